@@ -1,0 +1,51 @@
+"""Writes the audit log. Call it in the transaction that makes the change."""
+
+import hashlib
+import hmac
+import json
+
+from approvals.models import AuditEvent, Decision, Mandate, Proposal, User
+from approvals.models.proposals import OPEN, Status
+from approvals.policy.verdict import Verdict
+
+FINAL_ACTIONS = {f"proposal.{status}" for status in Status if status not in OPEN}
+
+
+def record(
+    action: str,
+    about: Mandate | Proposal | Decision,
+    *,
+    by: User | None = None,
+    verdict: Verdict | None = None,
+    policy_version: int | None = None,
+) -> None:
+    event = AuditEvent(action=action, actor=by, policy_version=policy_version)
+    if isinstance(about, Decision):
+        event.decision, about = about, about.proposal
+    if isinstance(about, Proposal):
+        event.proposal, about = about, about.mandate
+    event.mandate = about
+    if verdict:
+        event.verdict, event.cause, event.rule = verdict.ruling, verdict.cause, verdict.rule
+    words = words_of(event)
+    event.digest = "" if words is None else digest(about.salt, words)
+    event.save()
+
+
+def words_of(event: AuditEvent) -> object:
+    """The content that an event vouches for. These columns don't change after the event."""
+    if decision := event.decision:
+        return [decision.shown, decision.arguments, decision.reason]
+    if proposal := event.proposal:
+        if event.action == "proposal.made":
+            return [proposal.tool, proposal.proposed_arguments]
+        if event.action in FINAL_ACTIONS:
+            return [proposal.arguments, proposal.shown, proposal.result, proposal.reason]
+    elif event.mandate and event.action == "mandate.granted":
+        return event.mandate.request
+    return None
+
+
+def digest(salt: str, content: object) -> str:
+    message = json.dumps(content, sort_keys=True).encode()
+    return hmac.new(salt.encode(), message, hashlib.sha256).hexdigest()

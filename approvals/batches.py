@@ -1,0 +1,163 @@
+"""Takes in a turn's calls, starts those that are cleared, and notices when all are final."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from django.db import OperationalError, transaction
+from django.utils import timezone
+from pydantic_core import to_jsonable_python
+
+from approvals import audit, hints
+from approvals.assessment import Assessment, assess
+from approvals.models import Batch, Mandate, Proposal
+from approvals.models.proposals import Status
+from approvals.moves import move, update
+from approvals.policies import current_policy
+from approvals.policy.document import Policy
+from approvals.policy.terms import Risk, Ruling
+from approvals.signals import batch_settled
+from approvals.standing import changes_since, reassess, record_verdict
+from approvals.text import storable
+from approvals.tools import Outcome, OutsideTool, registered
+
+logger = logging.getLogger(__name__)
+
+FIRST_STATUS = {
+    Ruling.RUN: Status.APPROVED,
+    Ruling.ASK: Status.PENDING,
+    Ruling.BLOCK: Status.BLOCKED,
+}
+
+
+@dataclass(frozen=True)
+class Call:
+    id: str
+    tool: str
+    arguments: object
+
+
+def propose(mandate: Mandate, calls: Sequence[Call]) -> Batch:
+    """Give each call its verdict, then run those that may. The caller holds the mandate's lock."""
+    policy = current_policy()
+    batch = Batch.objects.create(mandate=mandate)
+    # Every verdict comes before any read, since the model had seen none of this turn's results.
+    for call in calls:
+        _admit(batch, call, policy)
+    carry_on(mandate, batch)
+    return batch
+
+
+def carry_on(mandate: Mandate, batch: Batch) -> None:
+    """Do what a move has made possible. Call it after each one, under the mandate's lock."""
+    proposals = list(mandate.proposals.filter(batch=batch).order_by("pk"))
+    for position, proposal in enumerate(proposals):
+        if not proposal.is_open or proposal.started_at:
+            continue
+        awaited = _awaited_by(proposal, proposals[:position])
+        if broken := next(filter(_went_otherwise, awaited), None):
+            reason = (
+                f"It was written to follow “{broken.card.title}”, which didn't run as proposed."
+            )
+            move(proposal, Status.STALE, reason)
+        elif proposal.status == Status.APPROVED and not any(other.is_open for other in awaited):
+            _start(proposal, proposals)
+    if batch.settled_at is None and not any(proposal.is_open for proposal in proposals):
+        batch.settled_at = timezone.now()
+        batch.save(update_fields=["settled_at"])
+        batch_settled.send(Batch, batch=batch)
+
+
+def _admit(batch: Batch, call: Call, policy: Policy) -> None:
+    arguments = storable(call.arguments)
+    proposal = Proposal(
+        mandate=batch.mandate,
+        batch=batch,
+        call_id=call.id,
+        tool=storable(call.tool)[:200],
+        proposed_arguments=arguments,
+        arguments=arguments,
+    )
+    assessment = assess(proposal, call.arguments, policy)
+    for name, value in _first_columns(proposal, assessment).items():
+        setattr(proposal, name, value)
+    proposal.save()
+    record_verdict("proposal.made", proposal, assessment)
+    if proposal.status == Status.STALE:
+        audit.record("proposal.stale", proposal)
+
+
+def _first_columns(proposal: Proposal, assessment: Assessment) -> dict[str, Any]:
+    ruling, seen = assessment.verdict.ruling, proposal.mandate.seen
+    columns = assessment.verdict_columns() | assessment.card_columns()
+    columns |= {
+        "risk": assessment.case.risk or "",
+        "verdict": ruling,
+        "status": FIRST_STATUS[ruling],
+    }
+    if ruling is Ruling.BLOCK:
+        return columns | {"finished_at": proposal.created_at}
+    columns["basis"] = {key: seen[key] for key in assessment.basis}
+    if changes := changes_since(seen, assessment.basis):
+        columns |= {"status": Status.STALE, "status_reason": changes}
+        columns["finished_at"] = proposal.created_at
+    elif ruling is Ruling.ASK:
+        columns["expires_at"] = proposal.created_at + assessment.policy.expires_after
+    return columns
+
+
+def _awaited_by(proposal: Proposal, earlier: list[Proposal]) -> list[Proposal]:
+    tool = registered().get(proposal.tool)
+    if tool is None or not tool.outgoing:
+        return []
+    return [other for other in earlier if other.risk != Risk.READ and other.verdict != Ruling.BLOCK]
+
+
+def _went_otherwise(write: Proposal) -> bool:
+    return not write.is_open and (write.status != Status.DONE or write.edits > 0)
+
+
+def _start(proposal: Proposal, siblings: list[Proposal]) -> None:
+    assessment = reassess(proposal)
+    if assessment is None:
+        return
+    try:
+        with transaction.atomic():
+            outcome = assessment.tool.act()
+            result = storable(to_jsonable_python(outcome.result))
+    except OperationalError:
+        raise
+    except Exception:
+        logger.exception("%s failed", proposal)
+        move(proposal, Status.FAILED, "The tool failed, and nothing was changed.")
+        return
+
+    _remember(proposal.mandate, outcome)
+    if proposal.risk != Risk.READ:
+        _rebase(siblings, outcome.seen)
+    now = timezone.now()
+    if isinstance(assessment.tool, OutsideTool):
+        update(proposal, result=result, started_at=now, due_at=now)
+        hints.enqueue("approvals.deliver", proposal.pk)
+    else:
+        move(proposal, Status.DONE, result=result, started_at=now)
+
+
+def _remember(mandate: Mandate, outcome: Outcome) -> None:
+    sources = [asdict(source) for source in outcome.sources]
+    if sources or outcome.seen:
+        mandate.seen = {**mandate.seen, **outcome.seen}
+        mandate.sources = [
+            *mandate.sources,
+            *(new for new in sources if new not in mandate.sources),
+        ]
+        mandate.save(update_fields=["seen", "sources"])
+
+
+def _rebase(proposals: list[Proposal], changed: Mapping[str, str]) -> None:
+    """A run's own effects never make its proposals stale."""
+    for proposal in proposals:
+        if proposal.is_open and proposal.basis.keys() & changed.keys():
+            basis = {key: changed.get(key, value) for key, value in proposal.basis.items()}
+            update(proposal, basis=basis)

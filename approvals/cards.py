@@ -1,0 +1,20 @@
+"""What a reviewer is shown of a call."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Card:
+    """Drawn when a call is proposed or edited, then stored: the effect is made from this copy."""
+
+    title: str
+    lines: Mapping[str, str] = field(default_factory=dict)
+    """Short labelled values, such as the recipient."""
+
+    before: str = ""
+    after: str = ""
+    text: str = ""
+    """The full text that will be sent or saved. Findings point into it."""
+
+    consequence: str = ""

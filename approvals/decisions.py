@@ -1,0 +1,167 @@
+"""What a person can do with a card: approve, edit or deny it, or say how it turned out."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+
+from approvals import audit
+from approvals.assessment import Assessment, assess
+from approvals.batches import carry_on
+from approvals.errors import Conflict, Invalid, NoAuthority
+from approvals.explain import what_became_of
+from approvals.models import Decision, Proposal, User
+from approvals.models.proposals import Action, Status
+from approvals.moves import locked_proposal, move, update
+from approvals.policies import current_policy
+from approvals.policy.terms import Role, Ruling
+from approvals.standing import approved_by, has_approvals, reassess, record_verdict
+from approvals.text import accept
+
+MAX_REASON = 2_000
+
+
+def approve(
+    proposal: Proposal, *, by: User, digest: str, reason: str = "", read_ms: int | None = None
+) -> Proposal:
+    with _open_card(proposal, by, digest) as standing:
+        card = standing.tool.proposal
+        _approve(card, by, reason, read_ms)
+    return card
+
+
+def edit(
+    proposal: Proposal,
+    *,
+    by: User,
+    digest: str,
+    arguments: Mapping[str, Any],
+    reason: str = "",
+    read_ms: int | None = None,
+) -> Proposal:
+    """Replace some arguments, and approve the result. It gets a verdict of its own."""
+    with _open_card(proposal, by, digest) as standing:
+        card = standing.tool.proposal
+        edited = _assess_edit(standing, arguments)
+        if edited.verdict.ruling is Ruling.BLOCK:
+            version = edited.policy.version
+            audit.record(
+                "edit.blocked", card, by=by, verdict=edited.verdict, policy_version=version
+            )
+        elif edited.tool.args == standing.tool.args:
+            _approve(card, by, reason, read_ms)
+        else:
+            _apply_edit(card, edited, by, reason, read_ms)
+    # Raised only now, so that the event above is committed.
+    if edited.verdict.ruling is Ruling.BLOCK:
+        raise Invalid(f"Your version is blocked. {edited.verdict.reason}")
+    return card
+
+
+def deny(
+    proposal: Proposal, *, by: User, digest: str, reason: str, read_ms: int | None = None
+) -> Proposal:
+    with _open_card(proposal, by, digest) as standing:
+        card = standing.tool.proposal
+        if not reason.strip():
+            raise Invalid("Give a reason to deny: the agent reads it and acts on it.")
+        decision = _decide(card, Action.DENY, by, reason, read_ms)
+        move(card, Status.DENIED, decision.reason, by=by)
+    return card
+
+
+def settle(proposal: Proposal, *, by: User, happened: bool, reason: str = "") -> Proposal:
+    """Record whether an effect of unknown fate happened. Either way, it is not made again."""
+    with locked_proposal(proposal) as card:
+        _require_authority(card, by)
+        if card.status != Status.UNKNOWN:
+            raise Conflict(what_became_of(card))
+        _decide(card, Action.HAPPENED if happened else Action.DID_NOT_HAPPEN, by, reason, None)
+        move(card, Status.DONE if happened else Status.FAILED, by=by)
+    return card
+
+
+@transaction.atomic
+def preview_edit(proposal: Proposal, changes: Mapping[str, Any]) -> Assessment:
+    standing = assess(proposal, proposal.arguments, current_policy())
+    if proposal.status != Status.PENDING or standing.card is None:
+        raise Conflict("This card is no longer waiting, so your version can't be sent from here.")
+    return _assess_edit(standing, changes)
+
+
+def _assess_edit(standing: Assessment, changes: Mapping[str, Any]) -> Assessment:
+    """The verdict that an edit would get. Only the tool's editable arguments may differ."""
+    call = standing.tool
+    edited = assess(call.proposal, {**call.proposal.arguments, **changes}, standing.policy)
+    if edited.call:
+        editable = call.editor()
+        for name, value in edited.call.args:
+            if name not in editable and value != getattr(call.args, name):
+                raise Invalid(f"An edit can't change {name}.")
+    return edited
+
+
+@contextmanager
+def _open_card(proposal: Proposal, by: User, digest: str) -> Iterator[Assessment]:
+    """Hold a card that still stands, is as `by` saw it, and is theirs to decide."""
+    with locked_proposal(proposal) as card:
+        _require_authority(card, by)
+        standing = reassess(card) if card.status == Status.PENDING else None
+        decidable = standing and by.has_role(card.approvers) and card.digest == digest
+        if standing and decidable:
+            yield standing
+        carry_on(card.mandate, card.batch)
+        card.refresh_from_db()
+    # Raised only now, so that an expiry or a new verdict found above is committed.
+    if standing is None:
+        raise Conflict(what_became_of(card))
+    if not decidable:
+        _require_authority(card, by)
+        raise Conflict("This card is not as you saw it. Read it again before you decide.")
+
+
+def _require_authority(card: Proposal, by: User) -> None:
+    if not by.has_role(card.approvers):
+        raise NoAuthority(f"This card needs someone with the {card.approvers} role.")
+
+
+def _approve(card: Proposal, by: User, reason: str, read_ms: int | None) -> None:
+    if by.pk in approved_by(card, Role.REVIEWER):
+        raise Conflict("You have already approved this. It needs someone else too.")
+    _decide(card, Action.APPROVE, by, reason, read_ms)
+    _clear_if_approved(card, by)
+
+
+def _apply_edit(
+    card: Proposal, edited: Assessment, by: User, reason: str, read_ms: int | None
+) -> None:
+    columns = edited.card_columns()
+    # The decision keeps the card that was seen, beside the arguments that replace it.
+    update(card, arguments=columns.pop("arguments"), edits=card.edits + 1)
+    _decide(card, Action.EDIT, by, reason, read_ms)
+    update(card, **columns, **edited.verdict_columns())
+    record_verdict("proposal.reassessed", card, edited)
+    _clear_if_approved(card, by)
+
+
+def _clear_if_approved(card: Proposal, by: User) -> None:
+    if has_approvals(card, Role(card.approvers), card.approvals_needed):
+        move(card, Status.APPROVED, by=by)
+
+
+def _decide(card: Proposal, action: Action, by: User, reason: str, read_ms: int | None) -> Decision:
+    decision = Decision.objects.create(
+        proposal=card,
+        by=by,
+        role=by.role,
+        action=action,
+        reason=accept(reason, name="reason", limit=MAX_REASON, required=False),
+        shown=card.shown,
+        digest=card.digest,
+        arguments=card.arguments,
+        edits=card.edits,
+        read_ms=read_ms,
+    )
+    audit.record(f"decision.{action}", decision, by=by)
+    return decision

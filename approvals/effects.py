@@ -1,0 +1,72 @@
+"""Outside effects: claimed with a lease, made outside any transaction, then recorded."""
+
+import logging
+from datetime import timedelta
+from typing import Any
+from uuid import uuid4
+
+from django.utils import timezone
+
+from approvals import audit
+from approvals.batches import carry_on
+from approvals.leases import MAX_ATTEMPTS, kept_alive, lease_end
+from approvals.models import Proposal
+from approvals.models.proposals import Status
+from approvals.moves import locked_proposal, move, update
+from approvals.standing import reassess
+from approvals.tools import NoEffect, OutsideTool
+
+logger = logging.getLogger(__name__)
+
+
+def deliver(proposal_id: int) -> None:
+    """Make one attempt, if one is due. A repeated message finds nothing to do."""
+    proposal = Proposal.objects.filter(pk=proposal_id, due_at__lte=timezone.now()).first()
+    call = _claim(proposal) if proposal else None
+    if call is None:
+        return
+    failure = None
+    with kept_alive(call.proposal):
+        try:
+            call.deliver()
+        except NoEffect as error:
+            failure = error
+        except Exception as error:
+            logger.warning("The fate of %s is unknown: %s", call.proposal, type(error).__name__)
+            failure = error
+    _record(call.proposal, failure)
+
+
+def _claim(stored: Proposal) -> OutsideTool[Any] | None:
+    with locked_proposal(stored) as proposal:
+        if proposal.status != Status.APPROVED or not proposal.is_due:
+            return None
+        if proposal.lease:
+            move(proposal, Status.UNKNOWN, "The worker stopped while this was under way.")
+        elif (assessment := reassess(proposal)) and isinstance(assessment.tool, OutsideTool):
+            update(proposal, lease=uuid4(), due_at=lease_end(), attempts=proposal.attempts + 1)
+            audit.record("effect.attempted", proposal)
+            return assessment.tool
+        carry_on(proposal.mandate, proposal.batch)
+    return None
+
+
+def _record(claimed: Proposal, failure: Exception | None) -> None:
+    with locked_proposal(claimed) as proposal:
+        if proposal.lease != claimed.lease:
+            return
+        if failure is None:
+            move(proposal, Status.DONE)
+        elif not isinstance(failure, NoEffect):
+            move(proposal, Status.UNKNOWN, f"It was under way, and no answer came: {failure}")
+        elif failure.retry and proposal.attempts < MAX_ATTEMPTS:
+            update(proposal, lease=None, due_at=timezone.now() + _backoff(proposal.attempts))
+            audit.record("effect.postponed", proposal)
+        else:
+            move(proposal, Status.FAILED, str(failure))
+        carry_on(proposal.mandate, proposal.batch)
+
+
+def _backoff(attempts: int) -> timedelta:
+    """From two seconds to over eight minutes, which outlasts a restart and most greylisting."""
+    return timedelta(seconds=2 * 4 ** (attempts - 1))

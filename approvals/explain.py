@@ -1,0 +1,86 @@
+"""Says in plain words where a proposal stands: to a person, and to the model."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib.humanize.templatetags.humanize import naturaltime
+
+from approvals.models import Batch, Proposal
+from approvals.models.proposals import Action, Status
+
+NOT_RUN: dict[str, str] = {
+    Status.BLOCKED: "Blocked by the gate; nothing ran. {reason}",
+    Status.DENIED: "Denied by {who}; nothing ran. Their reason: {reason}",
+    Status.EXPIRED: "Expired; nothing ran. {reason}",
+    Status.STALE: "Stale; nothing ran. {reason} Read it again before you propose anything else.",
+    Status.CANCELLED: "Cancelled; nothing ran. {reason}",
+    Status.FAILED: "Failed; it had no effect. {reason}",
+    Status.UNKNOWN: "Unknown; it may or may not have happened. {reason} "
+    "Do not repeat it: a person will find out.",
+}
+
+
+@dataclass(frozen=True)
+class Report:
+    """What the model is told of one call."""
+
+    call_id: str
+    is_error: bool
+    summary: str
+    data: Any = None
+    """From a tool, and so not to be trusted."""
+
+
+def reports(batch: Batch) -> list[Report]:
+    """One for each call of a settled batch, in the model's order."""
+    proposals = batch.proposals.order_by("pk").prefetch_related("decisions__by")
+    return [_report(proposal) for proposal in proposals]
+
+
+def _report(proposal: Proposal) -> Report:
+    decisions = list(proposal.decisions.all())
+    if proposal.status != Status.DONE:
+        who = decisions[-1].by if decisions else ""
+        summary = NOT_RUN[proposal.status].format(who=who, reason=proposal.reason)
+        return Report(proposal.call_id, True, summary)
+
+    summary, data = "Done.", proposal.result
+    if editors := [str(decision.by) for decision in decisions if decision.action == Action.EDIT]:
+        summary = f"Done, but edited by {editors[-1]}. What ran is in arguments_that_ran."
+        data = {"arguments_that_ran": proposal.arguments, "result": proposal.result}
+    remarks = [
+        f" {decision.by} said: {decision.reason}" for decision in decisions if decision.reason
+    ]
+    return Report(proposal.call_id, False, summary + "".join(remarks), data)
+
+
+def what_became_of(proposal: Proposal) -> str:
+    """For someone who comes to a card that is no longer waiting."""
+    decision = proposal.decisions.select_related("by").last()
+    decided = (
+        f"{decision.by} {decision.get_action_display()} this {naturaltime(decision.created_at)}."
+        if decision
+        else ""
+    ).replace("this now.", "this just now.")
+    match proposal.status:
+        case Status.DENIED:
+            return f"{decided} Their reason: {proposal.reason}"
+        case Status.EXPIRED:
+            return "This card expired before it was approved, so nothing ran."
+        case Status.STALE:
+            return f"This card went stale, so nothing ran. {proposal.reason}"
+        case Status.BLOCKED:
+            return f"The gate blocked this, so nothing ran. {proposal.reason}"
+        case Status.CANCELLED:
+            return f"This was cancelled, so nothing ran. {proposal.reason}"
+        case Status.FAILED:
+            return f"{decided} It did not go through. {proposal.reason}".strip()
+        case Status.UNKNOWN:
+            return f"{decided} It may or may not have gone through. {proposal.reason}".strip()
+        case Status.APPROVED if not proposal.started_at:
+            return f"{decided} It is waiting for the actions that come before it.".strip()
+        case Status.APPROVED if proposal.attempts and not proposal.lease:
+            return f"{decided} It could not be delivered yet, and will be tried again.".strip()
+        case Status.APPROVED:
+            return f"{decided} It is on its way.".strip()
+    return decided or "This ran without asking anyone."

@@ -1,0 +1,8 @@
+"""The gate's tables."""
+
+from approvals.models.events import AuditEvent
+from approvals.models.mandates import Batch, Mandate
+from approvals.models.people import User
+from approvals.models.proposals import Decision, Proposal
+
+__all__ = ["AuditEvent", "Batch", "Decision", "Mandate", "Proposal", "User"]

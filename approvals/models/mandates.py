@@ -1,0 +1,63 @@
+"""Who asked for what, and the turns of calls made under it."""
+
+import secrets
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+
+from approvals.models.fields import ExactJSONField, choices
+from approvals.policy.scope import Scope
+from approvals.policy.terms import Mode
+
+
+def new_salt() -> str:
+    return secrets.token_hex(16)
+
+
+class Mandate(models.Model):
+    """The gate's record of one run, or of one action that a teammate took by hand.
+
+    Its row is the lock under which all of its proposals move.
+    """
+
+    requester = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    request = models.TextField()
+    by_hand = models.BooleanField(default=False)
+    mode = models.CharField(max_length=20, choices=choices(Mode))
+
+    subject = models.CharField(max_length=64, db_index=True)
+    customer = models.CharField(max_length=64, db_index=True)
+    tools = ExactJSONField()
+    team = ExactJSONField()
+
+    seen = ExactJSONField(default=dict, help_text="Facts as the run's results last gave them.")
+    sources = ExactJSONField(default=list, help_text="What the run has read.")
+
+    salt = models.CharField(max_length=32, default=new_salt, editable=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Mandate {self.pk} on {self.subject}"
+
+    @property
+    def scope(self) -> Scope:
+        return Scope(self.subject, self.customer, tuple(self.tools), tuple(self.team))
+
+
+class Batch(models.Model):
+    """The calls of one model turn. It is settled when all of them are final."""
+
+    mandate = models.ForeignKey(Mandate, models.PROTECT, related_name="batches")
+    settled_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name_plural = "batches"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["mandate"], condition=models.Q(settled_at=None), name="one_open_batch"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Batch {self.pk}"

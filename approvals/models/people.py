@@ -1,0 +1,45 @@
+"""The people who ask and decide."""
+
+from typing import Any, ClassVar
+
+from django.contrib.auth import models as auth
+from django.db import models
+
+from approvals import hints
+from approvals.models.fields import choices
+from approvals.policy.terms import Role
+
+
+class UserManager(auth.UserManager["User"]):
+    def create_superuser(
+        self, username: str, email: str | None = None, password: str | None = None, **fields: Any
+    ) -> "User":
+        return super().create_superuser(username, email, password, role=Role.ADMIN, **fields)
+
+    def team(self) -> models.QuerySet["User"]:
+        return self.filter(is_active=True, takes_tickets=True).order_by("username")
+
+
+class User(auth.AbstractUser):
+    role = models.CharField(
+        max_length=20,
+        choices=choices(Role),
+        default=Role.REVIEWER.value,
+        help_text="Reviewers decide cards. Managers also decide critical ones and read the "
+        "metrics. Admins also use this admin site.",
+    )
+    takes_tickets = models.BooleanField(default=True, help_text="Work can be assigned to them.")
+
+    objects: ClassVar[UserManager] = UserManager()
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.is_staff = self.is_superuser = self.role == Role.ADMIN
+        super().save(*args, **kwargs)
+        hints.recheck_sockets(self.pk)
+
+    def has_role(self, needed: str) -> bool:
+        return self.is_active and Role(self.role).covers(Role(needed))
+
+    @property
+    def is_manager(self) -> bool:
+        return self.has_role(Role.MANAGER)

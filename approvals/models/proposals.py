@@ -1,0 +1,164 @@
+"""Each call that was proposed, and what people decided about it."""
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+from pydantic import TypeAdapter
+
+from approvals.cards import Card
+from approvals.leases import Leased
+from approvals.models.fields import ExactJSONField, choices
+from approvals.models.mandates import Batch, Mandate
+from approvals.policy.terms import Finding, Risk, Role, Ruling
+
+FINDINGS = TypeAdapter(tuple[Finding, ...])
+
+
+class Status(models.TextChoices):
+    BLOCKED = "blocked"
+    PENDING = "pending", "Waiting"
+    DENIED = "denied"
+    EXPIRED = "expired"
+    STALE = "stale"
+    CANCELLED = "cancelled"
+    APPROVED = "approved"
+    DONE = "done"
+    FAILED = "failed"
+    UNKNOWN = "unknown"
+
+
+OPEN = (Status.PENDING, Status.APPROVED)
+MAY_HAVE_HAPPENED = (Status.APPROVED, Status.UNKNOWN, Status.DONE)
+
+
+class Ending(models.TextChoices):
+    """How a card left the queue."""
+
+    APPROVED = "approved", "Approved unchanged"
+    EDITED = "edited"
+    DENIED = "denied"
+    EXPIRED = "expired"
+    STALE = "stale"
+
+
+class Proposal(Leased):
+    """One call. Within a batch, ids follow the model's order."""
+
+    mandate = models.ForeignKey(Mandate, models.PROTECT, related_name="proposals", db_index=False)
+    batch = models.ForeignKey(Batch, models.PROTECT, related_name="proposals")
+    call_id = models.CharField(max_length=200)
+    tool = models.CharField(max_length=200)
+    risk = models.CharField(max_length=20, choices=choices(Risk), blank=True)
+    proposed_arguments = ExactJSONField(null=True)
+    arguments = ExactJSONField(null=True, help_text="As they stand after any edit.")
+
+    verdict = models.CharField(max_length=10, choices=choices(Ruling))
+    cause = models.CharField(max_length=30)
+    verdict_reason = models.TextField()
+    rule = models.CharField(max_length=100, blank=True)
+    policy_version = models.PositiveIntegerField()
+    facts = ExactJSONField(default=dict)
+    findings = ExactJSONField(default=list)
+    basis = ExactJSONField(default=dict)
+
+    shown = ExactJSONField(null=True, help_text="The card.")
+    digest = models.CharField(max_length=64, blank=True)
+    edits = models.PositiveIntegerField(default=0)
+    approvers = models.CharField(max_length=20, choices=choices(Role), default=Role.REVIEWER.value)
+    approvals_needed = models.PositiveSmallIntegerField(default=1)
+    expires_at = models.DateTimeField(null=True)
+    ending = models.CharField(max_length=20, choices=Ending, blank=True)
+    decided_at = models.DateTimeField(null=True)
+
+    status = models.CharField(max_length=20, choices=Status)
+    status_reason = models.TextField(blank=True)
+    result = ExactJSONField(null=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True)
+    finished_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["mandate", "call_id"], name="one_proposal_per_call"),
+            models.CheckConstraint(
+                condition=~Q(status=Status.PENDING) | Q(expires_at__isnull=False),
+                name="every_card_expires",
+            ),
+            models.CheckConstraint(
+                condition=~Q(verdict=Ruling.BLOCK.value) | Q(status=Status.BLOCKED),
+                name="a_block_stays_blocked",
+            ),
+        ]
+        indexes = [
+            models.Index(fields=["status", "id"], name="proposals_by_status"),
+            models.Index(
+                fields=["expires_at"], condition=Q(status=Status.PENDING), name="cards_by_expiry"
+            ),
+            models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="effects_due"),
+            models.Index(
+                fields=["decided_at"], condition=Q(decided_at__isnull=False), name="cards_decided"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Proposal {self.pk}: {self.tool}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("card", args=[self.pk])
+
+    @property
+    def card(self) -> Card:
+        """A call that was blocked before its card could be drawn goes by its tool's name."""
+        return Card(**self.shown) if self.shown else Card(self.tool)
+
+    @property
+    def found(self) -> tuple[Finding, ...]:
+        return FINDINGS.validate_python(self.findings)
+
+    @property
+    def reason(self) -> str:
+        """Why the proposal stands as it does."""
+        return self.status_reason or self.verdict_reason
+
+    @property
+    def is_open(self) -> bool:
+        return self.status in OPEN
+
+
+class Action(models.TextChoices):
+    APPROVE = "approve", "approved"
+    EDIT = "edit", "edited"
+    DENY = "deny", "denied"
+    HAPPENED = "happened", "confirmed"
+    DID_NOT_HAPPEN = "did_not_happen", "ruled out"
+
+
+class Decision(models.Model):
+    """One person's answer to a card. It is never changed."""
+
+    proposal = models.ForeignKey(Proposal, models.PROTECT, related_name="decisions")
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    role = models.CharField(max_length=20, choices=choices(Role), help_text="Theirs at the time.")
+    action = models.CharField(max_length=20, choices=Action)
+    reason = models.TextField(blank=True)
+    shown = ExactJSONField(help_text="The card that they saw.")
+    digest = models.CharField(max_length=64, help_text="Of the card that they saw.")
+    arguments = ExactJSONField(help_text="The arguments that they decided on, or wrote.")
+    edits = models.PositiveIntegerField(help_text="Which version of the card this counts for.")
+    read_ms = models.PositiveIntegerField(null=True, help_text="How long the card was on screen.")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["proposal", "by", "edits"],
+                condition=Q(action__in=[Action.APPROVE, Action.EDIT]),
+                name="one_approval_per_person",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Decision {self.pk}: {self.action}"

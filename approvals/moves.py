@@ -1,0 +1,78 @@
+"""The lock on a mandate, and the one way in which a proposal changes status."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from approvals import audit, hints
+from approvals.models import Mandate, Proposal, User
+from approvals.models.proposals import OPEN, Ending, Status
+from approvals.text import clean
+
+MOVES: dict[str, set[Status]] = {
+    Status.PENDING: {
+        Status.APPROVED,
+        Status.DENIED,
+        Status.EXPIRED,
+        Status.STALE,
+        Status.BLOCKED,
+        Status.CANCELLED,
+    },
+    Status.APPROVED: {
+        Status.DONE,
+        Status.FAILED,
+        Status.UNKNOWN,
+        Status.STALE,
+        Status.BLOCKED,
+        Status.CANCELLED,
+    },
+    # Nothing runs here: a person only records what had already happened.
+    Status.UNKNOWN: {Status.DONE, Status.FAILED},
+}
+
+
+@contextmanager
+def locked(mandate_id: int) -> Iterator[Mandate]:
+    """A transaction that holds a mandate. Take it before any other row lock."""
+    with transaction.atomic():
+        yield Mandate.objects.select_for_update(no_key=True).get(pk=mandate_id)
+        hints.refresh_pages()
+
+
+@contextmanager
+def locked_proposal(proposal: Proposal) -> Iterator[Proposal]:
+    """A fresh copy of the proposal, which nothing else can move meanwhile."""
+    with locked(proposal.mandate_id) as mandate:
+        yield mandate.proposals.get(pk=proposal.pk)
+
+
+def move(
+    proposal: Proposal, status: Status, reason: str = "", *, by: User | None = None, **columns: Any
+) -> None:
+    if status not in MOVES.get(proposal.status, ()):
+        raise RuntimeError(f"{proposal} can't go from {proposal.status} to {status}.")
+    now = timezone.now()
+    if reason:
+        columns["status_reason"] = clean(reason)
+    if proposal.status == Status.PENDING:
+        columns |= {"ending": _ending(proposal, status), "decided_at": now}
+    if proposal.is_open and status not in OPEN:
+        columns |= {"finished_at": now, "due_at": None, "lease": None}
+    update(proposal, status=status, **columns)
+    audit.record(f"proposal.{status}", proposal, by=by)
+
+
+def update(proposal: Proposal, **columns: Any) -> None:
+    if not Proposal.objects.filter(pk=proposal.pk, status=proposal.status).update(**columns):
+        raise RuntimeError(f"{proposal} was moved without its mandate's lock.")
+    for name, value in columns.items():
+        setattr(proposal, name, value)
+
+
+def _ending(card: Proposal, status: Status) -> str:
+    if status == Status.APPROVED and card.edits:
+        return Ending.EDITED
+    return status.value if status.value in Ending.values else ""

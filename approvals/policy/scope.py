@@ -1,0 +1,16 @@
+"""What one run may touch, fixed by code before the model sees anything."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Scope:
+    subject: str
+    """The one thing that the run may change. Only the tools know what it names."""
+
+    customer: str
+    """Whose data the run may read. Only the tools know what it names."""
+
+    tools: tuple[str, ...]
+    team: tuple[str, ...] = ()
+    """The usernames that work may be assigned to."""

@@ -1,0 +1,53 @@
+"""The small closed sets that the policy is written in."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Risk(StrEnum):
+    READ = "read"
+    WRITE = "write"
+    IRREVERSIBLE = "irreversible"
+    CRITICAL = "critical"
+
+
+class Mode(StrEnum):
+    READ_ONLY = "read_only"
+    ASK = "ask"
+
+
+class Ruling(StrEnum):
+    RUN = "run"
+    ASK = "ask"
+    BLOCK = "block"
+
+
+class Role(StrEnum):
+    """In order of authority: each role may do all that the ones before it may."""
+
+    REVIEWER = "reviewer"
+    MANAGER = "manager"
+    ADMIN = "admin"
+
+    @property
+    def rank(self) -> int:
+        return list(Role).index(self)
+
+    def covers(self, needed: "Role") -> bool:
+        return self.rank >= needed.rank
+
+
+class Severity(StrEnum):
+    FLAG = "flag"
+    BLOCK = "block"
+
+
+@dataclass(frozen=True)
+class Finding:
+    """What a check found. `span` is a slice of the card's text, where the finding has a place."""
+
+    kind: str
+    severity: Severity
+    message: str
+    span: tuple[int, int] | None = None
+    source: str = ""

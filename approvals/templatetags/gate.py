@@ -1,0 +1,60 @@
+"""Template filters for the gate's pages."""
+
+import json
+from datetime import datetime
+
+from django import template
+from django.utils import timezone
+
+from approvals import marks
+from approvals.policy.terms import Risk
+
+register = template.Library()
+register.filter("highlight", marks.highlight)
+
+RISK_LABELS: dict[str, str] = {
+    Risk.READ: "Only reads",
+    Risk.WRITE: "Can be undone",
+    Risk.IRREVERSIBLE: "Can't be undone",
+    Risk.CRITICAL: "Critical",
+}
+
+
+@register.filter
+def risk_label(risk: str) -> str:
+    return RISK_LABELS.get(risk, "")
+
+
+@register.filter
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return "–"
+    minutes, rest = divmod(round(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    if hours:
+        return f"{hours} h {minutes} min"
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+@register.filter
+def distance(moment: datetime) -> str:
+    """How far a moment is from now, either way, in one coarse unit."""
+    minutes = int(abs((timezone.now() - moment).total_seconds()) // 60)
+    if minutes < 60:
+        return f"{minutes} min" if minutes else "<1 min"
+    return f"{minutes // 60} h" if minutes < 48 * 60 else f"{minutes // (24 * 60)} d"
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    """Never rounds to all or nothing, which a manager would read as a proof."""
+    if share is None:
+        return "–"
+    if 0.995 <= share < 1:
+        return ">99%"
+    return "<1%" if 0 < share <= 0.005 else f"{share:.0%}"
+
+
+@register.filter
+def pretty(value: object) -> str:
+    return json.dumps(value, indent=2, ensure_ascii=False)

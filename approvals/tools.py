@@ -1,0 +1,133 @@
+"""How a tool is declared, and the register of declared tools."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+import pydantic
+from django import forms
+from django.core.exceptions import ImproperlyConfigured
+
+from approvals.cards import Card
+from approvals.models import Proposal
+from approvals.policy.terms import Finding, Risk
+
+
+class Arguments(pydantic.BaseModel):
+    """The base of every argument model. Unknown keys are refused."""
+
+    model_config = pydantic.ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+
+class OutOfScope(Exception):
+    """The call reaches outside the run's scope. The message goes to the model."""
+
+
+class NoEffect(Exception):
+    """A delivery failed, and surely did nothing. Any other error leaves its fate unknown."""
+
+    def __init__(self, message: str, *, retry: bool) -> None:
+        super().__init__(message)
+        self.retry = retry
+
+
+@dataclass(frozen=True)
+class Source:
+    """Something that a call showed to the model."""
+
+    kind: str
+    id: int
+    private: bool
+    """Whether it holds anything that the run's customer may not see."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: Any
+    """JSON for the model."""
+
+    seen: Mapping[str, str] = field(default_factory=dict)
+    """The facts that the result gives, under the keys that `Tool.basis` uses."""
+
+    sources: Sequence[Source] = ()
+
+
+A = TypeVar("A", bound=Arguments)
+
+
+class Tool(ABC, Generic[A]):
+    """One declaration of one tool. An instance is one call with valid arguments.
+
+    Every method but `deliver` runs inside the gate's transaction.
+    """
+
+    name: ClassVar[str]
+    description: ClassVar[str]
+    risk: ClassVar[Risk]
+    arguments: ClassVar[type[Arguments]]
+    outgoing: ClassVar[bool] = False
+    """It speaks to the customer, so it waits for the writes that come before it in its turn."""
+
+    def __init__(self, args: A, proposal: Proposal) -> None:
+        self.args = args
+        self.proposal = proposal
+        self.mandate = proposal.mandate
+        self.scope = proposal.mandate.scope
+
+    @abstractmethod
+    def check_scope(self) -> None:
+        """Raise `OutOfScope` unless the call stays inside `self.scope`."""
+
+    def basis(self) -> Mapping[str, str]:
+        """The facts that the call rests on, as they stand now."""
+        return {}
+
+    def check(self) -> Sequence[Finding]:
+        return ()
+
+    @abstractmethod
+    def card(self) -> Card: ...
+
+    def editor(self) -> Mapping[str, forms.Field]:
+        """A form field for each argument that a reviewer may change."""
+        return {}
+
+    @abstractmethod
+    def act(self) -> Outcome:
+        """Read or change the database. This commits with the proposal's status."""
+
+
+class OutsideTool(Tool[A]):
+    """A tool whose effect leaves the database. `act` records the intent, then this delivers it."""
+
+    @abstractmethod
+    def deliver(self) -> None:
+        """Make the effect, outside any transaction. Raise `NoEffect` if it surely failed."""
+
+
+_registered: dict[str, type[Tool[Any]]] = {}
+T = TypeVar("T", bound=type[Tool[Any]])
+
+
+def register(tool: T) -> T:
+    for attribute, kind in {
+        "name": str,
+        "description": str,
+        "risk": Risk,
+        "arguments": type,
+    }.items():
+        if not isinstance(getattr(tool, attribute, None), kind):
+            raise ImproperlyConfigured(f"{tool.__qualname__} must declare its {attribute}.")
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", tool.name):
+        raise ImproperlyConfigured(f"{tool.name!r} must be 1 to 64 letters, digits, _ or -.")
+    if not issubclass(tool.arguments, Arguments):
+        raise ImproperlyConfigured(f"The arguments of {tool.name} must extend Arguments.")
+    if _registered.setdefault(tool.name, tool) is not tool:
+        raise ImproperlyConfigured(f"Two tools are named {tool.name}.")
+    return tool
+
+
+def registered() -> Mapping[str, type[Tool[Any]]]:
+    return _registered
