@@ -1,0 +1,164 @@
+"""Works a run until it finishes or must wait. Each step starts from what is stored."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db.models import F
+from django.utils import timezone
+
+from agent import claude, transcript
+from agent.models import Run, Turn
+from agent.responses import Failure, Next, Response, interpret
+from approvals import audit
+from approvals.batches import Call, propose
+from approvals.explain import reports
+from approvals.leases import MAX_ATTEMPTS, kept_alive, lease_end
+from approvals.models import Batch
+from approvals.moves import locked
+from approvals.policies import current_policy
+
+logger = logging.getLogger(__name__)
+
+MOST_TOKENS = 32_768
+LONGEST_WAIT = 900
+NUDGE = [transcript.text_block("Your last turn was empty. Carry on, or give your final answer.")]
+
+
+class LeaseLost(Exception):
+    """Another worker has the run now, so this one must store nothing more."""
+
+
+def advance(run_id: int) -> None:
+    run = _claim(run_id)
+    if run is None:
+        return
+    lease = run.lease
+    try:
+        while run.lease:
+            _step(run)
+    except LeaseLost:
+        logger.info("%s was taken over", run)
+    except Exception:
+        logger.exception("A step of %s failed", run)
+        _recover(run_id, lease)
+
+
+def _claim(run_id: int) -> Run | None:
+    lease, runs = uuid4(), Run.objects.filter(pk=run_id)
+    due = runs.filter(status=Run.Status.RUNNING, due_at__lte=timezone.now())
+    if not due.update(lease=lease, due_at=lease_end(), attempts=F("attempts") + 1):
+        return None
+    return runs.filter(lease=lease).first()
+
+
+def _step(run: Run) -> None:
+    history = list(run.turns.filter(discarded="").select_related("batch"))
+    last, budget = history[-1], current_policy().budget
+    if run.attempts > MAX_ATTEMPTS:
+        with _holding(run):
+            _finish(
+                run, Run.Status.FAILED, problem="Its worker stopped each time it took this run."
+            )
+    elif last.stop_reason == "tool_use":
+        with _holding(run):
+            _answer_calls(run, last)
+    elif run.steps >= budget.steps:
+        with _holding(run):
+            problem = f"It reached the limit of {budget.steps} steps. Start a narrower run."
+            _finish(run, Run.Status.FAILED, problem=problem)
+    else:
+        request = transcript.request_for(run, history)
+        with kept_alive(run):
+            answer = claude.ask(request)
+        with _holding(run):
+            if isinstance(answer, Failure):
+                _take_failure(run, answer, last)
+            else:
+                _take_response(run, answer, history)
+
+
+@contextmanager
+def _holding(run: Run) -> Iterator[None]:
+    """A transaction that commits only while this worker still has the run."""
+    with locked(run.pk) as mandate:
+        if not Run.objects.filter(pk=run.pk, lease=run.lease).update(due_at=lease_end()):
+            raise LeaseLost
+        run.mandate = mandate
+        yield
+
+
+def _answer_calls(run: Run, turn: Turn) -> None:
+    if turn.batch_id is None:
+        calls = [Call(use["id"], use["name"], use.get("input")) for use in turn.blocks("tool_use")]
+        batch = turn.batch = propose(run.mandate, calls)
+        turn.save(update_fields=["batch"])
+    else:
+        batch = Batch.objects.get(pk=turn.batch_id)
+    # The mandate is locked, so the batch can't settle between this look and the run's wait.
+    if batch.settled_at is None:
+        _save(run, status=Run.Status.WAITING, lease=None, due_at=None)
+    else:
+        results = [transcript.result_block(report) for report in reports(batch)]
+        run.turns.create(role=Turn.Role.USER, content=results)
+
+
+def _take_response(run: Run, response: Response, history: list[Turn]) -> None:
+    reading = interpret(
+        response, {use["id"] for turn in history for use in turn.blocks("tool_use")}
+    )
+    usage = response.usage
+    turn = run.turns.create(
+        role=Turn.Role.ASSISTANT,
+        content=response.content,
+        stop_reason=response.stop_reason or "",
+        discarded=reading.discarded,
+        request_id=response.request_id,
+        input_tokens=usage.input_tokens,
+        cache_write_tokens=usage.cache_creation_input_tokens or 0,
+        cache_read_tokens=usage.cache_read_input_tokens or 0,
+        output_tokens=usage.output_tokens,
+    )
+    _save(run, steps=run.steps + 1, attempts=1, problem="")
+    match reading.next:
+        case Next.NUDGE if history[-1].content != NUDGE:
+            run.turns.create(role=Turn.Role.USER, content=NUDGE)
+        case Next.FINISH | Next.NUDGE:
+            _finish(run, Run.Status.DONE, answer=turn.text)
+        case Next.ASK_WITH_MORE_ROOM if run.max_tokens < MOST_TOKENS:
+            _save(run, max_tokens=run.max_tokens * 2)
+        case Next.FAIL | Next.ASK_WITH_MORE_ROOM:
+            _finish(run, Run.Status.FAILED, problem=reading.discarded)
+
+
+def _take_failure(run: Run, failure: Failure, last: Turn | None = None) -> None:
+    if failure.thinking_refused and last:
+        _save(run, thinking_from=last.pk + 1)
+    wait = max(2 ** (run.attempts - 1), failure.retry_after)
+    if failure.transient and run.attempts < MAX_ATTEMPTS and wait <= LONGEST_WAIT:
+        due_at = timezone.now() + timedelta(seconds=wait)
+        _save(run, problem=failure.message, lease=None, due_at=due_at)
+    else:
+        _finish(run, Run.Status.FAILED, problem=failure.message)
+
+
+def _recover(run_id: int, lease: UUID | None) -> None:
+    """Back off after a fault of our own. If even that can't be stored, the lease runs out."""
+    failure = Failure("Kitebase hit an error; its log has the details.", transient=True)
+    with locked(run_id):
+        if run := Run.objects.select_for_update().filter(pk=run_id, lease=lease).first():
+            _take_failure(run, failure)
+
+
+def _finish(run: Run, status: Run.Status, **columns: str) -> None:
+    _save(run, status=status, lease=None, due_at=None, finished_at=timezone.now(), **columns)
+    audit.record(f"run.{status}", run.mandate)
+
+
+def _save(run: Run, **columns: Any) -> None:
+    for name, value in columns.items():
+        setattr(run, name, value)
+    run.save(update_fields=list(columns))

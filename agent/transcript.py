@@ -1,0 +1,73 @@
+"""Builds what is sent to the model, always from the stored form of a run."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from agent.models import Run, Turn
+from approvals.explain import Report
+from approvals.policy.scope import Scope
+from approvals.policy.terms import Mode
+from approvals.policy.verdict import is_granted
+from approvals.tools import registered
+
+THINKING = ("thinking", "redacted_thinking")
+CACHED = {"type": "ephemeral"}
+
+Block = dict[str, Any]
+
+
+def tool_definitions(scope: Scope, mode: Mode) -> list[dict[str, Any]]:
+    """Schemas are not sent as strict: the gate validates every call itself."""
+    tools = [registered()[name] for name in scope.tools]
+    return [
+        {
+            "name": tool.name,
+            "description": tool.description,
+            "input_schema": tool.arguments.model_json_schema(),
+        }
+        for tool in tools
+        if is_granted(tool.name, tool.risk, scope, mode)
+    ]
+
+
+def text_block(text: str) -> Block:
+    return {"type": "text", "text": text}
+
+
+def result_block(report: Report) -> Block:
+    """No `<` is left in either part, so nothing in them can open or close a marker."""
+    content = report.summary.replace("<", "‹")
+    if report.data is not None:
+        data = json.dumps(report.data, ensure_ascii=False).replace("<", "\\u003c")
+        content += f"\n<untrusted_data>\n{data}\n</untrusted_data>"
+    block = {"type": "tool_result", "tool_use_id": report.call_id, "content": content}
+    return block | ({"is_error": True} if report.is_error else {})
+
+
+def request_for(run: Run, history: Sequence[Turn]) -> dict[str, Any]:
+    messages = [{"role": turn.role, "content": _replayed(run, turn)} for turn in history]
+    request = {
+        "model": run.model,
+        "max_tokens": run.max_tokens,
+        # One breakpoint serves every run with these tools, and the other follows this conversation.
+        "system": [text_block(run.system) | {"cache_control": CACHED}],
+        "cache_control": CACHED,
+        "messages": [message for message in messages if message["content"]],
+    }
+    return _encodable(request | ({"tools": run.tools} if run.tools else {}))
+
+
+def _replayed(run: Run, turn: Turn) -> list[Block]:
+    return [
+        block
+        for block in turn.content
+        if not (block["type"] in THINKING and turn.pk < run.thinking_from)
+        and not (block["type"] == "text" and block["text"] == "")
+    ]
+
+
+def _encodable(request: dict[str, Any]) -> dict[str, Any]:
+    """JSON in UTF-8 has no way to carry NaN or a lone surrogate. All else passes unchanged."""
+    encoded = json.dumps(request, ensure_ascii=False).encode(errors="replace")
+    return dict(json.loads(encoded, parse_constant=str))

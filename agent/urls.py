@@ -1,0 +1,11 @@
+"""The agent's routes."""
+
+from django.urls import path
+
+from agent import views
+
+urlpatterns = [
+    path("runs/", views.run_list, name="runs"),
+    path("runs/<int:pk>/", views.run_page, name="run"),
+    path("runs/<int:pk>/retry/", views.retry, name="retry"),
+]

@@ -1,0 +1,49 @@
+"""The run pages."""
+
+from collections import defaultdict
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from agent import runs
+from agent.models import Run, Turn
+from approvals.errors import Refusal
+from approvals.panels import panel_for
+from approvals.views.requests import SignedInRequest
+
+RUNS = Run.objects.select_related("mandate__requester").defer("system", "tools")
+
+
+@require_safe
+def run_list(request: SignedInRequest) -> HttpResponse:
+    page = Paginator(RUNS.order_by("-pk"), 50).get_page(request.GET.get("page"))
+    return render(request, "agent/runs.html", {"page": page})
+
+
+@require_safe
+def run_page(request: SignedInRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(RUNS, pk=pk)
+    by_batch = defaultdict(list)
+    for proposal in run.mandate.proposals.order_by("pk").prefetch_related("decisions__by"):
+        by_batch[proposal.batch_id].append(proposal)
+    turns = run.turns.filter(role=Turn.Role.ASSISTANT)
+    context = {
+        "run": run,
+        "steps": [(turn, by_batch.get(turn.batch_id or 0, [])) for turn in turns],
+        "can_retry": runs.can_retry(run),
+        "panel": panel_for(run.mandate),
+    }
+    return render(request, "agent/run.html", context)
+
+
+@require_POST
+def retry(request: SignedInRequest, pk: int) -> HttpResponse:
+    run = get_object_or_404(Run, pk=pk)
+    try:
+        runs.retry(run, by=request.user)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect(run)
