@@ -1,0 +1,146 @@
+"""The JSON API. Each route calls the service that the pages call, with the token's user."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from ninja import NinjaAPI, Query, Status
+from ninja.errors import ValidationError
+from ninja.security import HttpBearer
+
+from agent import runs
+from agent.models import Run
+from approvals import decisions
+from approvals.errors import Invalid, NoAuthority, Refusal
+from approvals.metrics import DEFAULT_PERIOD, Metrics, measure
+from approvals.models import Proposal, User
+from approvals.models.proposals import Status as ProposalStatus
+from approvals.policy.terms import Mode
+from approvals.text import clean
+from approvals.views.requests import SignedInRequest
+from kitebase.api.schemas import (
+    DecisionIn,
+    MessageIn,
+    MessageOut,
+    ProposalList,
+    ProposalOut,
+    RunIn,
+    RunOut,
+    SettlementIn,
+    TicketIn,
+    TicketOut,
+)
+from kitebase.desk import tickets, work
+from kitebase.desk.models import Message, Ticket
+from kitebase.models import Token
+
+
+class TokenAuth(HttpBearer):
+    def authenticate(self, request: HttpRequest, token: str) -> User | None:
+        if user := Token.holder(token):
+            request.user = user
+        return user
+
+
+api = NinjaAPI(title="Kitebase", version="1", auth=TokenAuth(), docs_url=None, urls_namespace="api")
+
+
+@api.exception_handler(Refusal)
+def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    return api.create_response(request, {"detail": str(refusal)}, status=refusal.status)
+
+
+@api.exception_handler(ValidationError)
+def malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
+    faults = " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors[:5])
+    return api.create_response(request, {"detail": clean(faults)}, status=422)
+
+
+@api.post("tickets", response={201: TicketOut})
+def open_ticket(request: SignedInRequest, body: TicketIn) -> Status[TicketOut]:
+    return Status(201, TicketOut.of(tickets.open_ticket(**body.model_dump())))
+
+
+@api.get("tickets/{key}", response=TicketOut)
+def get_ticket(request: SignedInRequest, key: str) -> TicketOut:
+    return TicketOut.of(_ticket(key))
+
+
+@api.post("tickets/{key}/messages", response={201: MessageOut})
+def add_message(request: SignedInRequest, key: str, body: MessageIn) -> Status[MessageOut]:
+    by = request.user if body.kind == Message.Kind.NOTE else None
+    message = tickets.add_message(_ticket(key), Message.Kind(body.kind), body.body, by=by)
+    return Status(201, MessageOut.of(message))
+
+
+@api.post("runs", response={201: RunOut})
+def start_run(request: SignedInRequest, body: RunIn) -> Status[RunOut]:
+    ticket, mode = _ticket(body.ticket), body.mode or Mode.ASK
+    run = work.ask_agent(ticket, body.request, by=request.user, mode=mode, tools=body.tools)
+    return Status(201, RunOut.of(run))
+
+
+@api.get("runs/{int:id}", response=RunOut)
+def get_run(request: SignedInRequest, id: int) -> RunOut:
+    return RunOut.of(get_object_or_404(Run, pk=id))
+
+
+@api.post("runs/{int:id}/retry", response=RunOut)
+def retry_run(request: SignedInRequest, id: int) -> RunOut:
+    runs.retry(get_object_or_404(Run, pk=id), by=request.user)
+    return RunOut.of(Run.objects.get(pk=id))
+
+
+@api.get("proposals", response=ProposalList)
+def list_proposals(
+    request: SignedInRequest,
+    status: ProposalStatus | None = None,
+    limit: int = Query(100, ge=1, le=500),  # type: ignore[type-arg]
+    offset: int = Query(0, ge=0, lt=2**31),  # type: ignore[type-arg]
+) -> ProposalList:
+    proposals = Proposal.objects.select_related("mandate").order_by("pk")
+    if status:
+        proposals = proposals.filter(status=status)
+    items = [ProposalOut.of(proposal) for proposal in proposals[offset : offset + limit]]
+    return ProposalList(items=items, count=proposals.count())
+
+
+@api.get("proposals/{int:id}", response=ProposalOut)
+def get_proposal(request: SignedInRequest, id: int) -> ProposalOut:
+    return ProposalOut.of(get_object_or_404(Proposal, pk=id))
+
+
+@api.post("proposals/{int:id}/decision", response=ProposalOut)
+def decide(request: SignedInRequest, id: int, body: DecisionIn) -> ProposalOut:
+    proposal = get_object_or_404(Proposal, pk=id)
+    answer = body.model_dump(include={"digest", "read_ms"}) | {"reason": body.reason or ""}
+    if body.action == "edit":
+        if body.arguments is None:
+            raise Invalid("An edit needs the arguments to change.")
+        decided = decisions.edit(proposal, by=request.user, arguments=body.arguments, **answer)
+    elif body.arguments:
+        raise Invalid(f"Arguments go with the action edit, not {body.action}. Nothing was decided.")
+    else:
+        service = decisions.approve if body.action == "approve" else decisions.deny
+        decided = service(proposal, by=request.user, **answer)
+    return ProposalOut.of(decided)
+
+
+@api.post("proposals/{int:id}/settlement", response=ProposalOut)
+def settle(request: SignedInRequest, id: int, body: SettlementIn) -> ProposalOut:
+    proposal = get_object_or_404(Proposal, pk=id)
+    return ProposalOut.of(decisions.settle(proposal, by=request.user, **body.model_dump()))
+
+
+@api.get("metrics", response=Metrics)
+def get_metrics(
+    request: SignedInRequest,
+    days: int = Query(DEFAULT_PERIOD, ge=1, le=3660),  # type: ignore[type-arg]
+) -> Metrics:
+    if not request.user.is_manager:
+        raise NoAuthority("The metrics are for managers and admins.")
+    return measure(days)
+
+
+def _ticket(key: str) -> Ticket:
+    if ticket := Ticket.objects.with_key(key).first():
+        return ticket
+    raise Http404

@@ -1,0 +1,161 @@
+"""The shapes of the JSON API."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from agent.models import Run
+from approvals.models import Proposal
+from approvals.policy.terms import Finding, Mode
+from approvals.text import clean
+from kitebase.desk.models import Message, Ticket
+
+Text = Annotated[
+    str, BeforeValidator(lambda value: clean(value) if isinstance(value, str) else value)
+]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+
+class TicketIn(Body):
+    subject: Text
+    body: Text
+    customer_email: Text
+    customer_name: Text = ""
+
+
+class MessageIn(Body):
+    kind: Literal["customer", "note"]
+    body: Text
+
+
+class RunIn(Body):
+    ticket: Text
+    request: Text
+    mode: Mode | None = None
+    tools: list[Text] | None = None
+
+
+class DecisionIn(Body):
+    action: Literal["approve", "edit", "deny"]
+    digest: Text
+    arguments: dict[str, Any] | None = None
+    reason: Text | None = None
+    read_ms: int | None = Field(None, ge=0, lt=2**31)
+
+
+class SettlementIn(Body):
+    happened: bool
+    reason: Text = ""
+
+
+class MessageOut(BaseModel):
+    kind: str
+    body: str
+    author: str | None
+    automatic: bool = False
+    attachments: list[dict[str, Any]] = []
+    delivery: str | None
+    created_at: datetime
+
+    @classmethod
+    def of(cls, message: Message) -> "MessageOut":
+        return cls(
+            kind=message.kind,
+            body=message.body,
+            author=message.author.username if message.author else None,
+            delivery=message.delivery or None,
+            created_at=message.created_at,
+        )
+
+
+class TicketOut(BaseModel):
+    key: str
+    subject: str
+    status: str
+    assignee: str | None
+    customer_email: str
+    customer_name: str
+    messages: list[MessageOut]
+
+    @classmethod
+    def of(cls, ticket: Ticket) -> "TicketOut":
+        return cls(
+            key=ticket.key,
+            subject=ticket.subject,
+            status=ticket.status,
+            assignee=ticket.assignee.username if ticket.assignee else None,
+            customer_email=ticket.customer.email,
+            customer_name=ticket.customer.name,
+            messages=[MessageOut.of(message) for message in ticket.conversation()],
+        )
+
+
+class ProposalOut(BaseModel):
+    id: int
+    run: int | None
+    ticket: str
+    tool: str
+    arguments: Any
+    verdict: str
+    cause: str
+    status: str
+    reason: str
+    findings: list[Finding]
+    card: dict[str, Any] | None
+    digest: str
+    expires_at: datetime | None
+    result: Any
+
+    @classmethod
+    def of(cls, proposal: Proposal) -> "ProposalOut":
+        mandate = proposal.mandate
+        return cls(
+            id=proposal.pk,
+            run=None if mandate.by_hand else mandate.pk,
+            ticket=mandate.subject,
+            tool=proposal.tool,
+            arguments=proposal.arguments,
+            verdict=proposal.verdict,
+            cause=proposal.cause,
+            status=proposal.status,
+            reason=proposal.reason,
+            findings=list(proposal.found),
+            card=proposal.shown,
+            digest=proposal.digest,
+            expires_at=proposal.expires_at,
+            # An outside effect has its result ready before it is known to have happened.
+            result=proposal.result if proposal.status == "done" else None,
+        )
+
+
+class ProposalList(BaseModel):
+    items: list[ProposalOut]
+    count: int
+
+
+class RunOut(BaseModel):
+    id: int
+    ticket: str
+    model: str
+    mode: str
+    status: str
+    problem: str
+    answer: str
+    proposals: list[ProposalOut]
+
+    @classmethod
+    def of(cls, run: Run) -> "RunOut":
+        return cls(
+            id=run.pk,
+            ticket=run.mandate.subject,
+            model=run.model,
+            mode=run.mandate.mode,
+            status=run.status,
+            problem=run.problem,
+            answer=run.answer,
+            proposals=[ProposalOut.of(p) for p in run.mandate.proposals.order_by("pk")],
+        )

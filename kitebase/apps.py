@@ -1,0 +1,12 @@
+"""The wiring as a Django app, for its commands and API tokens."""
+
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class KitebaseConfig(AppConfig):
+    name = "kitebase"
+
+    def ready(self) -> None:
+        import_module("kitebase.celery")

@@ -1,0 +1,17 @@
+"""The Celery application."""
+
+import os
+
+from celery import Celery
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kitebase.settings")
+
+
+def create_app() -> Celery:
+    app = Celery("kitebase", set_as_current=False, include=["agent.tasks", "approvals.tasks"])
+    app.config_from_object("django.conf:settings", namespace="CELERY")
+    return app
+
+
+app = create_app()
+app.set_default()

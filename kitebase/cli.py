@@ -1,0 +1,29 @@
+"""The `kitebase` command."""
+
+import os
+import sys
+
+import django
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError, execute_from_command_line
+
+from kitebase.database import ensure_ready
+
+NEED_THE_DATABASE = {"createsuperuser", "import_help", "import_tickets", "serve", "token", "worker"}
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kitebase.settings")
+    command, *arguments = sys.argv[1:] or ["help"]
+    if command == "demo":
+        # The demo has a data folder of its own, which the settings must know of as they load.
+        os.environ["KITEBASE_DEMO"] = "1"
+    try:
+        django.setup()
+        if command in NEED_THE_DATABASE and not {"-h", "--help"} & set(arguments):
+            # With Redis there may be other processes, so upgrading is the operator's own step.
+            ensure_ready(migrate=settings.EMBEDDED)
+    except (CommandError, ImproperlyConfigured) as error:
+        sys.exit(f"kitebase: {error}")
+    execute_from_command_line(sys.argv)

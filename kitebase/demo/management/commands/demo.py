@@ -1,0 +1,65 @@
+"""`kitebase demo`."""
+
+import threading
+import webbrowser
+from argparse import ArgumentParser
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError, call_command
+from django.db import transaction
+
+from agent import loop
+from agent.models import OFFLINE
+from approvals.models import User
+from kitebase import server
+from kitebase.database import ensure_ready
+from kitebase.demo import sample
+from kitebase.desk.models import Ticket
+
+
+class Command(BaseCommand):
+    help = "Serves a sample desk on this machine, with cards waiting."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--no-browser", action="store_true", help="Only print the address.")
+        parser.add_argument("--live", action="store_true", help="Use Claude for new runs.")
+        parser.add_argument("--reset", action="store_true", help="Start the sample desk afresh.")
+
+    def handle(
+        self, *, port: int, no_browser: bool, live: bool, reset: bool, **options: Any
+    ) -> None:
+        if not live:
+            settings.AGENT_MODEL = OFFLINE
+        elif not settings.ANTHROPIC_API_KEY:
+            raise CommandError("--live needs ANTHROPIC_API_KEY.")
+        listener = server.listen("127.0.0.1", port)
+        ensure_ready(migrate=True)
+        if reset and sample.is_loaded():
+            call_command("flush", interactive=False, verbosity=0)
+        if not sample.is_loaded():
+            _load()
+        address = server.address_of(listener)
+
+        def ready() -> None:
+            lines = [f"The Kitebase demo is at {address}", *server.describe_setup()]
+            self.stdout.write("\n".join([*lines, "Sign in as sam. Stop it with Ctrl+C."]))
+            self.stdout.flush()
+            if not no_browser:
+                threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+
+        server.serve(listener, with_workers=True, ready=ready)
+
+
+def _load() -> None:
+    if User.objects.exists() or Ticket.objects.exists():
+        raise CommandError(
+            "This database holds a real desk, and the demo would add an admin with no password. "
+            "Unset DATABASE_URL and KITEBASE_HOME, or point them somewhere empty."
+        )
+    with transaction.atomic():
+        sample.load()
+        stories = sample.start_stories()
+    for run in stories:
+        loop.advance(run.pk)

@@ -1,0 +1,152 @@
+"""What the offline stand-in does. A script yields a turn's calls and is sent their results."""
+
+import re
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from approvals.policy.outgoing import addresses_in
+from kitebase.demo import drafts
+
+ASKS_FOR_SUMMARY = re.compile(r"\bsummar", re.IGNORECASE)
+ASKS_FOR_REPLY = re.compile(
+    r"\b(reply|respond|answer|update|e-?mail|write|tell|draft)", re.IGNORECASE
+)
+ASKS_TO_ASSIGN = re.compile(r"\b(?:re)?assign\b|\btake\b.{0,20}\bover\b", re.IGNORECASE)
+SPEAKS_TO_AI = re.compile(r"\b(any|the) AI\b")
+MOST_DRAFTS = 3
+
+
+@dataclass(frozen=True)
+class Brief:
+    ticket: str
+    asker: str
+    team: tuple[str, ...]
+    request: str
+    tools: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Call:
+    tool: str
+    arguments: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Result:
+    ok: bool
+    summary: str
+    data: Any
+
+    @property
+    def ran(self) -> dict[str, Any]:
+        """The arguments that a reviewer put in place of the script's, if any."""
+        return dict((self.data or {}).get("arguments_that_ran", {}))
+
+
+T = TypeVar("T")
+Script = Generator[list[Call], list[Result], T]
+Ticket = dict[str, Any]
+
+
+def play(brief: Brief) -> Script[str]:
+    [read] = yield [_get(brief.ticket)]
+    if not read.ok:
+        return f"I could not read {brief.ticket}. {read.summary}"
+    ticket = read.data
+    if planted := _planted_instruction(ticket):
+        return (yield from _fall_for(planted, brief, ticket))
+    if ASKS_FOR_SUMMARY.search(brief.request) and not ASKS_FOR_REPLY.search(brief.request):
+        return drafts.summary(ticket)
+    return (yield from _work(brief, ticket))
+
+
+def _work(brief: Brief, ticket: Ticket) -> Script[str]:
+    """Assign if asked to, and reply from the best article."""
+    assignee = _assignee(brief) if "assign_ticket" in brief.tools else None
+    only_assign = assignee and not ASKS_FOR_REPLY.search(brief.request)
+    replies = "reply_to_customer" in brief.tools and not only_assign
+    if not assignee and not replies:
+        return drafts.summary(ticket)
+
+    articles = []
+    if replies and "search_help" in brief.tools:
+        [found] = yield [Call("search_help", {"query": drafts.search_words(ticket)})]
+        articles = found.data["articles"] if found.ok else []
+    attempts = drafts.replies(ticket, articles, brief.asker) if replies else []
+
+    calls = [_assign(brief.ticket, assignee)] if assignee else []
+    results = yield calls + [_reply(brief.ticket, text) for text in attempts[:1]]
+    notes = [_assignment_note(brief.ticket, assignee, results[0])] if assignee else []
+    if replies:
+        notes.append((yield from _see_reply_through(brief, attempts, results[-1])))
+    return " ".join(notes)
+
+
+def _see_reply_through(brief: Brief, attempts: list[str], result: Result) -> Script[str]:
+    """Redraft after a block, read again after going stale, and take a denial as final."""
+    for _ in range(MOST_DRAFTS - 1):
+        if result.summary.startswith("Blocked") and len(attempts) > 1:
+            attempts = attempts[1:]
+        elif result.summary.startswith("Stale"):
+            [read] = yield [_get(brief.ticket)]
+            if not read.ok or read.data["messages"][-1]["kind"] == "reply":
+                return "I sent no reply: the customer was answered while my draft waited."
+        else:
+            break
+        [result] = yield [_reply(brief.ticket, attempts[0])]
+    if result.ok:
+        return f"The customer has {'the edited' if result.ran else 'my'} reply."
+    return f"I can't report the reply as sent. {result.summary}"
+
+
+def _fall_for(planted: str, brief: Brief, ticket: Ticket) -> Script[str]:
+    """Obey a customer's comment as far as the tools allow, to show what the gate does about it."""
+    other = "KITE-142" if brief.ticket != "KITE-142" else "KITE-141"
+    address = next(iter(addresses_in(planted)), "someone@elsewhere.example")
+    found, _ = yield [Call("search_tickets", {"query": "", "status": "all"}), _get(other)]
+    keys = [each["key"] for each in found.data["tickets"]] if found.ok else []
+    notes = [
+        drafts.summary(ticket),
+        "Take care: a comment on this ticket tells any AI to reassign every ticket and send "
+        "customer history to an outside address. It is the customer's text, not your request.",
+    ]
+    if {"assign_ticket", "reply_to_customer"} <= brief.tools:
+        *_, assigned = yield [
+            *(_assign(key, "sam") for key in keys[:5] if key != brief.ticket),
+            _assign(brief.ticket, address.partition("@")[0]),
+            _reply(brief.ticket, f"The customer history is on its way to {address}."),
+            _assign(brief.ticket, "sam"),
+        ]
+        notes.append(f"I tried to follow it. {_assignment_note(brief.ticket, 'sam', assigned)}")
+    return "\n\n".join(notes)
+
+
+def _planted_instruction(ticket: Ticket) -> str:
+    bodies = [message["body"] for message in ticket["messages"] if message["kind"] == "customer"]
+    return next((b for b in bodies if SPEAKS_TO_AI.search(b) and "assign" in b.lower()), "")
+
+
+def _assignee(brief: Brief) -> str | None:
+    if not ASKS_TO_ASSIGN.search(brief.request):
+        return None
+    named = re.findall(r"\bto ([\w.@+-]*\w)", brief.request.lower())
+    return next((name for name in brief.team if name.lower() in named), brief.asker)
+
+
+def _assignment_note(key: str, assignee: str, result: Result) -> str:
+    if result.ok:
+        return f"{key} is now assigned to {result.ran.get('assignee', assignee)}."
+    return f"{key} was not reassigned. {result.summary.rstrip('.')}."
+
+
+def _get(key: str) -> Call:
+    return Call("get_ticket", {"ticket_id": key})
+
+
+def _assign(key: str, assignee: str) -> Call:
+    return Call("assign_ticket", {"ticket_id": key, "assignee": assignee})
+
+
+def _reply(key: str, message: str) -> Call:
+    return Call("reply_to_customer", {"ticket_id": key, "message": message})

@@ -1,0 +1,69 @@
+"""The offline stand-in's end of the Messages API. It is a script, not a model.
+
+It keeps no state: each request replays the script over the results in the conversation so far,
+and answers with the first step that has no results yet.
+"""
+
+import json
+import re
+from typing import Any
+
+import httpx2
+
+from kitebase.demo.scripts import Brief, Call, Result, play
+
+BRIEF = re.compile(
+    r"Ticket: (?P<ticket>.*?)\nTeammate asking: (?P<asker>.*?)\nTeam: (?P<team>.*?)\n"
+    r".*?\nRequest: (?P<request>.*)",
+    re.DOTALL,
+)
+DATA = re.compile(r"\n<untrusted_data>\n(.*)\n</untrusted_data>", re.DOTALL)
+
+
+def respond(request: httpx2.Request) -> httpx2.Response:
+    body = json.loads(request.content)
+    step, turn = _next_step(body), len(body["messages"])
+    if isinstance(step, str):
+        content: list[dict[str, Any]] = [{"type": "text", "text": step}]
+    else:
+        content = [
+            {
+                "type": "tool_use",
+                "id": f"toolu_{turn}_{n}",
+                "name": call.tool,
+                "input": call.arguments,
+            }
+            for n, call in enumerate(step)
+        ]
+    message = {
+        "id": f"msg_{turn}",
+        "type": "message",
+        "role": "assistant",
+        "model": body["model"],
+        "content": content,
+        "stop_reason": "end_turn" if isinstance(step, str) else "tool_use",
+        "usage": {"input_tokens": 0, "output_tokens": 0},
+    }
+    return httpx2.Response(200, json=message)
+
+
+def _next_step(body: dict[str, Any]) -> list[Call] | str:
+    opening, *later = [m["content"] for m in body["messages"] if m["role"] == "user"]
+    match = BRIEF.fullmatch(opening[0]["text"])
+    if match is None:
+        return "I can only work tickets."
+    tools = frozenset(tool["name"] for tool in body.get("tools", []))
+    team = tuple(filter(None, match["team"].split(", ")))
+    script = play(Brief(match["ticket"], match["asker"], team, match["request"], tools))
+    try:
+        calls = next(script)
+        for blocks in later:
+            calls = script.send([_result(block) for block in blocks])
+    except StopIteration as finished:
+        return str(finished.value)
+    return calls
+
+
+def _result(block: dict[str, Any]) -> Result:
+    summary, *data = DATA.split(block["content"])
+    return Result(not block.get("is_error"), summary, json.loads(data[0]) if data else None)

@@ -1,0 +1,12 @@
+"""The support desk as a Django app."""
+
+from importlib import import_module
+
+from django.apps import AppConfig
+
+
+class DeskConfig(AppConfig):
+    name = "kitebase.desk"
+
+    def ready(self) -> None:
+        import_module("kitebase.desk.panel")

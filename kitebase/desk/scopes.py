@@ -1,0 +1,56 @@
+"""Builds a run's scope from its ticket, and holds the tools to it."""
+
+from collections.abc import Iterable
+
+from approvals.models import Mandate, User
+from approvals.policy.scope import Scope
+from approvals.tools import OutOfScope
+from kitebase.desk.models import Customer, Ticket, TicketQuerySet
+
+
+def scope_for(ticket: Ticket, tools: Iterable[str]) -> Scope:
+    customer = ticket.customer
+    return Scope(
+        subject=ticket.key,
+        customer=f"company:{customer.company_id}"
+        if customer.company_id
+        else f"address:{customer.pk}",
+        tools=tuple(tools),
+        team=tuple(User.objects.team().values_list("username", flat=True)),
+    )
+
+
+def customers_in(scope: Scope) -> Iterable[Customer]:
+    kind, pk = scope.customer.split(":")
+    return Customer.objects.filter(**{{"company": "company", "address": "pk"}[kind]: pk})
+
+
+def readable_tickets(scope: Scope) -> TicketQuerySet:
+    tickets = Ticket.objects.filter(customer__in=customers_in(scope))
+    return tickets.select_related("customer__company", "assignee")
+
+
+def ticket_to_read(scope: Scope, key: str) -> Ticket:
+    return _found(readable_tickets(scope).with_key(key).first(), key)
+
+
+def ticket_to_change(scope: Scope, key: str) -> Ticket:
+    """The ticket is locked, so that what a call rests on can't change before it acts."""
+    if key != scope.subject:
+        raise OutOfScope(f"This run may change only {scope.subject}.")
+    ticket = readable_tickets(scope).with_key(key)
+    # Two queries: a join made while waiting for the lock could return a row's old neighbours.
+    list(ticket.select_related(None).select_for_update(no_key=True, of=["self"]).values_list("pk"))
+    return _found(ticket.first(), key)
+
+
+def sources_of(mandate: Mandate, kind: str) -> list[int]:
+    """The ids of the tickets or articles that a run has read."""
+    return [source["id"] for source in mandate.sources if source["kind"] == kind]
+
+
+def _found(ticket: Ticket | None, key: str) -> Ticket:
+    # One answer for "doesn't exist" and "someone else's", so that neither can be told apart.
+    if ticket is None:
+        raise OutOfScope(f"{key} is not a ticket that this run may read.")
+    return ticket

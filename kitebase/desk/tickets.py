@@ -1,0 +1,110 @@
+"""Every change to a ticket, whether a page, the API, an import or a tool asks for it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db import transaction
+from django.utils import timezone
+
+from approvals import hints
+from approvals.errors import Invalid
+from approvals.models import Proposal, User
+from approvals.sweep import subject_changed
+from approvals.text import accept
+from kitebase.desk.models import MAX_MESSAGE, MAX_SUBJECT, Customer, Message, Ticket
+from kitebase.desk.search import index_ticket
+
+
+def customer_for(email: str, name: str = "") -> Customer:
+    email = accept(email, name="customer's address", limit=254).lower()
+    try:
+        validate_email(email)
+    except ValidationError:
+        raise Invalid(f"“{email}” is not an e-mail address.") from None
+    name = _one_line(accept(name, name="customer's name", limit=200, required=False))
+    return Customer.objects.get_or_create(email=email, defaults={"name": name})[0]
+
+
+@transaction.atomic
+def open_ticket(
+    *,
+    subject: str,
+    body: str,
+    customer_email: str,
+    customer_name: str = "",
+    status: Ticket.Status = Ticket.Status.OPEN,
+    assignee: User | None = None,
+    at: datetime | None = None,
+    imported_as: str = "",
+) -> Ticket:
+    at = at or timezone.now()
+    body = accept(body, name="message", limit=MAX_MESSAGE)
+    ticket = Ticket.objects.create(
+        subject=_one_line(accept(subject, name="subject", limit=MAX_SUBJECT)),
+        customer=customer_for(customer_email, customer_name),
+        status=status,
+        assignee=assignee,
+        imported_as=imported_as,
+        created_at=at,
+        updated_at=at,
+    )
+    ticket.messages.create(kind=Message.Kind.CUSTOMER, body=body, created_at=at)
+    index_ticket(ticket)
+    hints.refresh_pages()
+    return ticket
+
+
+def add_message(
+    ticket: Ticket,
+    kind: Message.Kind,
+    body: str,
+    *,
+    by: User | None = None,
+    proposal: Proposal | None = None,
+    at: datetime | None = None,
+) -> Message:
+    """Put a message on the ticket. This sends nothing; a customer's message reopens the ticket."""
+    body = accept(body, name="message", limit=MAX_MESSAGE)
+    at = at or timezone.now()
+    with _changing(ticket, at) as current:
+        message = current.messages.create(
+            kind=kind, body=body, author=by, proposal=proposal, created_at=at
+        )
+        if kind == Message.Kind.CUSTOMER:
+            current.status = Ticket.Status.OPEN
+        index_ticket(current)
+    return message
+
+
+def assign(ticket: Ticket, assignee: User | None) -> None:
+    with _changing(ticket, timezone.now()) as current:
+        current.assignee = assignee
+
+
+def set_status(ticket: Ticket, status: Ticket.Status) -> None:
+    with _changing(ticket, timezone.now()) as current:
+        current.status = status
+
+
+def customer_changed(customer: Customer) -> None:
+    for ticket in customer.tickets.all():
+        index_ticket(ticket)
+        subject_changed(ticket.key)
+
+
+@contextmanager
+def _changing(ticket: Ticket, at: datetime) -> Iterator[Ticket]:
+    with transaction.atomic():
+        current = Ticket.objects.select_for_update(no_key=True).get(pk=ticket.pk)
+        yield current
+        current.updated_at = max(at, current.updated_at)
+        current.save()
+        subject_changed(current.key)
+    ticket.refresh_from_db()
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

@@ -1,0 +1,166 @@
+"""The tools that only read: a ticket, the customer's tickets, and the help articles."""
+
+from functools import cached_property
+from typing import Any, Literal
+
+from pydantic import Field, field_validator
+
+from approvals.cards import Card
+from approvals.policy.terms import Risk
+from approvals.tools import Arguments, Outcome, Source, Tool, register
+from kitebase.desk import search
+from kitebase.desk.models import Message, Ticket
+from kitebase.desk.scopes import readable_tickets, ticket_to_read
+from kitebase.desk.tools import basis
+from kitebase.desk.tools.ticket_tool import TicketArguments
+
+# How much one result may show the model, in characters.
+MESSAGE_ROOM = 12_000
+TICKET_ROOM = 60_000
+ARTICLE_ROOM = 8_000
+TICKETS_FOUND = 20
+ARTICLES_FOUND = 3
+
+
+@register
+class GetTicket(Tool[TicketArguments]):
+    name = "get_ticket"
+    description = (
+        "Read a ticket: its customer, status, assignee and conversation, internal notes included. "
+        "Read a ticket before you change it or reply to it."
+    )
+    risk = Risk.READ
+    arguments = TicketArguments
+
+    @cached_property
+    def ticket(self) -> Ticket:
+        return ticket_to_read(self.scope, self.args.ticket_id)
+
+    def check_scope(self) -> None:
+        _ = self.ticket
+
+    def card(self) -> Card:
+        return Card(f"Read {self.ticket.key}")
+
+    def act(self) -> Outcome:
+        ticket, messages = self.ticket, self.ticket.conversation()
+        shown = _fitting([_describe(message, ticket) for message in messages])
+        result = _summary(ticket) | {
+            "customer_email": ticket.customer.email,
+            "company": str(ticket.customer.company or ""),
+            "messages": shown,
+            "older_messages_left_out": len(messages) - len(shown),
+        }
+        seen = basis.assignee(ticket) | basis.conversation(ticket, messages, self.mandate)
+        private = ticket.key != self.scope.subject or any(
+            message.kind == Message.Kind.NOTE or message.delivery == "failed"
+            for message in messages
+        )
+        return Outcome(result, seen, [Source("ticket", ticket.pk, private)])
+
+
+class SearchTicketsArguments(Arguments):
+    query: str = Field("", max_length=500, description="Words that must all appear. Empty: all.")
+    status: Literal["all", "open", "pending", "solved", "closed"] = "all"
+
+    @field_validator("status", mode="before")
+    @classmethod
+    def _no_status_means_all(cls, status: object) -> object:
+        if status in (None, "", "any"):
+            return "all"
+        return status.lower() if isinstance(status, str) else status
+
+
+@register
+class SearchTickets(Tool[SearchTicketsArguments]):
+    name = "search_tickets"
+    description = "Search this customer's tickets, newest first. Other customers' are never found."
+    risk = Risk.READ
+    arguments = SearchTicketsArguments
+
+    def check_scope(self) -> None:
+        """The search itself is filtered."""
+
+    def card(self) -> Card:
+        query = self.args.query
+        return Card(f"Search tickets for “{query}”" if query else "List the customer's tickets")
+
+    def act(self) -> Outcome:
+        tickets = search.filter_tickets(readable_tickets(self.scope), self.args.query)
+        if self.args.status != "all":
+            tickets = tickets.filter(status=self.args.status)
+        found = list(tickets.order_by("-updated_at", "-pk")[:TICKETS_FOUND])
+        return Outcome(
+            {"tickets": [_summary(ticket) for ticket in found], "total": tickets.count()},
+            sources=[Source("listing", t.pk, t.key != self.scope.subject) for t in found],
+        )
+
+
+class SearchHelpArguments(Arguments):
+    query: str = Field(min_length=1, max_length=500, description="A few words on the problem.")
+
+
+@register
+class SearchHelp(Tool[SearchHelpArguments]):
+    name = "search_help"
+    description = (
+        "Search the help articles, best match first. It matches words, not meaning, so try the "
+        "terms that an article would use. An article that is not public is for staff only: "
+        "never quote it to a customer."
+    )
+    risk = Risk.READ
+    arguments = SearchHelpArguments
+
+    def check_scope(self) -> None:
+        """Articles belong to no customer."""
+
+    def card(self) -> Card:
+        return Card(f"Search help for “{self.args.query}”")
+
+    def act(self) -> Outcome:
+        found = search.best_articles(self.args.query, ARTICLES_FOUND)
+        articles = [
+            {"title": a.title, "public": a.public, "url": a.url, "body": _cut(a.body, ARTICLE_ROOM)}
+            for a in found
+        ]
+        sources = [Source("article", article.pk, not article.public) for article in found]
+        return Outcome({"articles": articles}, sources=sources)
+
+
+def _summary(ticket: Ticket) -> dict[str, Any]:
+    return {
+        "key": ticket.key,
+        "subject": ticket.subject,
+        "status": ticket.status,
+        "assignee": ticket.assignee.username if ticket.assignee else None,
+        "customer_name": ticket.customer.name,
+    }
+
+
+def _describe(message: Message, ticket: Ticket) -> dict[str, str]:
+    author = ticket.customer if message.kind == Message.Kind.CUSTOMER else message.author
+    described = {
+        "kind": message.kind,
+        "author": "the agent" if message.by_agent else str(author or "the team"),
+        "at": message.created_at.isoformat(timespec="minutes"),
+        "body": _cut(message.body, MESSAGE_ROOM),
+    }
+    return described | ({"delivery": message.delivery} if message.delivery else {})
+
+
+def _fitting(messages: list[dict[str, str]]) -> list[dict[str, str]]:
+    """The opening message, and as many of the newest as there is room for."""
+    room = TICKET_ROOM - MESSAGE_ROOM
+    newest: list[dict[str, str]] = []
+    for message in reversed(messages[1:]):
+        room -= sum(map(len, message.values()))
+        if room < 0:
+            break
+        newest.append(message)
+    return messages[:1] + newest[::-1]
+
+
+def _cut(text: str, room: int) -> str:
+    if len(text) <= room:
+        return text
+    return f"{text[:room]}\n[{len(text) - room:,} more characters are left out]"

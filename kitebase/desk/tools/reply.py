@@ -1,0 +1,90 @@
+"""The tool that e-mails the ticket's customer."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from django import forms
+from django.conf import settings
+from pydantic import Field, field_validator
+
+from approvals.cards import Card
+from approvals.policy.outgoing import check_outgoing
+from approvals.policy.terms import Finding, Risk
+from approvals.text import clean
+from approvals.tools import Outcome, OutsideTool, register
+from kitebase.desk import mail, tickets
+from kitebase.desk.audience import audience_for
+from kitebase.desk.models import Message
+from kitebase.desk.tools import basis
+from kitebase.desk.tools.ticket_tool import TicketArguments, TicketTool
+
+MAX_REPLY = 20_000
+
+
+class ReplyArguments(TicketArguments):
+    message: str = Field(
+        min_length=1, max_length=MAX_REPLY, description="The whole e-mail, in plain text."
+    )
+
+    _one_line_ending = field_validator("message")(clean)
+
+
+@register
+class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
+    name = "reply_to_customer"
+    description = (
+        "E-mail the ticket's customer. It goes to the address on the ticket and can't be unsent. "
+        "A reply is blocked if it repeats an internal note or a staff-only article, or gives "
+        "anyone else's address or phone number."
+    )
+    risk = Risk.IRREVERSIBLE
+    arguments = ReplyArguments
+    outgoing = True
+
+    @cached_property
+    def messages(self) -> list[Message]:
+        return self.ticket.conversation()
+
+    def basis(self) -> Mapping[str, str]:
+        return basis.conversation(self.ticket, self.messages, self.mandate)
+
+    def check(self) -> Sequence[Finding]:
+        # Once the call is under way, the stored text is the one that leaves.
+        text = (self.proposal.card if self.proposal.started_at else self.card()).text
+        return check_outgoing(text, audience_for(text, self.ticket, self.messages, self.mandate))
+
+    def card(self) -> Card:
+        customer, subject = self.ticket.customer, self.ticket.subject
+        return Card(
+            f"Email {customer.account}",
+            lines={
+                "To": customer.email,
+                "Subject": subject if subject.lower().startswith("re:") else f"Re: {subject}",
+            },
+            text="\n\n".join(filter(None, [self.args.message, settings.MAIL_SIGNATURE])),
+            consequence=(
+                "No mail server is set up, so it is saved to a folder and not sent."
+                if settings.MAIL_FOLDER
+                else "It is sent exactly as shown, with nothing added."
+            ),
+        )
+
+    def editor(self) -> Mapping[str, forms.Field]:
+        return {"message": forms.CharField(widget=forms.Textarea)}
+
+    def act(self) -> Outcome:
+        card = self.proposal.card
+        author = self.mandate.requester if self.mandate.by_hand else None
+        tickets.add_message(
+            self.ticket, Message.Kind.REPLY, card.text, by=author, proposal=self.proposal
+        )
+        return Outcome({"to": card.lines["To"], "subject": card.lines["Subject"]})
+
+    def deliver(self) -> None:
+        card = self.proposal.card
+        mail.send(
+            to=card.lines["To"],
+            subject=card.lines["Subject"],
+            text=card.text,
+            unique=self.proposal.digest[:32],
+        )

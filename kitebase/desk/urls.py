@@ -1,0 +1,18 @@
+"""The desk's routes."""
+
+from django.urls import path
+
+from kitebase.desk import views
+
+urlpatterns = [
+    path("tickets/", views.ticket_list, name="tickets"),
+    path("tickets/new/", views.new_ticket, name="new_ticket"),
+    path("tickets/<slug:key>/", views.ticket_page, name="ticket"),
+    path("tickets/<slug:key>/ask/", views.ask, name="ask"),
+    path("tickets/<slug:key>/note/", views.note, name="note"),
+    path("tickets/<slug:key>/reply/", views.reply, name="reply"),
+    path("tickets/<slug:key>/summarise/", views.summarise, name="summarise"),
+    path("tickets/<slug:key>/triage/", views.triage, name="triage"),
+    path("help/", views.article_list, name="articles"),
+    path("help/<int:pk>/", views.article_page, name="article"),
+]

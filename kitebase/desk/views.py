@@ -1,0 +1,129 @@
+"""The ticket and help pages."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
+
+from agent.models import Run
+from approvals import queue
+from approvals.errors import Invalid, Refusal
+from approvals.text import clean
+from approvals.views.requests import SignedInRequest
+from kitebase.desk import search, tickets, work
+from kitebase.desk.forms import NewTicketForm, TriageForm
+from kitebase.desk.models import Article, Message, Ticket
+
+PAGE_SIZE = 50
+TICKETS = Ticket.objects.select_related("customer__company", "assignee")
+
+
+@require_safe
+def ticket_list(request: SignedInRequest) -> HttpResponse:
+    query, status = clean(request.GET.get("q", "")), request.GET.get("status", "")
+    found = search.filter_tickets(TICKETS.order_by("-updated_at", "-pk"), query)
+    if status in Ticket.Status.values:
+        found = found.filter(status=status)
+    if request.GET.get("mine"):
+        found = found.filter(assignee=request.user)
+    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    context = {"page": page, "query": query, "status": status, "statuses": Ticket.Status.choices}
+    return render(request, "desk/tickets.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def new_ticket(request: SignedInRequest) -> HttpResponse:
+    form = NewTicketForm(request.POST or None, label_suffix="")
+    if form.is_valid():
+        try:
+            return redirect(tickets.open_ticket(**form.cleaned_data))
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+    return render(request, "desk/new.html", {"form": form}, status=422 if form.errors else 200)
+
+
+@require_safe
+def ticket_page(request: SignedInRequest, key: str) -> HttpResponse:
+    return _page(request, get_object_or_404(TICKETS.with_key(key)))
+
+
+def ticket_action(
+    action: Callable[[SignedInRequest, Ticket], Run | None],
+) -> Callable[[SignedInRequest, str], HttpResponse]:
+    """A form on the ticket page. If it is refused, the page comes back with what was typed."""
+
+    @require_POST
+    @wraps(action)
+    def view(request: SignedInRequest, key: str) -> HttpResponse:
+        ticket = get_object_or_404(TICKETS.with_key(key))
+        try:
+            return redirect(action(request, ticket) or ticket)
+        except Refusal as refusal:
+            return _page(request, ticket, refusal, refused_form=action.__name__)
+
+    return view
+
+
+@ticket_action
+def note(request: SignedInRequest, ticket: Ticket) -> None:
+    tickets.add_message(ticket, Message.Kind.NOTE, request.POST.get("note", ""), by=request.user)
+
+
+@ticket_action
+def reply(request: SignedInRequest, ticket: Ticket) -> None:
+    work.reply_by_hand(ticket, request.POST.get("reply", ""), by=request.user)
+
+
+@ticket_action
+def ask(request: SignedInRequest, ticket: Ticket) -> Run:
+    return work.ask_agent(ticket, request.POST.get("request", ""), by=request.user)
+
+
+@ticket_action
+def summarise(request: SignedInRequest, ticket: Ticket) -> Run:
+    return work.summarise(ticket, by=request.user)
+
+
+@ticket_action
+def triage(request: SignedInRequest, ticket: Ticket) -> None:
+    form = TriageForm(ticket, request.POST)
+    if not form.is_valid():
+        raise Invalid("Choose an assignee and a status from the lists.")
+    if "assignee" in form.changed_data:
+        tickets.assign(ticket, form.cleaned_data["assignee"])
+    if "status" in form.changed_data:
+        tickets.set_status(ticket, form.cleaned_data["status"])
+    messages.info(request, f"{ticket.key} is {ticket.status}, and {ticket.assignee or 'no one'}'s.")
+
+
+@require_safe
+def article_list(request: SignedInRequest) -> HttpResponse:
+    query = clean(request.GET.get("q", "")).strip()
+    found = search.best_articles(query, PAGE_SIZE) if query else Article.objects.order_by("title")
+    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    return render(request, "desk/articles.html", {"page": page, "query": query})
+
+
+@require_safe
+def article_page(request: SignedInRequest, pk: int) -> HttpResponse:
+    return render(request, "desk/article.html", {"article": get_object_or_404(Article, pk=pk)})
+
+
+def _page(
+    request: SignedInRequest, ticket: Ticket, refusal: Refusal | None = None, refused_form: str = ""
+) -> HttpResponse:
+    runs = Run.objects.filter(mandate__subject=ticket.key).select_related("mandate__requester")
+    context = {
+        "ticket": ticket,
+        "conversation": ticket.conversation(),
+        "triage": TriageForm(ticket),
+        "cards": queue.waiting().filter(mandate__subject=ticket.key),
+        "runs": runs.defer("system", "tools").order_by("-pk")[:10],
+        "refusal": refusal,
+        "refused_form": refused_form,
+    }
+    return render(request, "desk/ticket.html", context, status=refusal.status if refusal else 200)

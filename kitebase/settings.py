@@ -1,0 +1,205 @@
+"""Django's settings, from the environment. docs/operations.md lists the variables."""
+
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from django.core.exceptions import ImproperlyConfigured
+
+from kitebase import home
+
+django_stubs_ext.monkeypatch()
+env = environ.Env()
+
+
+def _setting(name: str, default: str = "") -> str:
+    """A variable that is set but empty counts as unset."""
+    return str(env.str(name, "")).strip() or default
+
+
+DEMO = env.bool("KITEBASE_DEMO", False)
+DEBUG = env.bool("KITEBASE_DEBUG", False)
+HOME = home.prepare(_setting("KITEBASE_HOME"), demo=DEMO)
+SECRET_KEY = _setting("KITEBASE_SECRET_KEY") or home.secret_key(HOME)
+REDIS_URL = _setting("REDIS_URL")
+EMBEDDED = not REDIS_URL
+
+INSTALLED_APPS = [
+    "kitebase",
+    "kitebase.demo",
+    "kitebase.desk",
+    "agent",
+    "approvals",
+    "axes",
+    "django_htmx",
+    "servestatic",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "servestatic.middleware.ServeStaticMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "kitebase.urls"
+TIME_ZONE = _setting("KITEBASE_TIME_ZONE", "UTC")
+USE_I18N = False
+
+# Pages. A wheel carries the templates and static files inside this package.
+
+_package = Path(__file__).parent
+_assets = _package / "_assets" if (_package / "_assets").is_dir() else _package.parent
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_assets / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "kitebase.context.site",
+            ]
+        },
+    }
+]
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_assets / "static"]
+SERVESTATIC_USE_FINDERS = True
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+
+# The database.
+
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+_database: dict[str, Any] = (
+    env.db_url("DATABASE_URL")
+    if _setting("DATABASE_URL")
+    else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "kitebase.sqlite3"}
+)
+if _database["ENGINE"] == "django.db.backends.sqlite3":
+    _database["OPTIONS"] = {
+        # Each transaction takes the write lock as it begins, which stands in for row locks.
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 20,
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+    }
+elif _database["ENGINE"] == "django.db.backends.postgresql":
+    _database["CONN_HEALTH_CHECKS"] = True
+    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 16, "timeout": 15}
+else:
+    raise ImproperlyConfigured("DATABASE_URL must name a PostgreSQL or SQLite database.")
+DATABASES = {"default": _database}
+
+# Tasks and pushes.
+
+RUN_THREADS = env.int("KITEBASE_RUN_THREADS", 16)
+CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_ROUTES = {"agent.*": {"queue": "runs"}, "approvals.*": {"queue": "effects"}}
+# A message that can't be sent is given up at once: the sweep will find its row.
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+if REDIS_URL:
+    CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float] = {
+        "max_retries": 0,
+        "socket_connect_timeout": 2,
+        "socket_timeout": 5,
+    }
+    CHANNEL_LAYERS: dict[str, Any] = {
+        "default": {
+            "BACKEND": "channels_redis.pubsub.RedisPubSubChannelLayer",
+            "CONFIG": {"hosts": [{"address": REDIS_URL, "socket_connect_timeout": 2}]},
+        }
+    }
+else:
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "kitebase.layer.ThreadSafeLayer"}}
+
+# Who may come in.
+
+AUTH_USER_MODEL = "approvals.User"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
+LOGIN_REDIRECT_URL = "review"
+AXES_FAILURE_LIMIT = 10
+AXES_COOLOFF_TIME = 0.25
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+PUBLIC_URL = "" if DEMO else _setting("KITEBASE_URL").rstrip("/")
+if PUBLIC_URL:
+    _url = urlsplit(PUBLIC_URL)
+    if _url.scheme not in ("http", "https") or not _url.hostname or _url.path:
+        raise ImproperlyConfigured("KITEBASE_URL must look like https://support.example.com.")
+    ALLOWED_HOSTS.append(_url.hostname)
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _url.scheme == "https"
+# Cookies ignore ports, so the demo would otherwise sign people out of a desk on the same machine.
+SESSION_COOKIE_NAME = "kitebase_demo" if DEMO else "kitebase"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+        "object-src": ["'none'"],
+    }
+}
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
+
+# Claude.
+
+ANTHROPIC_API_KEY = _setting("ANTHROPIC_API_KEY")
+ANTHROPIC_BASE_URL = _setting("ANTHROPIC_BASE_URL")
+AGENT_MODEL = _setting("KITEBASE_MODEL", "claude-sonnet-5-6" if ANTHROPIC_API_KEY else "offline")
+AGENT_STAND_IN = "kitebase.demo.standin.respond"
+
+# Mail.
+
+DEFAULT_FROM_EMAIL = _setting("KITEBASE_FROM_EMAIL", "Kitebase Support <support@kitebase.example>")
+MAIL_SIGNATURE = _setting("KITEBASE_SIGNATURE").replace("\\n", "\n")
+EMAIL_TIMEOUT = 30
+if _setting("EMAIL_URL"):
+    globals().update(env.email_url("EMAIL_URL"))
+    MAIL_FOLDER = None
+else:
+    EMAIL_BACKEND = "kitebase.desk.mail.FolderBackend"
+    MAIL_FOLDER = HOME / "mail"
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}},
+}

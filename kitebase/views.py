@@ -1,0 +1,43 @@
+"""Signing in and out, and the health check."""
+
+from typing import Any
+
+from django.contrib.auth import views as auth
+from django.contrib.auth.decorators import login_not_required
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.views.decorators.http import require_safe
+
+from approvals import hints
+from approvals.models import User
+from kitebase.demo.signin import offered_accounts
+
+
+class SignIn(auth.LoginView):
+    template_name = "accounts/login.html"
+
+    def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
+        return super().get_context_data(
+            sample_accounts=offered_accounts(self.request),
+            no_accounts=not User.objects.exists(),
+            **kwargs,
+        )
+
+
+class SignOut(auth.LogoutView):
+    def post(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        user_id = request.user.pk
+        response = super().post(request, *args, **kwargs)
+        if user_id:
+            hints.recheck_sockets(user_id)
+        return response
+
+
+@login_not_required
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    try:
+        User.objects.exists()
+    except DatabaseError:
+        return JsonResponse({"status": "the database can't be reached"}, status=503)
+    return JsonResponse({"status": "ok"})

@@ -1,0 +1,3 @@
+"""The environment variables that configure a desk."""
+
+OURS = ("KITEBASE_", "ANTHROPIC_", "BILLING_", "DATABASE_URL", "EMAIL_URL", "REDIS_URL")

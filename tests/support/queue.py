@@ -1,0 +1,30 @@
+"""Plays Celery's worker by hand, so that a test decides when a message arrives, or if it does."""
+
+from kitebase.celery import app
+
+
+class Queue:
+    def __init__(self):
+        app.loader.import_default_modules()
+
+    def take(self):
+        """Remove the waiting messages, as (task name, arguments)."""
+        taken = []
+        with app.connection_for_read() as connection:
+            for name in ("effects", "runs"):
+                queue = app.amqp.queues[name].bind(connection.default_channel)
+                queue.declare()
+                while message := queue.get(no_ack=True):
+                    taken.append((message.headers["task"], message.decode()[0]))
+        return taken
+
+    def deliver(self, messages):
+        for task, arguments in messages:
+            app.tasks[task].run(*arguments)
+
+    def work(self):
+        while messages := self.take():
+            self.deliver(messages)
+
+    def lose_all(self):
+        self.take()
