@@ -109,7 +109,7 @@ DATABASES = {"default": _database}
 # Tasks and pushes.
 
 RUN_THREADS = env.int("KITEBASE_RUN_THREADS", 16)
-CELERY_BROKER_URL = REDIS_URL or "memory://"
+CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_ROUTES = {"agent.*": {"queue": "runs"}, "approvals.*": {"queue": "effects"}}
 # A message that can't be sent is given up at once: the sweep will find its row.

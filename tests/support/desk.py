@@ -1,0 +1,206 @@
+"""A whole desk as real processes, run by the `kitebase` command as an operator would run it."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from email.message import Message
+from http.client import HTTPConnection
+from pathlib import Path
+
+from tests.environment import OURS
+from tests.support.ports import free_port
+
+KITEBASE = Path(sys.executable).with_name("kitebase")
+PATIENCE = 60
+"""Seconds. It only ends a test that has gone wrong, so it allows for a very busy machine."""
+
+
+def eventually(condition, timeout=PATIENCE):
+    """The condition's first true value."""
+    deadline = time.monotonic() + timeout
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"Still not true after {timeout} seconds"
+        time.sleep(0.05)
+    return value
+
+
+class Process:
+    def __init__(self, command, **options):
+        self.name = " ".join(map(str, command))
+        descriptor, path = tempfile.mkstemp(prefix="kitebase-", suffix=".log")
+        self._log = Path(path)
+        with open(descriptor, "wb") as log:
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options
+            )
+        self.pid = self._process.pid
+
+    @property
+    def log(self):
+        return self._log.read_text(errors="replace")
+
+    @property
+    def is_running(self):
+        return self._process.poll() is None
+
+    def wait_until(self, condition):
+        eventually(lambda: not self.is_running or condition())
+        assert self.is_running, f"{self.name} has exited:\n{self.log}"
+
+    def stop(self, how=signal.SIGTERM):
+        """Its exit status."""
+        self._process.send_signal(how)
+        return self._process.wait(PATIENCE)
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    def close(self):
+        """Kill it, and print its log, which pytest shows if the test has failed."""
+        self.kill()
+        print(f"$ {self.name}\n{self.log}")
+        self._log.unlink()
+
+
+class Desk:
+    """Use it as a context manager. `env` holds all the settings: none of the caller's leak in."""
+
+    def __init__(self, home, *, command=KITEBASE, **env):
+        self.home, self.command = Path(home), command
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.env = {
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith((*OURS, "DJANGO_", "PYTHONPATH"))
+        } | {"KITEBASE_HOME": str(home), **env}
+        self.server = None
+        self._processes = []
+
+    def __enter__(self):
+        self.home.mkdir(parents=True, exist_ok=True)
+        return self
+
+    def __exit__(self, *exception):
+        while self._processes:
+            self._processes.pop(0).close()
+
+    def start(self, *arguments):
+        """Start `demo` or `serve`, and wait until it answers."""
+        self.server = self._spawn(*arguments, "--port", str(self.port))
+        self.server.wait_until(self._is_healthy)
+        return self
+
+    def worker(self):
+        worker = self._spawn("worker")
+        worker.wait_until(lambda: "Kitebase is working" in worker.log)
+        return worker
+
+    def stop(self, how=signal.SIGTERM):
+        """Stop the server, and give its exit status."""
+        return self.server.stop(how)
+
+    def kill(self):
+        self.server.kill()
+
+    def run(self, *arguments, check=True):
+        """Run a command to its end."""
+        result = subprocess.run(
+            [self.command, *map(str, arguments)],
+            cwd=self.home,
+            env=self.env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE,
+        )
+        assert not check or result.returncode == 0, result.stderr
+        return result
+
+    def api(self, username):
+        return Api(self, self.run("token", username).stdout.strip())
+
+    def request(self, method, path, body=None, headers=None):
+        """One plain request, with no cookies and no redirect followed."""
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
+        try:
+            connection.request(method, path, body, headers or {})
+            response = connection.getresponse()
+            return Answer(response.status, response.headers, response.read())
+        finally:
+            connection.close()
+
+    def _spawn(self, *arguments):
+        process = Process([self.command, *arguments], cwd=self.home, env=self.env)
+        self._processes.append(process)
+        return process
+
+    def _is_healthy(self):
+        try:
+            return self.request("GET", "/healthz").status == 200
+        except OSError:
+            return False
+
+
+@dataclass(frozen=True)
+class Answer:
+    status: int
+    headers: Message
+    body: bytes
+
+    @property
+    def text(self):
+        return self.body.decode()
+
+    @property
+    def json(self):
+        return json.loads(self.body)
+
+
+class Api:
+    """`get` and `post` expect success and give the JSON; `request` gives the whole answer."""
+
+    def __init__(self, desk, token):
+        self._desk = desk
+        self.headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+
+    def request(self, method, route, body=None):
+        data = None if body is None else json.dumps(body)
+        return self._desk.request(method, f"/api/v1/{route}", data, self.headers)
+
+    def get(self, route):
+        return _succeeded(self.request("GET", route))
+
+    def post(self, route, **body):
+        return _succeeded(self.request("POST", route, body))
+
+    def cards(self):
+        return self.get("proposals?status=pending")["items"]
+
+    def card(self, ticket, tool):
+        """Wait for that card."""
+        return eventually(
+            lambda: next(
+                (card for card in self.cards() if (card["ticket"], card["tool"]) == (ticket, tool)),
+                None,
+            )
+        )
+
+    def decide(self, card, action="approve", **more):
+        route = f"proposals/{card['id']}/decision"
+        return self.post(route, action=action, digest=card["digest"], **more)
+
+    def finished(self, run_id):
+        """Wait for that run to end."""
+        eventually(lambda: self.get(f"runs/{run_id}")["status"] not in ("running", "waiting"))
+        return self.get(f"runs/{run_id}")
+
+
+def _succeeded(answer):
+    assert answer.status < 300, f"{answer.status}: {answer.text}"
+    return answer.json
