@@ -134,6 +134,8 @@ def _card(request: SignedInRequest, proposal: Proposal) -> dict[str, Any]:
         "may_decide": request.user.has_role(proposal.approvers),
         "editor": EditorForm(call, request.POST if editing else None) if call else None,
         "editing": editing,
+        "outgoing": call is not None and call.outgoing,
+        "changed": pending and request.GET.get("shown", proposal.digest) != proposal.digest,
         "edit_diff": marks.diff(drafts[0], proposal.card.text) if any(drafts) else None,
         "calls": proposal.mandate.proposals.order_by("pk").defer("result"),
         "panel": panel_for(proposal.mandate),

@@ -21,6 +21,9 @@ def ticket_panel(mandate: Mandate) -> Panel | None:
         "other_tickets": readable_tickets(mandate.scope).exclude(pk=ticket.pk).count(),
         "articles": Article.objects.filter(pk__in=sources_of(mandate, "article")).defer("body"),
         "run": run,
+        "reads": ticket.customer.account
+        if mandate.customer.startswith("company:")
+        else ticket.customer.email,
     }
     notice = STAND_IN if run and run.is_offline else ""
     return Panel(ticket.get_absolute_url(), "desk/panel.html", context, notice)
