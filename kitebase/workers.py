@@ -2,11 +2,11 @@
 
 import logging
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from celery.worker import state
+from celery.concurrency.base import BasePool, apply_target
 from django.conf import settings
 from django.db import connection
 
@@ -18,6 +18,38 @@ logger = logging.getLogger(__name__)
 
 SWEEP_EVERY = 2
 EFFECT_THREADS = 8
+RUN_GRACE = 2
+
+
+class Threads(BasePool):
+    """A pool that can be left behind. Celery's own holds up exit until every model call ends."""
+
+    def __init__(self, limit: int, **options: Any) -> None:
+        super().__init__(limit, **options)
+        self._free, self._size, self._closed = limit, limit, False
+        self._changed = threading.Condition()
+
+    def on_apply(self, target: Callable[..., Any], *arguments: Any, **options: Any) -> None:
+        """Waits for a free thread, which leaves the rest of the queue to other workers."""
+        with self._changed:
+            self._changed.wait_for(lambda: self._free and not self._closed)
+            self._free -= 1
+        task = [target, *arguments, options["callback"], options["accept_callback"]]
+        threading.Thread(target=self._run, args=task, daemon=True).start()
+
+    def drain(self, timeout: float) -> None:
+        """Take no more tasks, and give those under way some time to end."""
+        with self._changed:
+            self._closed = True
+            self._changed.wait_for(lambda: self._free == self._size, timeout)
+
+    def _run(self, *task: Any) -> None:
+        try:
+            apply_target(*task)
+        finally:
+            with self._changed:
+                self._free += 1
+                self._changed.notify_all()
 
 
 def sweep() -> None:
@@ -27,20 +59,26 @@ def sweep() -> None:
 
 @contextmanager
 def working() -> Iterator[list[threading.Thread]]:
-    """Each queue has a pool of its own, so that an effect never waits behind model calls."""
-    workers = [_worker("runs", settings.RUN_THREADS), _worker("effects", EFFECT_THREADS)]
+    """Work until the block ends, and the process with it.
+
+    Each queue has a pool of its own, so that an effect never waits behind model calls.
+    """
+    agent, effects = _worker("runs", settings.RUN_THREADS), _worker("effects", EFFECT_THREADS)
     stopping = threading.Event()
-    threads = [threading.Thread(target=w.start, name=w.hostname, daemon=True) for w in workers]
-    threads.append(threading.Thread(target=_keep_sweeping, args=[stopping], daemon=True))
+    threads = [
+        threading.Thread(target=agent.start, name="runs", daemon=True),
+        threading.Thread(target=effects.start, name="effects", daemon=True),
+        threading.Thread(target=_keep_sweeping, args=[stopping], name="sweep", daemon=True),
+    ]
     for thread in threads:
         thread.start()
     try:
         yield threads
     finally:
         stopping.set()
-        state.should_stop = 0  # type: ignore[attr-defined]
-        for thread in threads:
-            thread.join(settings.EMAIL_TIMEOUT)
+        # A model call that is cut short is made again. A mail cut short has an unknown fate.
+        agent.pool.drain(RUN_GRACE)
+        effects.pool.drain(settings.EMAIL_TIMEOUT)
 
 
 def _worker(queue: str, threads: int) -> Any:
@@ -48,9 +86,10 @@ def _worker(queue: str, threads: int) -> Any:
     return create_app().WorkController(
         hostname=queue,
         queues=[queue],
-        pool="threads",
+        pool=Threads,
         concurrency=threads,
-        prefetch_multiplier=16,
+        # No limit but the pool's: without the event loop, reaching one stalls for two seconds.
+        prefetch_multiplier=0,
         use_eventloop=False,
         without_gossip=True,
         without_heartbeat=True,
