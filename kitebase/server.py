@@ -1,5 +1,6 @@
 """Serves the desk, for `serve` and `demo`."""
 
+import gc
 import signal
 import socket
 from collections.abc import Callable
@@ -8,19 +9,23 @@ from contextlib import ExitStack, suppress
 import uvicorn
 from django.conf import settings
 from django.core.management import CommandError
+from django.db import connection
 
 from kitebase.workers import working
 
 
 def listen(host: str, port: int) -> socket.socket:
     try:
-        return socket.create_server(
+        listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
         )
     except (OSError, OverflowError) as error:
         raise CommandError(
             f"Can't listen on {host}:{port} ({error}). Try another --port."
         ) from None
+    # asyncio does this only for sockets of its own making. Without it, answers come 40 ms late.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+    return listener
 
 
 def address_of(listener: socket.socket) -> str:
@@ -42,7 +47,10 @@ def serve(listener: socket.socket, *, with_workers: bool, ready: Callable[[], No
     with until_stopped() as stack:
         if with_workers:
             stack.enter_context(working())
+        connection.close()
         config.load()
+        # All that is loaded by now stays, so the collector need not pause requests to walk it.
+        gc.freeze()
         ready()
         uvicorn.Server(config).run([listener])
 
