@@ -1,6 +1,7 @@
 """The `kitebase` command."""
 
 import os
+import signal
 import sys
 
 import django
@@ -10,7 +11,15 @@ from django.core.management import CommandError, execute_from_command_line
 
 from kitebase.database import ensure_ready
 
-NEED_THE_DATABASE = {"createsuperuser", "import_help", "import_tickets", "serve", "token", "worker"}
+NEED_THE_DATABASE = {
+    "changepassword",
+    "createsuperuser",
+    "import_help",
+    "import_tickets",
+    "serve",
+    "token",
+    "worker",
+}
 
 
 def main() -> None:
@@ -24,6 +33,8 @@ def main() -> None:
         if command in NEED_THE_DATABASE and not {"-h", "--help"} & set(arguments):
             # With Redis there may be other processes, so upgrading is the operator's own step.
             ensure_ready(migrate=settings.EMBEDDED)
+        execute_from_command_line(sys.argv)
     except (CommandError, ImproperlyConfigured) as error:
         sys.exit(f"kitebase: {error}")
-    execute_from_command_line(sys.argv)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)

@@ -1,8 +1,11 @@
 """Django's settings, from the environment. docs/operations.md lists the variables."""
 
+import os
+import ssl
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import django_stubs_ext
 import environ
@@ -16,14 +19,21 @@ env = environ.Env()
 
 def _setting(name: str, default: str = "") -> str:
     """A variable that is set but empty counts as unset."""
-    return str(env.str(name, "")).strip() or default
+    return os.environ.get(name, "").strip() or default
+
+
+def _url(name: str, *schemes: str) -> str:
+    url, starts = _setting(name), tuple(f"{scheme}://" for scheme in schemes)
+    if url and not url.startswith(starts):
+        raise ImproperlyConfigured(f"{name} must start with one of {', '.join(starts)}")
+    return url
 
 
 DEMO = env.bool("KITEBASE_DEMO", False)
 DEBUG = env.bool("KITEBASE_DEBUG", False)
 HOME = home.prepare(_setting("KITEBASE_HOME"), demo=DEMO)
 SECRET_KEY = _setting("KITEBASE_SECRET_KEY") or home.secret_key(HOME)
-REDIS_URL = _setting("REDIS_URL")
+REDIS_URL = _url("REDIS_URL", "redis", "rediss")
 EMBEDDED = not REDIS_URL
 
 INSTALLED_APPS = [
@@ -58,6 +68,10 @@ MIDDLEWARE = [
 ]
 ROOT_URLCONF = "kitebase.urls"
 TIME_ZONE = _setting("KITEBASE_TIME_ZONE", "UTC")
+try:
+    ZoneInfo(TIME_ZONE)
+except (OSError, ValueError, ZoneInfoNotFoundError):
+    raise ImproperlyConfigured("KITEBASE_TIME_ZONE must be a name such as Europe/Berlin.") from None
 USE_I18N = False
 
 # Pages. A wheel carries the templates and static files inside this package.
@@ -88,8 +102,8 @@ MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 _database: dict[str, Any] = (
-    env.db_url("DATABASE_URL")
-    if _setting("DATABASE_URL")
+    env.db_url_config(_database_url)
+    if (_database_url := _url("DATABASE_URL", "postgres", "postgresql", "sqlite"))
     else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "kitebase.sqlite3"}
 )
 if _database["ENGINE"] == "django.db.backends.sqlite3":
@@ -99,16 +113,21 @@ if _database["ENGINE"] == "django.db.backends.sqlite3":
         "timeout": 20,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
-elif _database["ENGINE"] == "django.db.backends.postgresql":
-    _database["CONN_HEALTH_CHECKS"] = True
-    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 16, "timeout": 15}
 else:
-    raise ImproperlyConfigured("DATABASE_URL must name a PostgreSQL or SQLite database.")
+    _database["CONN_HEALTH_CHECKS"] = True
+    _database["OPTIONS"] = {
+        "connect_timeout": 10,
+        "pool": {"min_size": 1, "max_size": 16, "timeout": 15},
+        **_database.get("OPTIONS", {}),
+    }
 DATABASES = {"default": _database}
 
 # Tasks and pushes.
 
-RUN_THREADS = env.int("KITEBASE_RUN_THREADS", 16)
+_threads = _setting("KITEBASE_RUN_THREADS", "16")
+if not _threads.isdecimal() or int(_threads) < 1:
+    raise ImproperlyConfigured("KITEBASE_RUN_THREADS must be a whole number, 1 or more.")
+RUN_THREADS = int(_threads)
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_ROUTES = {"agent.*": {"queue": "runs"}, "approvals.*": {"queue": "effects"}}
@@ -118,6 +137,9 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 if REDIS_URL:
+    if REDIS_URL.startswith("rediss://"):
+        # Celery would otherwise accept any certificate.
+        CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED}
     CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, float] = {
         "max_retries": 0,
         "socket_connect_timeout": 2,
@@ -157,12 +179,12 @@ AXES_ENABLE_ADMIN = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 PUBLIC_URL = "" if DEMO else _setting("KITEBASE_URL").rstrip("/")
 if PUBLIC_URL:
-    _url = urlsplit(PUBLIC_URL)
-    if _url.scheme not in ("http", "https") or not _url.hostname or _url.path:
+    _public = urlsplit(PUBLIC_URL)
+    if _public.scheme not in ("http", "https") or not _public.hostname or _public.path:
         raise ImproperlyConfigured("KITEBASE_URL must look like https://support.example.com.")
-    ALLOWED_HOSTS.append(_url.hostname)
+    ALLOWED_HOSTS.append(_public.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _url.scheme == "https"
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
 # Cookies ignore ports, so the demo would otherwise sign people out of a desk on the same machine.
 SESSION_COOKIE_NAME = "kitebase_demo" if DEMO else "kitebase"
 CONTENT_SECURITY_POLICY = {
@@ -188,8 +210,8 @@ AGENT_STAND_IN = "kitebase.demo.standin.respond"
 DEFAULT_FROM_EMAIL = _setting("KITEBASE_FROM_EMAIL", "Kitebase Support <support@kitebase.example>")
 MAIL_SIGNATURE = _setting("KITEBASE_SIGNATURE").replace("\\n", "\n")
 EMAIL_TIMEOUT = 30
-if _setting("EMAIL_URL"):
-    globals().update(env.email_url("EMAIL_URL"))
+if _email_url := _url("EMAIL_URL", *env.EMAIL_SCHEMES):
+    globals().update(env.email_url_config(_email_url))
     MAIL_FOLDER = None
 else:
     EMAIL_BACKEND = "kitebase.desk.mail.FolderBackend"

@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, CommandError
 
 from approvals.models import User
 from kitebase import server
@@ -14,10 +14,12 @@ class Command(BaseCommand):
     help = "Serves the desk. Without REDIS_URL it also runs the agent, in the same process."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1")
-        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1", help="Default: %(default)s.")
+        parser.add_argument("--port", type=int, default=8000, help="Default: %(default)s.")
 
     def handle(self, *, host: str, port: int, **options: Any) -> None:
+        if settings.DEMO:
+            raise CommandError("Unset KITEBASE_DEMO: it lets people sign in with no password.")
         listener = server.listen(host, port)
         lines = [f"Kitebase is at {server.address_of(listener)}", *server.describe_setup()]
         if not settings.EMBEDDED:

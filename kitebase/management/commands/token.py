@@ -18,5 +18,8 @@ class Command(BaseCommand):
     def handle(self, *, username: str, **options: Any) -> None:
         user = User.objects.filter(username=username, is_active=True).first()
         if user is None:
-            raise CommandError(f"There is no active user named {username!r}.")
+            raise CommandError(
+                f"There is no active user named {username!r}. "
+                "For the demo's accounts, set KITEBASE_DEMO=1."
+            )
         self.stdout.write(Token.issue(user))

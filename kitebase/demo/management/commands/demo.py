@@ -7,13 +7,12 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError, call_command
-from django.db import transaction
+from django.db import connection, transaction
 
 from agent import loop
 from agent.models import OFFLINE
 from approvals.models import User
-from kitebase import server
-from kitebase.database import ensure_ready
+from kitebase import database, server
 from kitebase.demo import sample
 from kitebase.desk.models import Ticket
 
@@ -22,7 +21,7 @@ class Command(BaseCommand):
     help = "Serves a sample desk on this machine, with cards waiting."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--port", type=int, default=8000, help="Default: %(default)s.")
         parser.add_argument("--no-browser", action="store_true", help="Only print the address.")
         parser.add_argument("--live", action="store_true", help="Use Claude for new runs.")
         parser.add_argument("--reset", action="store_true", help="Start the sample desk afresh.")
@@ -35,7 +34,8 @@ class Command(BaseCommand):
         elif not settings.ANTHROPIC_API_KEY:
             raise CommandError("--live needs ANTHROPIC_API_KEY.")
         listener = server.listen("127.0.0.1", port)
-        ensure_ready(migrate=True)
+        _refuse_a_real_desk()
+        database.ensure_ready(migrate=True)
         if reset and sample.is_loaded():
             call_command("flush", interactive=False, verbosity=0)
         if not sample.is_loaded():
@@ -52,12 +52,19 @@ class Command(BaseCommand):
         server.serve(listener, with_workers=True, ready=ready)
 
 
-def _load() -> None:
-    if User.objects.exists() or Ticket.objects.exists():
+def _refuse_a_real_desk() -> None:
+    """This comes before migrating: upgrading a real desk is its operator's decision."""
+    database.connect()
+    tables = connection.introspection.table_names()
+    in_use = any(m._meta.db_table in tables and m.objects.exists() for m in (User, Ticket))
+    if in_use and not sample.is_loaded():
         raise CommandError(
             "This database holds a real desk, and the demo would add an admin with no password. "
             "Unset DATABASE_URL and KITEBASE_HOME, or point them somewhere empty."
         )
+
+
+def _load() -> None:
     with transaction.atomic():
         sample.load()
         stories = sample.start_stories()
