@@ -3,13 +3,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test test-packaging lint
 
 demo: .venv/.run
 	$(BIN)/kitebase demo $(ARGS)
 
 test: .venv/.dev
 	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+
+test-packaging: .venv/.dev
+	$(BIN)/pytest -n 2 -m packaging tests/processes $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

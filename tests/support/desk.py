@@ -34,7 +34,7 @@ class Process:
         self.name = " ".join(map(str, command))
         descriptor, path = tempfile.mkstemp(prefix="kitebase-", suffix=".log")
         self._log = Path(path)
-        with open(descriptor, "wb") as log:
+        with os.fdopen(descriptor, "wb") as log:
             self._process = subprocess.Popen(
                 command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options
             )

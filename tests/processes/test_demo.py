@@ -1,0 +1,75 @@
+"""`kitebase demo`, as a real process."""
+
+import signal
+import socket
+
+import pytest
+
+from tests.processes.steps import cookies, make_admin, reach_the_reply, submit
+
+DEMO = ["demo", "--no-browser"]
+BOTH_STORIES = [("KITE-142", "assign_ticket"), ("KITE-143", "assign_ticket")]
+
+
+def waiting(api):
+    return [(card["ticket"], card["tool"]) for card in api.cards()]
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM], ids=lambda how: how.name)
+def test_the_demo_prints_its_address_and_stops_without_another_word(desk, how):
+    desk.start(*DEMO)
+    assert desk.stop(how) == 0
+    lines = desk.server.log.splitlines()
+    assert lines[0] == f"The Kitebase demo is at {desk.url}/"
+    assert lines[-1] == "Sign in as sam. Stop it with Ctrl+C."
+
+
+def test_one_click_signs_a_visitor_in_to_the_cards_of_both_stories(desk):
+    desk.start(*DEMO)
+    signed_in = submit(desk, "/accounts/sample/", account="sam")
+    page = desk.request("GET", "/review/", headers={"Cookie": cookies(signed_in)})
+    assert page.status == 200
+    assert "KITE-142" in page.text
+    assert "KITE-143" in page.text
+
+
+@pytest.mark.parametrize(
+    "database", ["sqlite", pytest.param("postgresql", marks=pytest.mark.postgresql)]
+)
+def test_the_sample_desk_is_loaded_once_until_it_is_reset(request, desk, smtp, database):
+    if database == "postgresql":
+        desk.env["DATABASE_URL"] = request.getfixturevalue("database_url")
+    sam = desk.start(*DEMO).api("sam")
+    assert waiting(sam) == BOTH_STORIES
+    reply = sam.decide(reach_the_reply(sam))
+    assert sam.finished(reply["run"])["status"] == "done"
+    assert smtp.recipients == [["dana@northwind.example"]]
+    new = sam.post("tickets", subject="Hello", body="A question", customer_email="a@b.example")
+    assert new["key"] == "KITE-144"
+
+    desk.stop()
+    desk.start(*DEMO)
+    assert waiting(sam) == BOTH_STORIES[1:]
+
+    desk.stop()
+    sam = desk.start(*DEMO, "--reset").api("sam")
+    assert waiting(sam) == BOTH_STORIES
+    assert sam.request("GET", "tickets/KITE-144").status == 404
+    assert len(smtp.mails) == 1
+
+
+def test_the_demo_leaves_a_real_desk_alone_even_when_told_to_reset(desk):
+    make_admin(desk, "ada")
+    refusal = desk.run(*DEMO, "--reset", "--port", desk.port, check=False)
+    assert refusal.returncode == 1
+    assert "This database holds a real desk" in refusal.stderr
+    assert desk.run("token", "ada").stdout
+    assert "no active user named 'sam'" in desk.run("token", "sam", check=False).stderr
+
+
+def test_a_busy_port_is_named_with_what_to_do(desk):
+    with socket.create_server(("127.0.0.1", desk.port)):
+        refusal = desk.run(*DEMO, "--port", desk.port, check=False)
+    assert refusal.returncode == 1
+    assert f"Can't listen on 127.0.0.1:{desk.port}" in refusal.stderr
+    assert refusal.stderr.endswith("Try another --port.\n")

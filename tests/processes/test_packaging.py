@@ -1,0 +1,71 @@
+"""Kitebase installed outside the checkout, as `docs/operations.md` says to install it."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+from urllib.parse import urljoin
+
+import pytest
+
+from tests.processes.steps import cookies, submit
+from tests.support.desk import Desk
+
+pytestmark = pytest.mark.packaging
+
+CHECKOUT = Path(__file__).parents[2]
+LINKED = re.compile(r'(?:href|src)="(/static/[^"#]+)')
+IMPORTED = re.compile(r"""(?:from |import |url\()["']?((?:\./|\.\./|/static/)[^"')#]+)""")
+
+
+def run(*command):
+    subprocess.run(command, stdin=subprocess.DEVNULL, check=True)
+
+
+def wheel(folder):
+    """Built by way of the source distribution, so a file missing from either shows."""
+    run(sys.executable, "-m", "build", "--outdir", folder / "dist", CHECKOUT)
+    [built] = folder.glob("dist/*.whl")
+    return built
+
+
+def git_url(folder):
+    """pip clones it, so this is the last commit and not the working tree."""
+    return f"git+{CHECKOUT.as_uri()}"
+
+
+def fetch_assets(desk, page):
+    """The status of each static file that the page links, and of those that they link."""
+    statuses, waiting = {}, set(LINKED.findall(page))
+    while waiting:
+        path = waiting.pop()
+        answer = desk.request("GET", path)
+        statuses[path] = answer.status
+        if path.endswith((".css", ".js")):
+            waiting |= {urljoin(path, link) for link in IMPORTED.findall(answer.text)}
+            waiting -= statuses.keys()
+    return statuses
+
+
+@pytest.mark.parametrize("source", [wheel, git_url])
+def test_the_installed_demo_serves_its_cards_styles_and_scripts(tmp_path, source):
+    scripts = tmp_path / "venv" / "bin"
+    run(sys.executable, "-m", "venv", scripts.parent)
+    pins = CHECKOUT / "constraints.txt"
+    run(scripts / "pip", "install", "--quiet", "--no-compile", "-c", pins, source(tmp_path))
+
+    with Desk(tmp_path / "home", command=scripts / "kitebase") as desk:
+        # It runs in this folder, where a module of the user's own must not shadow ours.
+        (desk.home / "agent.py").write_text("raise SystemExit('The wrong agent was imported')")
+        desk.start("demo", "--no-browser")
+        sign_in = desk.request("GET", "/accounts/login/")
+        session = {"Cookie": cookies(submit(desk, "/accounts/sample/", account="admin"))}
+        review = desk.request("GET", "/review/", headers=session)
+        admin = desk.request("GET", "/admin/", headers=session)
+        assets = fetch_assets(desk, sign_in.text + review.text + admin.text)
+
+    assert (sign_in.status, review.status, admin.status) == (200, 200, 200)
+    assert "KITE-142" in review.text
+    assert "KITE-143" in review.text
+    assert {Path(path).suffix for path in assets} >= {".css", ".js"}
+    assert assets == dict.fromkeys(assets, 200)
