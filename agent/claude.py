@@ -1,6 +1,7 @@
 """One call to the Messages API. Importing the SDK is slow, so only workers load this module."""
 
 import json
+import re
 from functools import cache
 from typing import Any
 
@@ -14,6 +15,7 @@ from agent.responses import Failure, Response
 from approvals.text import clean
 
 TIMEOUT = httpx2.Timeout(600, connect=5)
+THINKING_REFUSED = re.compile(r"bound to a different conversation|signature\W+in\W+thinking")
 
 
 def ask(request: dict[str, Any]) -> Response | Failure:
@@ -24,7 +26,8 @@ def ask(request: dict[str, Any]) -> Response | Failure:
     else:
         return Failure("No API key is set. Set ANTHROPIC_API_KEY, restart Kitebase, and retry.")
     try:
-        raw = client.messages.with_raw_response.create(**request).http_response
+        # Unless the call itself names a timeout, the SDK refuses a large `max_tokens`.
+        raw = client.messages.with_raw_response.create(**request, timeout=TIMEOUT).http_response
     except anthropic.APIStatusError as error:
         return _explain(error, request["model"])
     except anthropic.APIConnectionError:
@@ -40,10 +43,7 @@ def ask(request: dict[str, Any]) -> Response | Failure:
 def _client(api_key: str, base_url: str) -> anthropic.Anthropic:
     # The SDK would sleep through its own retries with our lease held, so the queue does them.
     return anthropic.Anthropic(
-        api_key=api_key,
-        base_url=base_url or "https://api.anthropic.com",
-        max_retries=0,
-        timeout=TIMEOUT,
+        api_key=api_key, base_url=base_url or "https://api.anthropic.com", max_retries=0
     )
 
 
@@ -54,7 +54,6 @@ def _stand_in(handler: str) -> anthropic.Anthropic:
         api_key=OFFLINE,
         base_url="http://localhost",
         max_retries=0,
-        timeout=TIMEOUT,
         http_client=httpx2.Client(transport=transport, trust_env=False),
     )
 
@@ -71,7 +70,7 @@ def _explain(error: anthropic.APIStatusError, model: str) -> Failure:
         return Failure(f"Anthropic has no model {model} for this key. Check KITEBASE_MODEL.")
     if status == 413 or "prompt is too long" in detail:
         return Failure("The run grew too long for the model. Start a narrower one.")
-    if status == 400 and "bound to a different conversation" in detail:
+    if status == 400 and THINKING_REFUSED.search(detail):
         return Failure(
             "Claude refused its earlier reasoning.", transient=True, thinking_refused=True
         )

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, field_validator
 
 CALL_ID = re.compile(r"[\w-]{1,200}", re.ASCII)
 MAX_CALLS = 50
+MAX_LEVELS = 100
 
 Count = Annotated[int, Field(ge=0, lt=2**31)]
 
@@ -36,7 +37,7 @@ class Response(BaseModel):
             needs = {"text": ["text"], "tool_use": ["id", "name"]}.get(str(kind), ["type"])
             if not all(isinstance(block.get(key), str) for key in needs):
                 raise ValueError(f"a {kind} block lacks one of {needs}")
-        return content
+        return [_shallow(block, MAX_LEVELS) for block in content]
 
     @property
     def call_ids(self) -> list[str]:
@@ -45,6 +46,21 @@ class Response(BaseModel):
     @property
     def has_text(self) -> bool:
         return any(block["type"] == "text" and block["text"].strip() for block in self.content)
+
+
+def _shallow(value: Any, levels: int) -> Any:
+    """JSON that only just parsed here would overflow the deeper stack of a query or a page.
+
+    What is left is still far deeper than the gate allows, so such a call is blocked all the same.
+    """
+    match value:
+        case list() | dict() if not levels:
+            return "(nested too deeply)"
+        case list():
+            return [_shallow(item, levels - 1) for item in value]
+        case dict():
+            return {key: _shallow(item, levels - 1) for key, item in value.items()}
+    return value
 
 
 @dataclass(frozen=True)
@@ -108,4 +124,6 @@ def interpret(response: Response, earlier_call_ids: set[str]) -> Reading:
             )
         case "model_context_window_exceeded":
             return Reading(Next.FAIL, "The run grew too long for the model. Start a narrower one.")
+        case None:
+            return Reading(Next.FAIL, "The model stopped without saying why.")
     return Reading(Next.FAIL, f"The model stopped for an unknown reason: {response.stop_reason}.")

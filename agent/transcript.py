@@ -60,11 +60,17 @@ def request_for(run: Run, history: Sequence[Turn]) -> dict[str, Any]:
 
 def _replayed(run: Run, turn: Turn) -> list[Block]:
     return [
-        block
+        _with_object_input(block)
         for block in turn.content
         if not (block["type"] in THINKING and turn.pk < run.thinking_from)
         and not (block["type"] == "text" and block["text"] == "")
     ]
+
+
+def _with_object_input(block: Block) -> Block:
+    """The API takes no other input back. The call was blocked, and its result says why."""
+    malformed = block["type"] == "tool_use" and not isinstance(block.get("input"), dict)
+    return block | {"input": {}} if malformed else block
 
 
 def _encodable(request: dict[str, Any]) -> dict[str, Any]:
