@@ -1,0 +1,158 @@
+"""One worker holds a run at a time, and a run outlives its worker and its messages.
+
+A step that is a function runs while the worker waits for the model, so it can play a rival.
+"""
+
+import threading
+from datetime import timedelta
+
+import pytest
+from django.db import connections
+
+from agent import loop, runs
+from approvals import leases
+from approvals.leases import LEASE, MAX_ATTEMPTS
+from approvals.moves import locked
+from tests.agent.steps import ASSIGN, READ, approve
+from tests.support.claude import calls, fails, says
+
+
+class Killed(BaseException):
+    """Nothing in a worker catches this, so it leaves behind what a killed process would."""
+
+
+def raising(error):
+    def fail(*_):
+        raise error
+
+    return fail
+
+
+@pytest.mark.parametrize(
+    "late", [calls(READ), says("Late."), fails(403)], ids=["call", "text", "403"]
+)
+def test_a_slow_workers_late_response_is_dropped(start, carry_on, clock, late):
+    def overtaken(_):
+        clock.shift(LEASE)
+        loop.advance(run.pk)
+        return late
+
+    run = start(overtaken, says("From the second worker."))
+    carry_on(run)
+
+    assert (run.status, run.answer, run.steps) == ("done", "From the second worker.", 1)
+    assert run.turns.count() == 2
+
+
+def test_a_doubled_message_finds_the_run_taken(claude, start, carry_on):
+    def doubled(_):
+        loop.advance(run.pk)
+        return says("Done.")
+
+    run = start(doubled)
+    carry_on(run)
+    assert (run.status, len(claude.requests)) == ("done", 1)
+
+
+def test_a_stray_message_moves_neither_a_waiting_run_nor_a_finished_one(claude, play):
+    waiting, finished = play(calls(READ), calls(ASSIGN)), play(says("Done."))
+    for run_id in (waiting.pk, finished.pk, finished.pk + 1):
+        loop.advance(run_id)
+    waiting.refresh_from_db()
+    assert (waiting.status, len(claude.requests)) == ("waiting", 3)
+
+
+def test_the_heartbeat_keeps_a_run_through_a_call_that_outlasts_its_lease(
+    claude, start, carry_on, clock, monkeypatch
+):
+    beat, lease_end = threading.Condition(), leases.lease_end
+
+    def announced():
+        with beat:
+            beat.notify()
+        return lease_end()
+
+    def slow(_):
+        clock.shift(3 * LEASE)
+        # The first beat to start after the shift is stored by the time that the second starts.
+        with beat:
+            assert beat.wait(30)
+            assert beat.wait(30)
+        loop.advance(run.pk)
+        return says("Done.")
+
+    monkeypatch.setattr(leases, "RENEW_EVERY", timedelta(milliseconds=1))
+    monkeypatch.setattr(leases, "lease_end", announced)
+    run = start(slow)
+    carry_on(run)
+    assert (run.status, len(claude.requests)) == ("done", 1)
+
+
+def test_no_transaction_or_lock_is_held_during_a_model_call(start, carry_on):
+    worker = connections["default"]
+
+    def looks(_):
+        assert not worker.in_atomic_block
+        with locked(run.pk):
+            return says(f"Turns committed: {run.turns.count()}.")
+
+    run = start(calls(READ), looks)
+    carry_on(run)
+    assert run.answer == "Turns committed: 3."
+
+
+def test_a_response_is_committed_before_its_calls_are_acted_on(
+    claude, start, carry_on, monkeypatch
+):
+    run = start(calls(READ), says("Done."))
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "reports", raising(Killed))
+        with pytest.raises(Killed):
+            carry_on(run)
+    assert not run.mandate.proposals.exists()
+
+    carry_on(run, after=LEASE - timedelta(seconds=1))
+    assert run.status == "running"
+    carry_on(run, after=1)
+    assert (run.status, len(claude.requests)) == ("done", 2)
+    assert run.mandate.proposals.get().call_id == claude.messages[0]["content"][1]["id"]
+
+
+def test_a_run_that_kills_every_worker_is_given_up(start, carry_on, sam, monkeypatch):
+    run = start(says("Done."))
+    with monkeypatch.context() as patch:
+        patch.setattr(loop.claude, "ask", raising(Killed))
+        for _ in range(MAX_ATTEMPTS):
+            with pytest.raises(Killed):
+                carry_on(run, after=LEASE)
+        carry_on(run, after=LEASE)
+    assert run.status == "failed"
+    assert "worker stopped each time" in run.problem
+
+    runs.retry(run, by=sam)
+    carry_on(run)
+    assert run.status == "done"
+
+
+def test_a_bug_of_our_own_is_logged_retried_and_then_reported(play, carry_on, monkeypatch, caplog):
+    monkeypatch.setattr(loop, "propose", raising(KeyError("a private detail")))
+    run = play(calls(READ))
+    assert (run.status, run.lease) == ("running", None)
+
+    for _ in range(MAX_ATTEMPTS - 1):
+        carry_on(run, after=60)
+    assert run.status == "failed"
+    assert run.problem == "Kitebase hit an error; its log has the details."
+    assert "a private detail" in caplog.text
+
+
+def test_the_sweep_makes_up_for_lost_messages(start, carry_on, queue, sam):
+    run = start(calls(READ), calls(ASSIGN), says("Done."))
+    queue.lose_all()
+    carry_on(run)
+    assert run.status == "waiting"
+
+    approve(sam)
+    assert queue.take() == [(runs.ADVANCE, [run.pk])]
+    carry_on(run)
+    assert run.status == "done"
