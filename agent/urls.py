@@ -6,6 +6,6 @@ from agent import views
 
 urlpatterns = [
     path("runs/", views.run_list, name="runs"),
-    path("runs/<int:pk>/", views.run_page, name="run"),
-    path("runs/<int:pk>/retry/", views.retry, name="retry"),
+    path("runs/<id:pk>/", views.run_page, name="run"),
+    path("runs/<id:pk>/retry/", views.retry, name="retry"),
 ]

@@ -4,14 +4,18 @@ import pkgutil
 from importlib import import_module
 
 from django.apps import AppConfig, apps
+from django.urls import register_converter
 from django.utils.module_loading import module_has_submodule
+
+from approvals.converters import IdConverter
 
 
 class ApprovalsConfig(AppConfig):
     name = "approvals"
 
     def ready(self) -> None:
-        """Load every app's `tools` module, or each module of its `tools` package."""
+        register_converter(IdConverter, "id")
+        # Tools are declared in an app's `tools` module, or in the modules of its `tools` package.
         for app in apps.get_app_configs():
             if module_has_submodule(app.module, "tools"):
                 tools = import_module(f"{app.name}.tools")

@@ -25,7 +25,7 @@ def deliver(proposal_id: int) -> None:
     call = _claim(proposal) if proposal else None
     if call is None:
         return
-    failure = None
+    failure: Exception | None = None
     with kept_alive(call.proposal):
         try:
             call.deliver()

@@ -6,7 +6,6 @@ from django.db import transaction
 
 from approvals import audit, decisions
 from approvals.batches import Call, propose
-from approvals.errors import Invalid
 from approvals.models import Mandate, Proposal, User
 from approvals.models.proposals import Status
 from approvals.moves import locked
@@ -33,15 +32,12 @@ def grant(scope: Scope, *, by: User, request: str, mode: Mode, by_hand: bool = F
     return mandate
 
 
+@transaction.atomic
 def act_by_hand(scope: Scope, tool: str, arguments: Mapping[str, object], *, by: User) -> Proposal:
     """A teammate's own action meets the same checks as the agent's, and they are its approver."""
-    with transaction.atomic():
-        granted = grant(scope, by=by, request="Done by hand.", mode=Mode.ASK, by_hand=True)
-        with locked(granted.pk) as mandate:
-            proposal = propose(mandate, [Call("by-hand", tool, dict(arguments))]).proposals.get()
-            if proposal.status == Status.PENDING:
-                proposal = decisions.approve(proposal, by=by, digest=proposal.digest)
-    # Raised only now, so that the block stays on the record.
-    if proposal.status in (Status.BLOCKED, Status.FAILED):
-        raise Invalid(proposal.reason)
-    return proposal
+    granted = grant(scope, by=by, request="Done by hand.", mode=Mode.ASK, by_hand=True)
+    with locked(granted.pk) as mandate:
+        proposal = propose(mandate, [Call("by-hand", tool, dict(arguments))]).proposals.get()
+        if proposal.status == Status.PENDING:
+            return decisions.approve(proposal, by=by, digest=proposal.digest)
+        return proposal

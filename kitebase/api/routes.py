@@ -1,5 +1,7 @@
 """The JSON API. Each route calls the service that the pages call, with the token's user."""
 
+from typing import Any
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import NinjaAPI, Query, Status
@@ -66,7 +68,7 @@ def get_ticket(request: SignedInRequest, key: str) -> TicketOut:
 
 @api.post("tickets/{key}/messages", response={201: MessageOut})
 def add_message(request: SignedInRequest, key: str, body: MessageIn) -> Status[MessageOut]:
-    by = request.user if body.kind == Message.Kind.NOTE else None
+    by = request.user if body.kind == "note" else None
     message = tickets.add_message(_ticket(key), Message.Kind(body.kind), body.body, by=by)
     return Status(201, MessageOut.of(message))
 
@@ -78,15 +80,15 @@ def start_run(request: SignedInRequest, body: RunIn) -> Status[RunOut]:
     return Status(201, RunOut.of(run))
 
 
-@api.get("runs/{int:id}", response=RunOut)
-def get_run(request: SignedInRequest, id: int) -> RunOut:
-    return RunOut.of(get_object_or_404(Run, pk=id))
+@api.get("runs/{id:pk}", response=RunOut)
+def get_run(request: SignedInRequest, pk: int) -> RunOut:
+    return RunOut.of(get_object_or_404(Run, pk=pk))
 
 
-@api.post("runs/{int:id}/retry", response=RunOut)
-def retry_run(request: SignedInRequest, id: int) -> RunOut:
-    runs.retry(get_object_or_404(Run, pk=id), by=request.user)
-    return RunOut.of(Run.objects.get(pk=id))
+@api.post("runs/{id:pk}/retry", response=RunOut)
+def retry_run(request: SignedInRequest, pk: int) -> RunOut:
+    runs.retry(get_object_or_404(Run, pk=pk), by=request.user)
+    return RunOut.of(Run.objects.get(pk=pk))
 
 
 @api.get("proposals", response=ProposalList)
@@ -103,15 +105,19 @@ def list_proposals(
     return ProposalList(items=items, count=proposals.count())
 
 
-@api.get("proposals/{int:id}", response=ProposalOut)
-def get_proposal(request: SignedInRequest, id: int) -> ProposalOut:
-    return ProposalOut.of(get_object_or_404(Proposal, pk=id))
+@api.get("proposals/{id:pk}", response=ProposalOut)
+def get_proposal(request: SignedInRequest, pk: int) -> ProposalOut:
+    return ProposalOut.of(get_object_or_404(Proposal, pk=pk))
 
 
-@api.post("proposals/{int:id}/decision", response=ProposalOut)
-def decide(request: SignedInRequest, id: int, body: DecisionIn) -> ProposalOut:
-    proposal = get_object_or_404(Proposal, pk=id)
-    answer = body.model_dump(include={"digest", "read_ms"}) | {"reason": body.reason or ""}
+@api.post("proposals/{id:pk}/decision", response=ProposalOut)
+def decide(request: SignedInRequest, pk: int, body: DecisionIn) -> ProposalOut:
+    proposal = get_object_or_404(Proposal, pk=pk)
+    answer: dict[str, Any] = {
+        "digest": body.digest,
+        "reason": body.reason or "",
+        "read_ms": body.read_ms,
+    }
     if body.action == "edit":
         if body.arguments is None:
             raise Invalid("An edit needs the arguments to change.")
@@ -124,9 +130,9 @@ def decide(request: SignedInRequest, id: int, body: DecisionIn) -> ProposalOut:
     return ProposalOut.of(decided)
 
 
-@api.post("proposals/{int:id}/settlement", response=ProposalOut)
-def settle(request: SignedInRequest, id: int, body: SettlementIn) -> ProposalOut:
-    proposal = get_object_or_404(Proposal, pk=id)
+@api.post("proposals/{id:pk}/settlement", response=ProposalOut)
+def settle(request: SignedInRequest, pk: int, body: SettlementIn) -> ProposalOut:
+    proposal = get_object_or_404(Proposal, pk=pk)
     return ProposalOut.of(decisions.settle(proposal, by=request.user, **body.model_dump()))
 
 

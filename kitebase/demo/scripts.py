@@ -69,7 +69,7 @@ def _work(brief: Brief, ticket: Ticket) -> Script[str]:
     if not assignee and not replies:
         return drafts.summary(ticket)
 
-    articles = []
+    articles: list[dict[str, Any]] = []
     if replies and "search_help" in brief.tools:
         [found] = yield [Call("search_help", {"query": drafts.search_words(ticket)})]
         articles = found.data["articles"] if found.ok else []

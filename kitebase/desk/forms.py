@@ -1,8 +1,7 @@
 """The desk's forms. Limits on text are the services' to enforce."""
 
-from typing import Any
-
 from django import forms
+from django.http import QueryDict
 
 from approvals.models import User
 from kitebase.desk.models import Ticket
@@ -19,9 +18,9 @@ class TriageForm(forms.Form):
     assignee = forms.ModelChoiceField(User.objects.none(), required=False, empty_label="No one")
     status = forms.TypedChoiceField(choices=Ticket.Status.choices, coerce=Ticket.Status)
 
-    def __init__(self, ticket: Ticket, *args: Any) -> None:
+    def __init__(self, ticket: Ticket, data: QueryDict | None = None) -> None:
         initial = {"assignee": ticket.assignee_id, "status": ticket.status}
-        super().__init__(*args, initial=initial, label_suffix="")
+        super().__init__(data, initial=initial, label_suffix="")
         team = User.objects.team() | User.objects.filter(pk=ticket.assignee_id or 0)
         self.fields["assignee"].queryset = team  # type: ignore[attr-defined]
         # Only what the person changed is saved, so a colleague's change meanwhile is kept.

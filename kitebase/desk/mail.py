@@ -4,6 +4,7 @@ import contextlib
 import smtplib
 from collections.abc import Sequence
 from email.utils import parseaddr
+from pathlib import Path
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
@@ -55,11 +56,13 @@ class FolderBackend(BaseEmailBackend):
     """Without a mail server, each mail becomes an .eml file in the data folder."""
 
     def open(self) -> None:
-        settings.MAIL_FOLDER.mkdir(exist_ok=True)
+        self.folder = Path(str(settings.MAIL_FOLDER))
+        self.folder.mkdir(exist_ok=True)
 
     def send_messages(self, email_messages: Sequence[EmailMessage]) -> int:
+        self.open()
         for email in email_messages:
             mail = email.message()
             name = f"{timezone.now():%Y%m%d-%H%M%S}-{slugify(mail['Message-ID'])[:12]}.eml"
-            (settings.MAIL_FOLDER / name).write_bytes(mail.as_bytes())
+            (self.folder / name).write_bytes(mail.as_bytes())
         return len(email_messages)

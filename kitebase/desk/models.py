@@ -117,7 +117,7 @@ class Ticket(models.Model):
         return f"KITE-{self.pk}"
 
     def conversation(self) -> list["Message"]:
-        return list(self.messages.select_related("author", "proposal__mandate"))
+        return list(self.messages.select_related("author", "proposal__mandate__requester"))
 
 
 class Message(models.Model):

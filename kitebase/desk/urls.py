@@ -14,5 +14,5 @@ urlpatterns = [
     path("tickets/<slug:key>/summarise/", views.summarise, name="summarise"),
     path("tickets/<slug:key>/triage/", views.triage, name="triage"),
     path("help/", views.article_list, name="articles"),
-    path("help/<int:pk>/", views.article_page, name="article"),
+    path("help/<id:pk>/", views.article_page, name="article"),
 ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from django.db import transaction
 from django.utils import timezone
 
 from agent import runs
@@ -9,6 +10,7 @@ from agent.models import Run
 from approvals.errors import Invalid
 from approvals.mandates import act_by_hand
 from approvals.models import Proposal, User
+from approvals.models.proposals import MAY_HAVE_HAPPENED
 from approvals.policy.terms import Mode
 from approvals.text import accept
 from approvals.tools import registered
@@ -84,4 +86,15 @@ def summarise(ticket: Ticket, *, by: User) -> Run:
 def reply_by_hand(ticket: Ticket, text: str, *, by: User) -> Proposal:
     tool = ReplyToCustomer.name
     arguments = {"ticket_id": ticket.key, "message": accept(text, name="reply", limit=MAX_REPLY)}
-    return act_by_hand(scope_for(ticket, [tool]), tool, arguments, by=by)
+    with transaction.atomic():
+        Ticket.objects.select_for_update(no_key=True).get(pk=ticket.pk)
+        # A double click, or a form sent again, must not mail the customer twice.
+        last = ticket.messages.last()
+        sent = last.proposal if last and last.author == by else None
+        if sent and sent.arguments == arguments and sent.status in MAY_HAVE_HAPPENED:
+            return sent
+        proposal = act_by_hand(scope_for(ticket, [tool]), tool, arguments, by=by)
+    # Raised only now, so that a block stays on the record.
+    if proposal.status not in MAY_HAVE_HAPPENED:
+        raise Invalid(proposal.reason)
+    return proposal
