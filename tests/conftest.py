@@ -9,6 +9,7 @@ import pytest
 from approvals.models import User
 from kitebase.demo import sample
 from kitebase.desk.models import Ticket
+from tests.support.gate import Proposer
 from tests.support.queue import Queue
 from tests.support.smtp import MailServer
 
@@ -75,6 +76,12 @@ def admin(desk):
 def ticket(desk):
     """KITE-142: Northwind's SSO ticket, with priya's note on it."""
     return Ticket.objects.get(pk=142)
+
+
+@pytest.fixture
+def proposer(ticket, sam):
+    """A mandate of sam's on KITE-142, under which the ticket has been read."""
+    return Proposer(ticket, sam)
 
 
 @pytest.fixture

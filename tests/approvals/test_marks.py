@@ -1,0 +1,30 @@
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from approvals.marks import diff, highlight
+from approvals.policy.terms import Finding, Severity
+
+
+def test_a_diff_marks_whole_words():
+    assert diff("live by Friday now", "live by Friday soon") == [
+        ("", "live by Friday "),
+        ("removed", "now"),
+        ("added", "soon"),
+    ]
+
+
+def test_a_diff_of_japanese_marks_characters():
+    assert diff("金曜日に直します", "月曜日に直します")[:2] == [("removed", "金"), ("added", "月")]
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text(), st.text())
+def test_a_diff_loses_nothing_of_either_text(old, new):
+    pieces = diff(old, new)
+    assert "".join(text for mark, text in pieces if mark != "added") == old
+    assert "".join(text for mark, text in pieces if mark != "removed") == new
+
+
+def test_overlapping_findings_repeat_no_text():
+    findings = [Finding("x", Severity.FLAG, "", span) for span in [(2, 5), (1, 3), (3, 4), None]]
+    assert highlight("abcdef", findings) == [("", "a"), ("flag", "bc"), ("flag", "de"), ("", "f")]

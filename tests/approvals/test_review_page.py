@@ -1,0 +1,102 @@
+import pytest
+from django.test import Client
+
+from approvals import queue as cards
+from approvals.models import User
+from tests.support.gate import approve, fresh
+from tests.support.smtp import HANG_UP
+
+LEAK = "It was the SAML certificate we rotated on 9 September."
+
+
+@pytest.fixture
+def client(client, sam):
+    client.force_login(sam)
+    return client
+
+
+def answer(client, card, action, **fields):
+    data = {"action": action, "digest": card.digest} | fields
+    return client.post(f"/review/{card.pk}/decide/", data)
+
+
+def test_a_card_shows_the_request_the_action_and_the_ticket(client, proposer):
+    page = client.get(proposer.reply("The whole text.").get_absolute_url()).text
+    for words in [
+        "Work this ticket.",
+        "dana@northwind.example",
+        "The whole text.",
+        "Can&#x27;t be undone",
+        "no rule in the policy lets it run",
+        "Traced to the SAML certificate",
+    ]:
+        assert words in page
+
+
+def test_an_approval_records_how_long_the_card_was_read(client, proposer):
+    card = proposer.assign()
+    assert answer(client, card, "approve", read_ms=4200).status_code == 302
+    assert card.decisions.get().read_ms == 4200
+
+
+def test_opening_a_link_decides_nothing(client, proposer):
+    card = proposer.assign()
+    query = {"action": "approve", "digest": card.digest}
+    assert client.get(card.get_absolute_url(), query).status_code == 200
+    assert client.get(f"/review/{card.pk}/decide/", query).status_code == 405
+    assert fresh(card).status == "pending"
+
+
+def test_a_decision_needs_a_session_and_its_csrf_token(proposer, sam):
+    card, stranger = proposer.assign(), Client(enforce_csrf_checks=True)
+    assert answer(Client(), card, "approve").url.startswith("/accounts/login/")
+    stranger.force_login(sam)
+    assert answer(stranger, card, "approve").status_code == 403
+    assert fresh(card).status == "pending"
+
+
+def test_a_blocked_edit_comes_back_with_its_text(client, proposer):
+    response = answer(client, proposer.reply(), "edit", **{"edit-message": LEAK})
+    assert response.status_code == 422
+    assert f"{LEAK}</textarea>" in response.text
+
+
+def test_an_edit_that_came_second_is_kept_and_told_who_was_first(client, proposer, priya):
+    card = proposer.reply()
+    approve(card, priya)
+    response = answer(client, card, "edit", **{"edit-message": "Mine."})
+    assert response.status_code == 409
+    assert "priya approved this" in response.text
+    assert "Mine.</textarea>" in response.text
+
+
+def test_the_preview_shows_the_diff_and_the_check_and_changes_nothing(client, proposer):
+    card = proposer.reply("It was us.")
+    preview = client.post(f"/review/{card.pk}/preview/", {"edit-message": LEAK}).text
+    assert "<del>us</del>" in preview
+    assert "repeats internal note" in preview
+    assert (fresh(card).digest, card.events.count()) == (card.digest, 1)
+
+
+def test_an_unknown_fate_waits_in_the_queue_until_it_is_settled(client, proposer, sam, queue, smtp):
+    smtp.answers = [HANG_UP]
+    card = approve(proposer.reply(), sam)
+    queue.work()
+    assert "It went through" in client.get("/review/").text
+    client.post(f"/review/{card.pk}/settle/", {"action": "happened"})
+    assert "Nothing is waiting" in client.get("/review/").text
+    assert fresh(card).status == "done"
+
+
+def test_a_card_goes_to_whoever_asked_unless_they_have_left(proposer, sam, priya):
+    card = proposer.assign()
+    assert (list(cards.waiting_for(sam)), list(cards.waiting_for(priya))) == ([card], [])
+    User.objects.filter(pk=sam.pk).update(is_active=False)
+    assert list(cards.waiting_for(priya)) == [card]
+
+
+def test_every_kind_of_proposal_has_a_page(client, proposer):
+    for proposal in [proposer.read(), proposer.call("<b>"), *proposer.turn(("get_ticket", None))]:
+        page = client.get(proposal.get_absolute_url())
+        assert page.status_code == 200
+        assert 'value="approve"' not in page.text

@@ -1,0 +1,58 @@
+"""A real demo process, a real mail server, and the system's Chromium."""
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.desk import Desk
+from tests.support.smtp import MailServer
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture
+def chromium(program):
+    # Not shared between tests: Playwright keeps an event loop running, which Django's ORM refuses.
+    path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def mailbox():
+    with MailServer() as server:
+        yield server
+
+
+@pytest.fixture
+def demo_env():
+    return {}
+
+
+@pytest.fixture
+def demo(chromium, tmp_path, mailbox, demo_env):
+    with Desk(tmp_path / "desk", EMAIL_URL=mailbox.url, **demo_env) as desk:
+        yield desk.start("demo", "--no-browser")
+
+
+@pytest.fixture
+def sign_in(chromium, demo):
+    """Gives a signed-in page in a browser profile of its own. Any script error fails the test."""
+    errors = []
+
+    def note(message):
+        # Chromium also logs each refusal, and each try at a server that a test has stopped.
+        expected = ("status of 4", "ERR_CONNECTION", "ERR_EMPTY_RESPONSE", "WebSocket connection")
+        if message.type == "error" and not any(words in message.text for words in expected):
+            errors.append(message.text)
+
+    def sign_in(username, path="/review/"):
+        page = chromium.new_context(base_url=demo.url).new_page()
+        page.on("console", note)
+        page.on("pageerror", errors.append)
+        page.goto(path)
+        page.get_by_role("button", name=username).first.click()
+        expect(page.locator("#connection")).to_have_text("Live")
+        return page
+
+    yield sign_in
+    assert errors == []

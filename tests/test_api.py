@@ -1,0 +1,129 @@
+import json
+
+import pytest
+
+from kitebase.desk.models import MAX_MESSAGE, Ticket
+from kitebase.models import Token
+from tests.support.gate import fresh
+
+
+@pytest.fixture
+def api_as(client):
+    def api_as(user):
+        headers = {"Authorization": f"Bearer {Token.issue(user)}"}
+
+        def request(route, body=None):
+            if body is None:
+                return client.get(f"/api/v1/{route}", headers=headers)
+            data = body if isinstance(body, bytes) else json.dumps(body)
+            return client.post(f"/api/v1/{route}", data, "application/json", headers=headers)
+
+        return request
+
+    return api_as
+
+
+@pytest.fixture
+def api(api_as, sam):
+    return api_as(sam)
+
+
+def test_a_ticket_is_worked_from_start_to_end(api, api_as, priya, queue, smtp):
+    new = {"subject": "Lost phone", "body": "No authenticator.", "customer_email": "A@b.example"}
+    key = api("tickets", new).json()["key"]
+    assert api(f"tickets/{key}/messages", {"kind": "note", "body": "Known."}).status_code == 201
+    run = api("runs", {"ticket": key, "request": "Reply."})
+    assert (run.status_code, run.json()["status"]) == (201, "running")
+    queue.work()
+
+    pending = api("proposals?status=pending").json()
+    [card] = pending["items"]
+    assert (pending["count"], card["run"], card["verdict"]) == (1, run.json()["id"], "ask")
+    decision = {"action": "edit", "digest": card["digest"], "arguments": {"message": "Mine."}}
+    assert api(f"proposals/{card['id']}/decision", decision).json()["status"] == "approved"
+    queue.work()
+
+    assert api(f"runs/{card['run']}").json()["status"] == "done"
+    ticket = api(f"tickets/{key}").json()
+    assert [message["kind"] for message in ticket["messages"]] == ["customer", "note", "reply"]
+    assert (ticket["customer_email"], smtp.texts) == ("a@b.example", ["Mine."])
+    assert api_as(priya)("metrics").json()["decisions"]["edited"] == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "status"),
+    [
+        ({"action": "approve", "digest": "other"}, 409),
+        ({"action": "deny"}, 422),
+        ({"action": "edit"}, 422),
+        ({"action": "edit", "arguments": {"message": "Ask x@other.example"}}, 422),
+        ({"action": "edit", "arguments": {"message": "\ud800"}}, 422),
+        ({"action": "approve", "arguments": {"message": "Mine."}}, 422),
+        ({"action": "shrug"}, 422),
+    ],
+)
+def test_a_refused_decision_says_why_and_changes_nothing(api, proposer, body, status):
+    card = proposer.reply()
+    response = api(f"proposals/{card.pk}/decision", {"digest": card.digest} | body)
+    assert response.status_code == status
+    assert len(response.json()["detail"]) > 20
+    assert fresh(card).status == "pending"
+
+
+def test_a_request_can_narrow_the_tools(api):
+    body = {"ticket": "KITE-142", "request": "Look."}
+    assert api("runs", body | {"tools": ["get_ticket"], "mode": "read_only"}).status_code == 201
+    assert "Choose from" in api("runs", body | {"tools": ["get_tickets"]}).json()["detail"]
+    assert api("runs", body | {"ticket": "KITE-9"}).status_code == 404
+
+
+def test_a_token_has_its_users_rights_and_no_more(api, client, sam):
+    assert api("metrics").status_code == 403
+    client.force_login(sam)
+    assert client.get("/api/v1/proposals").status_code == 401
+    sam.is_active = False
+    sam.save()
+    assert api("proposals").status_code == 401
+
+
+def test_only_a_hash_of_a_token_is_kept(sam):
+    assert Token.issue(sam) not in str(list(Token.objects.values()))
+
+
+def test_nuls_and_lone_surrogates_are_replaced(api):
+    new = {"subject": "a\0\nb", "body": "c\ud800d", "customer_email": "a@b.example"}
+    ticket = api("tickets", new).json()
+    assert (ticket["subject"], ticket["messages"][0]["body"]) == ("a\ufffd b", "c\ufffdd")
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"body": "x" * (MAX_MESSAGE + 1)}, "the limit is 100,000"),
+        ({"subject": " "}, "subject is empty"),
+        ({"customer_email": "a@b.example\nBcc: c@d.example"}, "not an e-mail address"),
+        ({"body": 5}, "body"),
+        ({"\ud800": 1}, ""),
+    ],
+)
+def test_a_bad_ticket_is_refused_with_its_cause(api, change, words):
+    response = api(
+        "tickets", {"subject": "s", "body": "b", "customer_email": "a@b.example"} | change
+    )
+    assert response.status_code == 422
+    assert words in response.json()["detail"]
+    assert Ticket.objects.count() == 8
+
+
+@pytest.mark.parametrize("body", [b"{", b"\xff", b"[" * 100_000, b"[]"], ids=range(4))
+def test_a_body_that_is_no_json_object_is_refused(api, body):
+    assert api("tickets", body).status_code in (400, 422)
+
+
+@pytest.mark.parametrize("route", ["tickets/%00", f"runs/{10**30}", "proposals/0"])
+def test_what_does_not_exist_is_not_found(api, route):
+    assert api(route).status_code == 404
+
+
+def test_health_needs_no_token(client, queue):
+    assert client.get("/healthz").json() == {"status": "ok"}
