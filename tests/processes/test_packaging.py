@@ -59,9 +59,9 @@ def test_the_installed_demo_serves_its_cards_styles_and_scripts(tmp_path, source
         (desk.home / "agent.py").write_text("raise SystemExit('The wrong agent was imported')")
         desk.start("demo", "--no-browser")
         sign_in = desk.request("GET", "/accounts/login/")
-        session = {"Cookie": cookies(submit(desk, "/accounts/sample/", account="admin"))}
+        session = {"Cookie": cookies(submit(desk, "/accounts/sample/", account="sam"))}
         review = desk.request("GET", "/review/", headers=session)
-        admin = desk.request("GET", "/admin/", headers=session)
+        admin = desk.request("GET", "/admin/login/")
         assets = fetch_assets(desk, sign_in.text + review.text + admin.text)
 
     assert (sign_in.status, review.status, admin.status) == (200, 200, 200)
