@@ -1,5 +1,6 @@
 """`kitebase worker`."""
 
+import gc
 import time
 from typing import Any
 
@@ -20,6 +21,7 @@ class Command(BaseCommand):
             )
         with until_stopped() as stack:
             threads = stack.enter_context(working())
+            gc.freeze()
             self.stdout.write("Kitebase is working. Stop it with Ctrl+C.")
             self.stdout.flush()
             while all(thread.is_alive() for thread in threads):
