@@ -1,0 +1,74 @@
+"""G1 to G7 hold whatever the model says, whoever clicks, and whatever fails meanwhile.
+
+The examples are seeded and few, so that the test is quick. For a longer search that also shrinks
+what it finds, set TEST_EXAMPLES to their number.
+"""
+
+import os
+from collections import Counter
+from random import Random
+
+from django.core.management import call_command
+from django.utils import timezone
+from hypothesis import HealthCheck, Phase, given
+from hypothesis import settings as hypothesis_settings
+from hypothesis import strategies as st
+
+from tests.support.claude import MODEL, FakeClaude
+from tests.support.guarantees.world import World
+
+EXAMPLES = int(os.environ.get("TEST_EXAMPLES") or 0)
+SEEDS = 10
+# Hypothesis's own choices shrink well, but in a few long examples they vary little, and they shift
+# whenever a constant in the source does. So the quick test plays each of a few seeds.
+RANDOMS = st.randoms() if EXAMPLES else st.builds(Random, st.integers(1, SEEDS))
+EVENTS = 40
+# A guarantee is upheld by doing nothing, so the examples must be seen to get this far.
+MUST_REACH = {
+    "ran: assign_ticket",
+    "ran: assign_ticket, edited",
+    "ran: reply_to_customer",
+    "ran: reply_to_customer, edited",
+    "refused: approve with 403",
+    "refused: edit with 422",
+    "refused: decided already",
+    "refused: expired",
+    "refused: stale",
+    "told: blocked",
+    "told: denied",
+    "told: expired",
+    "told: stale",
+    "told: unknown",
+}
+
+
+def test_the_guarantees_hold_whatever_happens(queue, smtp, settings, time_machine):
+    reached = Counter()
+
+    @hypothesis_settings(
+        max_examples=EXAMPLES or SEEDS,
+        derandomize=True,
+        deadline=None,
+        phases=[Phase.generate, Phase.shrink] if EXAMPLES else [Phase.generate],
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+    )
+    @given(RANDOMS)
+    def example(random):
+        call_command("flush", interactive=False, inhibit_post_migrate=True)
+        queue.lose_all()
+        smtp.mails, smtp.recipients = [], []
+        world = World(random, queue=queue, smtp=smtp, clock=time_machine, settings=settings)
+        with FakeClaude(otherwise=world.answer) as claude:
+            settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL = claude.key, claude.url
+            world.live(EVENTS)
+            world.wind_down()
+            claude.verify()
+            world.judge.conclude()
+        reached.update(world.judge.reached)
+
+    settings.AGENT_MODEL = MODEL
+    time_machine.move_to(timezone.now(), tick=False)
+    example()
+    print(*sorted(reached.items()), sep="\n")
+    assert not MUST_REACH - reached.keys()
