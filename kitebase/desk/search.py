@@ -1,6 +1,7 @@
 """Full-text search on the database's own index: FTS5 on SQLite, tsvector on PostgreSQL."""
 
 import re
+import unicodedata
 
 from django.db import connection
 from django.db.models import Q, QuerySet
@@ -17,9 +18,10 @@ TICKETS_WITH_EVERY_WORD = {
     "postgresql": "SELECT id FROM desk_tickettext WHERE vector @@ plainto_tsquery('english', %s)",
 }
 BEST_ARTICLES = {
+    # Scored apart, since a word's score levels off and the body alone would take it there.
     "sqlite": """
         SELECT rowid FROM desk_article_fts WHERE desk_article_fts MATCH %s
-        ORDER BY bm25(desk_article_fts, 4, 1), rowid LIMIT %s
+        ORDER BY bm25(desk_article_fts, 4, 0) + bm25(desk_article_fts, 0, 1), rowid LIMIT %s
     """,
     # ts_rank knows nothing of how rare a word is, so each word's score is weighted as BM25 does it.
     "postgresql": """
@@ -40,12 +42,12 @@ def index_ticket(ticket: Ticket) -> None:
     body = "\n".join(ticket.messages.values_list("body", flat=True))
     if len(body) > MAX_INDEXED:
         body = f"{body[: MAX_INDEXED // 2]}\n{body[-MAX_INDEXED // 2 :]}"
-    TicketText(ticket.pk, title, body).save()
+    TicketText(ticket.pk, _unaccented(title), _unaccented(body)).save()
 
 
 def filter_tickets(tickets: QuerySet[Ticket], query: str) -> QuerySet[Ticket]:
     """Those with every word of the query, or with the key or number that it is."""
-    words = _words(query)
+    words = _words(_unaccented(query))
     if not words:
         return tickets
     terms = " ".join(_quoted(words) if connection.vendor == "sqlite" else words)
@@ -62,7 +64,7 @@ def best_articles(query: str, limit: int) -> list[Article]:
         return []
     terms = " OR ".join(_quoted(words)) if connection.vendor == "sqlite" else words
     with connection.cursor() as cursor:
-        cursor.execute(BEST_ARTICLES[connection.vendor], [terms, limit])  # type: ignore[list-item]
+        cursor.execute(BEST_ARTICLES[connection.vendor], [terms, limit])
         ids = [pk for (pk,) in cursor.fetchall()]
     articles = Article.objects.in_bulk(ids)
     return [articles[pk] for pk in ids if pk in articles]
@@ -71,6 +73,12 @@ def best_articles(query: str, limit: int) -> list[Article]:
 def _words(query: str) -> list[str]:
     """Only letters and digits reach the index, so no query is read as its syntax."""
     return list(dict.fromkeys(re.findall(r"[^\W_]+", query.lower())))[:MAX_WORDS]
+
+
+def _unaccented(text: str) -> str:
+    """SQLite's index finds Müller by “muller”. PostgreSQL's would need an extension to."""
+    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+    return unicodedata.normalize("NFC", letters)
 
 
 def _quoted(words: list[str]) -> list[str]:
