@@ -1,0 +1,1 @@
+"""Brings in what a team already has: its help articles and its old tickets."""
