@@ -1,0 +1,138 @@
+"""Reads a Markdown or HTML file as a help page, with the site around it left out."""
+
+import re
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+
+from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag, UnusualUsageWarning
+from markdown_it import MarkdownIt
+
+from approvals.errors import Invalid
+from kitebase.desk.imports import front_matter, mdx
+from kitebase.desk.imports.columns import folded
+from kitebase.desk.imports.files import read_text
+from kitebase.desk.imports.plain_text import BLOCKS, GAP, HEADINGS, LISTS, one_line, plain_text
+
+MAX_MEGABYTES = 2
+MAX_DEPTH = 500
+TOO_DEEP = "Its markup is nested too deeply. Are end tags missing?"
+HTML = (".html", ".htm")
+SUFFIXES = (".md", ".markdown", ".mdx", *HTML)
+
+NOT_CONTENT = """
+    script, style, title, template, noscript, svg, iframe, select, textarea, del, s, nav,
+    [role=navigation], [role=search], [role=banner], [role=contentinfo], [hidden],
+    [aria-hidden=true], [style*="display:none"], [style*="display: none"],
+    .breadcrumb, .breadcrumbs, .toc, .headerlink, .hash-link, .skip-link
+"""
+AROUND_CONTENT = "header, footer, aside, .sidebar, .navbar, .nav, .menu, #sidebar, #nav, #footer"
+BARE_TAG = re.compile(r"<([\w-]+)>")
+# The fences of a callout, as Docusaurus and GitHub write them.
+CALLOUT = re.compile(r"^(?::{3,} ?[a-z]*|\[![A-Z]+\])")
+
+# The parser suspects a mistake in a page that holds only an address, or opens as XHTML does.
+warnings.filterwarnings("ignore", category=UnusualUsageWarning)
+
+
+@dataclass(frozen=True)
+class Page:
+    title: str
+    body: str
+    url: str
+    public: bool
+    understood: bool
+    """False if the front matter could not be read, so that the page may be private."""
+
+    has_gaps: bool
+
+
+def read_page(path: Path) -> Page:
+    try:
+        return _read_page(path)
+    except RecursionError:
+        raise Invalid(TOO_DEEP) from None
+
+
+def _read_page(path: Path) -> Page:
+    front, source = front_matter.split(read_text(path, megabytes=MAX_MEGABYTES))
+    is_html = path.suffix.lower() in HTML
+    html = source if is_html else _render(source, is_mdx=path.suffix.lower() == ".mdx")
+    soup = _parse(html)
+    meta = {folded(str(tag["name"])): tag.get("content") for tag in soup.select("meta[name]")}
+    fields = meta | (front or {})
+    tab_title = one_line(soup.title) if soup.title else ""
+    banner = soup.h1
+    content = _content(soup) if is_html else soup
+    _remove(content, NOT_CONTENT)
+
+    # An h1 outside the content may be the site's name, so the tab's title is the better guess.
+    heading = content.h1 if tab_title else content.find(HEADINGS) or banner
+    heading_text = one_line(heading) if heading else ""
+    title = front_matter.text_of(fields.get("title")) or heading_text or tab_title
+    if heading and heading_text == title:
+        heading.decompose()
+    _remove_contents_lists(content)
+    return Page(
+        title=title or re.sub(r"[-_]+", " ", path.stem).strip().capitalize(),
+        body=plain_text(content),
+        url=front_matter.text_of(fields.get("url")),
+        public=front is not None and front_matter.is_public(front) and front_matter.is_public(meta),
+        understood=front is not None,
+        has_gaps=not is_html and GAP in html,
+    )
+
+
+def _render(source: str, *, is_mdx: bool) -> str:
+    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+    # Pasted from a word processor, a no-break space after # or 1. would undo the heading or list.
+    source = source.replace("\N{NO-BREAK SPACE}", " ")
+    if is_mdx or mdx.looks_like_mdx(source):
+        # MDX indents what is inside a tag, and so has no indented code.
+        markdown.disable("code")
+        source = mdx.without_javascript(source)
+    closed = {*re.findall(r"</([\w-]+)>", source.lower()), *BLOCKS, "br", "wbr"}
+    tokens = markdown.parse(source)
+    for token in (child for block in tokens for child in block.children or []):
+        tag = BARE_TAG.fullmatch(token.content)
+        if token.type == "html_inline" and tag and tag[1].lower() not in closed:
+            # A tag that nothing closes is a placeholder, as in “sign in as <username>”.
+            token.type = "text"
+        elif token.type == "text":
+            token.content = CALLOUT.sub("", token.content)
+    return str(markdown.renderer.render(tokens, markdown.options, {}))
+
+
+def _parse(html: str) -> BeautifulSoup:
+    try:
+        soup = BeautifulSoup(html, "html.parser")
+    except ParserRejectedMarkup:
+        raise Invalid("Its HTML is too broken to read.") from None
+    # Selectors climb from every tag to the root, which takes minutes on a very deep page.
+    level: list[Tag] = [soup]
+    for _ in range(MAX_DEPTH):
+        level = [child for tag in level for child in tag.children if isinstance(child, Tag)]
+    if level:
+        raise Invalid(TOO_DEEP)
+    return soup
+
+
+def _content(soup: BeautifulSoup) -> Tag:
+    main = soup.select_one("main, [role=main]") or soup
+    articles = main.select("article")
+    content = articles[0] if len(articles) == 1 else main
+    # Inside an article, a header holds its title and an aside is a callout.
+    _remove(content, AROUND_CONTENT if content is soup else "footer")
+    return content
+
+
+def _remove(content: Tag, selector: str) -> None:
+    for tag in content.select(selector):
+        tag.extract()
+
+
+def _remove_contents_lists(content: Tag) -> None:
+    for listing in content.find_all(LISTS):
+        links = "".join(link.get_text() for link in listing.select("a[href^='#']"))
+        if links and folded(links) == folded(listing.get_text()):
+            listing.extract()
