@@ -4,7 +4,10 @@ import re
 import textwrap
 from typing import Any
 
-EXCERPT = 900
+from kitebase.desk.imports.plain_text import GAP
+
+EXCERPT = 1200
+HEADING = re.compile(r"[^\W\d].{0,90}[\w)?]")
 COMMON_WORDS = frozenset(
     re.findall(
         r"\w+",
@@ -20,9 +23,14 @@ COMMON_WORDS = frozenset(
 )
 # The index matches words, not meaning. A model would try these of its own accord.
 ALSO_CALLED = {
-    r"\b(lost|lose|losing|stolen|broke|broken|locked)\b": "lose misplaced recover recovery",
+    r"\b(lost|lose|losing|stolen|broke|broken|locked|gone|wiped|no longer have)\b": (
+        "lose misplaced recover recovery"
+    ),
     r"two.factor|second.factor|\b2fa\b|\bmfa\b|authenticator": "2fa factor",
-    r"\b(phone|yubikey)\b": "device",
+    r"\b(phone|yubikey|security key)\b": "device",
+    r"\b(invoices?|receipts?)\b": "invoice receipt",
+    r"\b(credit|debit) card\b": "billing",
+    r"\b(leaked|compromised)\b": "revoke",
 }
 
 Ticket = dict[str, Any]
@@ -60,7 +68,10 @@ def replies(ticket: Ticket, articles: list[dict[str, Any]], asker: str) -> list[
             f"{no_reset}",
         ]
     else:
-        bodies = [_from_article(article) for article in articles if article["public"]][:1]
+        asked = _stems(search_words(ticket))
+        # A search finds something for any ticket. Only a title on the same subject earns a quote.
+        apt = [each for each in articles if each["public"] and _stems(each["title"]) & asked]
+        bodies = [_from_article(article, asked) for article in apt[:1]]
     return [letter(ticket, body, asker) for body in [*bodies, holding]]
 
 
@@ -69,17 +80,44 @@ def letter(ticket: Ticket, body: str, asker: str) -> str:
     return f"Hi {name},\n\n{body}\n\n{asker.capitalize()}"
 
 
-def _from_article(article: dict[str, Any]) -> str:
-    kept: list[str] = []
-    for paragraph in article["body"].split("\n\n"):
-        if kept and sum(map(len, kept)) + len(paragraph) > EXCERPT:
+def _excerpt(article: dict[str, Any], asked: set[str]) -> str:
+    """Whole passages, from the heading that is closest to the question or else from the top."""
+    passages = _passages(article["body"])
+    asked = asked - _stems(article["title"])
+    fits = [len(_stems(p.partition("\n")[0]) & asked) if _has_heading(p) else 0 for p in passages]
+    first, *rest = passages[fits.index(max(fits)) :]
+    kept = [first if len(first) <= EXCERPT else f"{first[:EXCERPT].rsplit(maxsplit=1)[0]}…"]
+    for passage in rest:
+        if sum(map(len, kept)) + len(passage) > EXCERPT:
             break
-        kept.append(paragraph[:EXCERPT])
-    # Neither a heading nor half a list is a good place to stop.
-    while len(kept) > 1 and (not kept[-1].endswith((".", "!", "?")) or kept[-1][0].isdigit()):
-        kept.pop()
+        kept.append(passage)
+    return "\n\n".join(kept)
+
+
+def _passages(body: str) -> list[str]:
+    """Paragraphs, with a heading or an introduction joined to what it leads to."""
+    passages: list[str] = []
+    leads_on = False
+    for paragraph in re.split(r"\n\n(?! )", body):
+        if GAP in paragraph:
+            continue
+        passages.append(f"{passages.pop()}\n\n{paragraph}" if leads_on else paragraph)
+        leads_on = paragraph.endswith(":") or bool(HEADING.fullmatch(paragraph))
+    return passages or [body]
+
+
+def _has_heading(passage: str) -> bool:
+    return bool(HEADING.fullmatch(passage.partition("\n\n")[0]))
+
+
+def _stems(text: str) -> set[str]:
+    words = set(re.findall(r"[^\W_]{2,}", text.lower())) - COMMON_WORDS
+    return {re.sub(r"(?<=...)(ing|ed|es|e|s)$", "", word)[:6] for word in words}
+
+
+def _from_article(article: dict[str, Any], asked: set[str]) -> str:
     link = f"\n\nThe whole article is at {article['url']}" if article["url"] else ""
-    excerpt = "\n\n".join(kept)
+    excerpt = _excerpt(article, asked)
     return (
         f"Thanks for writing to us. Our article “{article['title']}” covers this:\n\n"
         f"{excerpt}{link}\n\nIf that doesn't solve it, reply here and we will take a closer look."
