@@ -2,18 +2,20 @@
 
 import json
 import os
+import random
 import signal
+import socket
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
 from http.client import HTTPConnection
 from pathlib import Path
 
 from tests.environment import OURS
-from tests.support.ports import free_port
 
 KITEBASE = Path(sys.executable).with_name("kitebase")
 PATIENCE = 60
@@ -27,6 +29,14 @@ def eventually(condition, timeout=PATIENCE):
         assert time.monotonic() < deadline, f"Still not true after {timeout} seconds"
         time.sleep(0.05)
     return value
+
+
+def steady_port():
+    """Free, and below the range that the system lends to clients, so still free on a restart."""
+    for port in random.SystemRandom().sample(range(12_000, 32_000), 100):
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
+    raise OSError("No loopback port is free")
 
 
 class Process:
@@ -72,7 +82,7 @@ class Desk:
 
     def __init__(self, home, *, command=KITEBASE, **env):
         self.home, self.command = Path(home), command
-        self.port = free_port()
+        self.port = steady_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = {
             name: value

@@ -8,15 +8,14 @@ from uuid import uuid4
 
 import psycopg
 
-from tests.support.desk import Process
-from tests.support.ports import free_port
+from tests.support.desk import Process, steady_port
 
 
 class Redis:
     """A redis-server that keeps nothing, so a restart loses every queued message."""
 
     def __init__(self, program, folder):
-        self.port = free_port()
+        self.port = steady_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self._command = [program, "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
         self._folder = folder
