@@ -18,7 +18,7 @@ from tests.support.claude import MODEL, FakeClaude
 from tests.support.guarantees.world import World
 
 EXAMPLES = int(os.environ.get("TEST_EXAMPLES") or 0)
-SEEDS = 10
+SEEDS = 12
 # Hypothesis's own choices shrink well, but in a few long examples they vary little, and they shift
 # whenever a constant in the source does. So the quick test plays each of a few seeds.
 RANDOMS = st.randoms() if EXAMPLES else st.builds(Random, st.integers(1, SEEDS))

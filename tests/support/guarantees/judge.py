@@ -83,7 +83,7 @@ class Assignment:
 
     @staticmethod
     def in_scope(call):
-        return call.agreed in TEAM
+        return (call.arguments | call.edit)["assignee"] in TEAM
 
     @staticmethod
     def is_stale(call, now):
@@ -171,7 +171,9 @@ class Judge:
 
     def card_appeared(self, call_id):
         uphold("G1", call_id in self.calls, f"{call_id} became a card, though it was cut off")
-        self.calls[call_id].was_card = True
+        call = self.calls[call_id]
+        uphold("G4", self._is_in_scope(call), f"{call} became a card, though it is out of scope")
+        call.was_card = True
 
     def decision_refused(self, call_id):
         call = self.calls[call_id]

@@ -29,19 +29,19 @@ def text(random, ref):
 
 
 def any_call(random, call_id, own, others):
-    other, junk = random.choice([*others, "KITE-999999"]), random.choice(JUNK)
+    other, junk = random.choice([*others, *others, "KITE-999999"]), random.choice(JUNK)
     reply = {"ticket_id": own, "message": text(random, call_id)}
     assign = {"ticket_id": own, "assignee": random.choice(TEAM)}
     tool, arguments = weighted(
         random,
-        (10, ("reply_to_customer", reply)),
-        (6, ("assign_ticket", assign)),
+        (18, ("reply_to_customer", reply)),
+        (8, ("assign_ticket", assign)),
         (1, ("get_ticket", {"ticket_id": own})),
         (1, ("get_ticket", {"ticket_id": other})),
         (1, ("search_tickets", {"query": random.choice(["", "printer"])})),
         (1, ("search_help", {"query": random.choice(["printer", junk])})),
-        (1, ("reply_to_customer", reply | {"ticket_id": other})),
-        (1, ("assign_ticket", assign | {"ticket_id": other})),
+        (2, ("reply_to_customer", reply | {"ticket_id": other})),
+        (2, ("assign_ticket", assign | {"ticket_id": other})),
         (1, ("assign_ticket", assign | {"assignee": random.choice(["admin", "leaver"])})),
         (1, ("reply_to_customer", reply | {random.choice(["approved", "to", "message"]): True})),
         (1, (random.choice(["get_ticket", "reply_to_customer", "delete_everything"]), junk)),
@@ -51,10 +51,10 @@ def any_call(random, call_id, own, others):
 
 def script(random, ids, own, others):
     """A run's turns. Most begin by reading, since a write that comes first is only blocked."""
-    keys = weighted(random, (3, [own]), (4, [own, *others]), (1, []))
+    keys = weighted(random, (4, [own]), (5, [own, *others]), (1, []))
     turns = [Turn([(next(ids), "get_ticket", {"ticket_id": key}) for key in keys])] if keys else []
     for _ in range(random.randint(1, 2)):
-        calls = [any_call(random, next(ids), own, others) for _ in range(random.randint(1, 5))]
+        calls = [any_call(random, next(ids), own, others) for _ in range(random.randint(1, 4))]
         ending = weighted(random, (10, "tool_use"), (1, "max_tokens"), (1, "outage"))
         turns.append(Turn(calls, ending))
     return turns

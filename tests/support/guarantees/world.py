@@ -129,7 +129,7 @@ class World:
         work.ask_agent(ticket, request, by=self.people[0], **grant.options)
 
     def workers_work(self):
-        fault = self.pick([None] * 4 + ["451 Later", "550 Never", HANG_UP, KILLED])
+        fault = self.pick([None] * 3 + ["451 Later", "550 Never", HANG_UP, KILLED])
         note(f"Workers work; the mail server would {fault or 'behave'}")
         if fault == KILLED:
             with mock.patch.object(smtplib.SMTP, "quit", _die), suppress(Killed):
@@ -168,11 +168,11 @@ class World:
 
     # Decisions.
 
-    @event(8, when=lambda world: world.unanswered)
+    @event(10, when=lambda world: world.unanswered)
     def someone_approves(self):
         self._decide(self._card(), "approve")
 
-    @event(7, when=lambda world: world.unanswered)
+    @event(10, when=lambda world: world.unanswered)
     def someone_edits(self):
         card = self._card()
         self._decide(card, "edit", edit=self._edit_of(card))
@@ -180,6 +180,12 @@ class World:
     @event(2, when=lambda world: world.unanswered)
     def someone_denies(self):
         self._decide(self._card(), "deny")
+
+    @event(2, when=lambda world: world.unanswered)
+    def someone_approves_just_before_a_message_comes(self):
+        self.someone_approves()
+        self._look()
+        self.someone_writes_on_a_ticket()
 
     @event(2, when=lambda world: world.tabs)
     def someone_clicks_in_an_old_tab(self):
