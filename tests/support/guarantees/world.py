@@ -168,9 +168,14 @@ class World:
 
     # Decisions.
 
-    @event(10, when=lambda world: world.unanswered)
+    @event(5, when=lambda world: world.unanswered)
     def someone_approves(self):
         self._decide(self._card(), "approve")
+
+    @event(5, when=lambda world: world.unanswered)
+    def someone_approves_a_card_from_before_a_deploy(self):
+        self.a_deploy_changes_the_signature()
+        self.someone_approves()
 
     @event(10, when=lambda world: world.unanswered)
     def someone_edits(self):
