@@ -10,16 +10,15 @@ from uuid import UUID, uuid4
 from django.db.models import F
 from django.utils import timezone
 
-from agent import claude, transcript
+from agent import budgets, claude, transcript
 from agent.models import Run, Turn
 from agent.responses import Failure, Next, Response, interpret
-from approvals import audit
+from approvals import audit, switch
 from approvals.batches import Call, propose
 from approvals.explain import reports
 from approvals.leases import MAX_ATTEMPTS, kept_alive, lease_end
 from approvals.models import Batch
 from approvals.moves import locked
-from approvals.policies import current_policy
 
 logger = logging.getLogger(__name__)
 
@@ -29,7 +28,7 @@ NUDGE = [transcript.text_block("Your last turn was empty. Carry on, or give your
 
 
 class LeaseLost(Exception):
-    """Another worker has the run now, so this one must store nothing more."""
+    """The run was cancelled or taken over, so this one must store nothing more."""
 
 
 def advance(run_id: int) -> None:
@@ -57,38 +56,61 @@ def _claim(run_id: int) -> Run | None:
 
 def _step(run: Run) -> None:
     history = list(run.turns.filter(discarded="").select_related("batch"))
-    last, budget = history[-1], current_policy().budget
-    if run.attempts > MAX_ATTEMPTS:
+    if switch.agent_is_stopped():
+        with _holding(run):
+            _save(run, lease=None, due_at=timezone.now(), attempts=run.attempts - 1)
+    elif run.attempts > MAX_ATTEMPTS:
         with _holding(run):
             _finish(
                 run, Run.Status.FAILED, problem="Its worker stopped each time it took this run."
             )
-    elif last.stop_reason == "tool_use":
+    elif history[-1].stop_reason == "tool_use":
         with _holding(run):
-            _answer_calls(run, last)
-    elif run.steps >= budget.steps:
+            _answer_calls(run, history[-1])
+    elif use := budgets.reached(run, history):
         with _holding(run):
-            problem = f"It reached the limit of {budget.steps} steps. Start a narrower run."
-            _finish(run, Run.Status.FAILED, problem=problem)
+            _await_extension(run, use)
     else:
-        request = transcript.request_for(run, history)
-        with kept_alive(run):
-            answer = claude.ask(request)
-        with _holding(run):
+        _ask_the_model(run, history)
+
+
+def _ask_the_model(run: Run, history: list[Turn]) -> None:
+    request, began = transcript.request_for(run, history), timezone.now()
+    with kept_alive(run):
+        answer = claude.ask(request)
+    seconds = (timezone.now() - began).total_seconds()
+    with locked(run.pk) as run.mandate:
+        # A response that comes too late to be used has still been paid for.
+        if isinstance(answer, Response):
+            budgets.charge(run, answer.usage)
+        if _renew(run):
+            _save(run, seconds_worked=run.seconds_worked + seconds)
             if isinstance(answer, Failure):
-                _take_failure(run, answer, last)
+                _take_failure(run, answer, history[-1])
             else:
                 _take_response(run, answer, history)
+            return
+    raise LeaseLost
+
+
+def _await_extension(run: Run, use: budgets.Use) -> None:
+    problem = f"It stopped at {use.limit.label}: {use}."
+    _save(run, limit=use.limit, limited_at=timezone.now(), problem=problem)
+    _save(run, status=Run.Status.WAITING, lease=None, due_at=None)
+    audit.record("run.limited", run.mandate, detail=use.limit)
 
 
 @contextmanager
 def _holding(run: Run) -> Iterator[None]:
     """A transaction that commits only while this worker still has the run."""
-    with locked(run.pk) as mandate:
-        if not Run.objects.filter(pk=run.pk, lease=run.lease).update(due_at=lease_end()):
+    with locked(run.pk) as run.mandate:
+        if not _renew(run):
             raise LeaseLost
-        run.mandate = mandate
         yield
+
+
+def _renew(run: Run) -> bool:
+    return bool(Run.objects.filter(pk=run.pk, lease=run.lease).update(due_at=lease_end()))
 
 
 def _answer_calls(run: Run, turn: Turn) -> None:

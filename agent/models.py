@@ -24,6 +24,13 @@ class Run(Leased):
         FAILED = "failed"
         CANCELLED = "cancelled"
 
+    class Limit(models.TextChoices):
+        STEPS = "steps", "its limit of steps"
+        CARDS = "cards", "its limit of cards"
+        SECONDS = "seconds", "its limit of working time"
+        USD = "usd", "its limit of cost"
+        DAY = "usd_per_day", "the desk's limit of cost for the day"
+
     mandate = models.OneToOneField(Mandate, models.PROTECT, primary_key=True, related_name="+")
 
     # Frozen: each thinking block is signed over these, so a deploy must not change them mid-run.
@@ -39,6 +46,14 @@ class Run(Leased):
     problem = models.TextField(blank=True, help_text="Why it failed, or is waiting to try again.")
     answer = models.TextField(blank=True)
     steps = models.PositiveIntegerField(default=0)
+    seconds_worked = models.FloatField(default=0, help_text="Spent waiting on the model.")
+    limit = models.CharField(
+        max_length=20, choices=Limit, blank=True, help_text="What it stopped at."
+    )
+    limited_at = models.DateTimeField(
+        null=True, help_text="Since when it has awaited an extension."
+    )
+    past_daily_limit = models.BooleanField(default=False, help_text="A manager let it go on.")
     finished_at = models.DateTimeField(null=True)
 
     class Meta:
@@ -50,8 +65,13 @@ class Run(Leased):
         ]
         indexes = [
             models.Index(
+                fields=["limited_at"],
+                condition=models.Q(limited_at__isnull=False),
+                name="runs_limited",
+            ),
+            models.Index(
                 fields=["due_at"], condition=models.Q(due_at__isnull=False), name="runs_due"
-            )
+            ),
         ]
 
     def __str__(self) -> str:
@@ -59,6 +79,10 @@ class Run(Leased):
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.pk])
+
+    @property
+    def is_over(self) -> bool:
+        return self.status not in (self.Status.RUNNING, self.Status.WAITING)
 
     @property
     def is_offline(self) -> bool:
@@ -102,3 +126,11 @@ class Turn(models.Model):
     @property
     def text(self) -> str:
         return clean("\n\n".join(block["text"] for block in self.blocks("text"))).strip()
+
+
+class DailySpend(models.Model):
+    day = models.DateField(primary_key=True)
+    micros = models.BigIntegerField(default=0, help_text="In millionths of a US dollar.")
+
+    def __str__(self) -> str:
+        return f"Spent on {self.day}"

@@ -1,16 +1,18 @@
-"""Starts runs, wakes them, and finds those that a lost message or worker left behind."""
+"""Starts, wakes, extends and cancels runs, and finds those that were left behind."""
 
+from datetime import datetime
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
+from agent import budgets
 from agent.models import Run, Turn
 from agent.transcript import text_block, tool_definitions
-from approvals import audit, hints
-from approvals.errors import Conflict
-from approvals.mandates import grant
+from approvals import audit, hints, mandates, switch
+from approvals.errors import Conflict, NoAuthority
 from approvals.models import Batch, User
 from approvals.moves import locked
 from approvals.policies import current_policy
@@ -25,7 +27,7 @@ ADVANCE = "agent.advance"
 def start(
     scope: Scope, *, by: User, request: str, mode: Mode, system: str, briefing: str, model: str = ""
 ) -> Run:
-    mandate = grant(scope, by=by, request=request, mode=mode)
+    mandate = mandates.grant(scope, by=by, request=request, mode=mode)
     run = Run.objects.create(
         mandate=mandate,
         model=model or settings.AGENT_MODEL,
@@ -41,11 +43,11 @@ def start(
 
 
 def wake(batch: Batch, **_: Any) -> None:
-    _resume(batch.mandate_id, Run.Status.WAITING)
+    _resume(batch.mandate_id, status=Run.Status.WAITING)
 
 
 def can_retry(run: Run) -> bool:
-    return run.status == Run.Status.FAILED and run.steps < current_policy().budget.steps
+    return run.status == Run.Status.FAILED and not run.limit
 
 
 def retry(run: Run, *, by: User) -> None:
@@ -53,20 +55,93 @@ def retry(run: Run, *, by: User) -> None:
     with locked(run.pk) as mandate:
         run.refresh_from_db()
         if not can_retry(run):
-            raise Conflict("Only a run that has failed, and has steps left, can be retried.")
-        _resume(run.pk, Run.Status.FAILED)
+            raise Conflict("Only a run that has failed, other than at a limit, can be retried.")
+        _resume(run.pk)
         audit.record("run.retried", mandate, by=by)
 
 
+def cancel(run: Run, *, by: User) -> None:
+    with locked(run.pk) as mandate:
+        run.refresh_from_db()
+        if run.is_over:
+            raise Conflict(f"This run is already over: it is {run.status}.")
+        _end(run, Run.Status.CANCELLED, f"{by} cancelled this run.", by=by)
+        mandates.cancel(mandate, by=by)
+
+
+def at_a_limit() -> QuerySet[Run]:
+    return Run.objects.filter(limited_at__isnull=False).order_by("limited_at")
+
+
+def extendable_until(run: Run) -> datetime | None:
+    if run.limited_at is None:
+        return None
+    return run.limited_at + current_policy().expires_after + switch.time_stopped(run.limited_at)
+
+
+def extend(run: Run, *, by: User) -> None:
+    """Give the run the policy's budget once more or, at the day's limit, let it pass that."""
+    if not by.is_manager:
+        raise NoAuthority("Only a manager can extend a run.")
+    with locked(run.pk) as mandate:
+        run.refresh_from_db()
+        until = extendable_until(run)
+        if until is None or until <= timezone.now():
+            raise Conflict("This run is not waiting for an extension.")
+        if run.limit == Run.Limit.DAY:
+            Run.objects.filter(pk=run.pk).update(past_daily_limit=True)
+        else:
+            mandate.allowances += 1
+            mandate.save(update_fields=["allowances"])
+        _resume(run.pk)
+        audit.record("run.extended", mandate, by=by, detail=run.limit)
+
+
 def sweep() -> None:
-    due = Run.objects.filter(due_at__lte=timezone.now()).order_by("due_at")
+    if switch.agent_is_stopped():
+        return
+    policy, now = current_policy(), timezone.now()
+    for run in at_a_limit().filter(limited_at__lte=now - policy.expires_after)[:AT_ONCE]:
+        _expire(run)
+    waiting_for_the_day = at_a_limit().filter(limit=Run.Limit.DAY).values_list("pk", flat=True)
+    if (spent := budgets.today(policy.budget)).used < spent.allowed:
+        for pk in waiting_for_the_day[:AT_ONCE]:
+            with locked(pk):
+                _resume(pk, status=Run.Status.WAITING, limit=Run.Limit.DAY)
+    due = Run.objects.filter(due_at__lte=now).order_by("due_at")
     for pk in due.values_list("pk", flat=True)[:AT_ONCE]:
         hints.enqueue(ADVANCE, pk)
 
 
-def _resume(run_id: int, status: Run.Status) -> None:
-    resumed = Run.objects.filter(pk=run_id, status=status).update(
-        status=Run.Status.RUNNING, due_at=timezone.now(), attempts=0, problem="", finished_at=None
+def _expire(run: Run) -> None:
+    with locked(run.pk):
+        run.refresh_from_db()
+        if (until := extendable_until(run)) and until <= timezone.now():
+            _end(run, Run.Status.FAILED, f"{run.problem} No one extended it in time.")
+
+
+def _end(run: Run, status: Run.Status, problem: str, *, by: User | None = None) -> None:
+    """Clearing the lease shuts out a worker that is waiting on the model."""
+    Run.objects.filter(pk=run.pk).update(
+        status=status,
+        problem=problem,
+        lease=None,
+        due_at=None,
+        limited_at=None,
+        finished_at=timezone.now(),
+    )
+    audit.record(f"run.{status}", run.mandate, by=by)
+
+
+def _resume(run_id: int, **only_if: str) -> None:
+    resumed = Run.objects.filter(pk=run_id, **only_if).update(
+        status=Run.Status.RUNNING,
+        due_at=timezone.now(),
+        attempts=0,
+        problem="",
+        limit="",
+        limited_at=None,
+        finished_at=None,
     )
     if resumed:
         hints.enqueue(ADVANCE, run_id)

@@ -1,6 +1,7 @@
 """The run pages."""
 
 from collections import defaultdict
+from collections.abc import Callable
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -8,10 +9,12 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from agent import runs
+from agent import budgets, prices, runs
 from agent.models import Run, Turn
 from approvals.errors import Refusal
+from approvals.mandates import may_cancel
 from approvals.panels import panel_for
+from approvals.policies import current_policy
 from approvals.views.requests import SignedInRequest
 
 RUNS = Run.objects.select_related("mandate__requester").defer("system", "tools")
@@ -20,7 +23,12 @@ RUNS = Run.objects.select_related("mandate__requester").defer("system", "tools")
 @require_safe
 def run_list(request: SignedInRequest) -> HttpResponse:
     page = Paginator(RUNS.order_by("-pk"), 50).get_page(request.GET.get("page"))
-    return render(request, "agent/runs.html", {"page": page})
+    context = {
+        "page": page,
+        "limited": runs.at_a_limit().select_related("mandate")[:50],
+        "today": budgets.today(current_policy().budget),
+    }
+    return render(request, "agent/runs.html", context)
 
 
 @require_safe
@@ -30,20 +38,25 @@ def run_page(request: SignedInRequest, pk: int) -> HttpResponse:
     for proposal in run.mandate.proposals.order_by("pk").prefetch_related("decisions__by"):
         by_batch[proposal.batch_id].append(proposal)
     turns = run.turns.filter(role=Turn.Role.ASSISTANT)
+    policy = current_policy()
     context = {
         "run": run,
         "steps": [(turn, by_batch.get(turn.batch_id or 0, [])) for turn in turns],
         "can_retry": runs.can_retry(run),
+        "can_cancel": not run.is_over and may_cancel(run.mandate, request.user),
+        "extendable_until": runs.extendable_until(run),
+        "uses": budgets.uses(run, policy.budget),
+        "unpriced": not (run.is_offline or prices.is_priced(run.model, policy)),
         "panel": panel_for(run.mandate),
     }
     return render(request, "agent/run.html", context)
 
 
 @require_POST
-def retry(request: SignedInRequest, pk: int) -> HttpResponse:
+def steer(request: SignedInRequest, pk: int, action: Callable[..., None]) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
     try:
-        runs.retry(run, by=request.user)
+        action(run, by=request.user)
     except Refusal as refusal:
         messages.error(request, str(refusal))
     return redirect(run)

@@ -5,7 +5,7 @@ from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
-from approvals.models import AuditEvent, Decision, Mandate, Proposal, User
+from approvals.models import AuditEvent, Decision, Mandate, PolicyVersion, Proposal, Stop, User
 
 admin.site.unregister(Group)
 
@@ -70,3 +70,13 @@ class AuditEventAdmin(ReadOnly, admin.ModelAdmin[AuditEvent]):
     list_select_related = ["actor", "mandate", "proposal"]
     search_fields = ["^action", "=actor__username", "=mandate__subject"]
     show_full_result_count = False
+
+
+@admin.register(PolicyVersion)
+class PolicyVersionAdmin(ReadOnly, admin.ModelAdmin[PolicyVersion]):
+    list_display = ["number", "created_at", "author", "reason"]
+
+
+@admin.register(Stop)
+class StopAdmin(ReadOnly, admin.ModelAdmin[Stop]):
+    list_display = ["what", "by", "reason", "stopped_at", "lifted_at"]

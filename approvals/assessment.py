@@ -1,7 +1,7 @@
 """Gathers what is known about a call, for the pure verdict to rule on."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -10,18 +10,18 @@ from django.db import DatabaseError
 
 from approvals import audit
 from approvals.cards import Card
+from approvals.history import History
 from approvals.models import Proposal
-from approvals.models.proposals import Status
+from approvals.policies import InForce
 from approvals.policy.document import Policy
-from approvals.policy.terms import Finding, Mode, Risk, Severity
+from approvals.policy.terms import Mode, Role
 from approvals.policy.verdict import Case, Verdict, is_granted, reach_verdict
 from approvals.text import MAX_DEPTH, storable
-from approvals.tools import OutOfScope, Tool, registered
+from approvals.tools import OutOfScope, RunFacts, Tool, registered
 
 logger = logging.getLogger(__name__)
 
 MAX_FAULTS_NAMED = 5
-COUNTS_TOWARDS_CAP = (Status.PENDING, Status.APPROVED, Status.UNKNOWN, Status.DONE)
 
 
 @dataclass
@@ -30,6 +30,7 @@ class Assessment:
 
     case: Case
     policy: Policy
+    policy_version: int
     call: Tool[Any] | None = None
     card: Card | None = None
     basis: Mapping[str, str] = field(default_factory=dict)
@@ -51,7 +52,7 @@ class Assessment:
             "cause": verdict.cause,
             "verdict_reason": storable(verdict.reason),
             "rule": verdict.rule,
-            "policy_version": self.policy.version,
+            "policy_version": self.policy_version,
             "facts": self.case.facts,
             "findings": [asdict(finding) for finding in self.case.findings],
             "approvers": verdict.approvers,
@@ -68,12 +69,14 @@ class Assessment:
         return {"arguments": arguments, "shown": shown, "digest": digest}
 
 
-def assess(proposal: Proposal, arguments: object, policy: Policy) -> Assessment:
+def assess(proposal: Proposal, arguments: object, rules: InForce) -> Assessment:
     """Weigh `arguments` for a proposal, which need not be saved. This changes nothing."""
     mandate = proposal.mandate
     tool = registered().get(proposal.tool)
     case = Case(proposal.tool, tool.risk if tool else None, mandate.scope, Mode(mandate.mode))
-    assessment = Assessment(case, policy)
+    closed = proposal.pk is None and proposal.tool in mandate.closed_tools
+    case = replace(case, by_hand=mandate.by_hand, closed=closed)
+    assessment = Assessment(case, rules.policy, rules.number)
     if tool is None or not is_granted(tool.name, tool.risk, case.scope, case.mode):
         return assessment
     try:
@@ -125,52 +128,24 @@ def _parse(tool: type[Tool[Any]], arguments: object) -> Any:
 
 def _examine(assessment: Assessment, call: Tool[Any]) -> None:
     call.check_scope()
-    proposal = call.proposal
-    earlier = list(_earlier_calls(proposal)) if _has_history(call, assessment.policy) else []
+    mandate, budget = call.mandate, assessment.policy.budget
+    # Repeats and the card budget weigh a call as it comes in; they undo no card that stands.
+    is_new = call.proposal.pk is None and not mandate.by_hand
+    history = History.before(call)
+    asker = RunFacts(
+        requester=mandate.requester.username, requester_role=Role(mandate.requester.role)
+    )
     # A teammate who acts by hand has the ticket in front of them, and no results to go by.
-    assessment.basis = {} if call.mandate.by_hand else call.basis()
+    assessment.basis = {} if mandate.by_hand else call.basis()
     assessment.card = call.card()
     assessment.case = replace(
         assessment.case,
-        earlier_calls=sum(
-            other.tool == call.name and other.status in COUNTS_TOWARDS_CAP for other in earlier
-        ),
-        unread=tuple(key for key in assessment.basis if key not in call.mandate.seen),
-        findings=(*call.check(), *_flags_from_history(call, earlier)),
+        repeats_denial=is_new and history.repeats_denial,
+        out_of_cards=is_new and history.cards >= budget.cards * mandate.allowances,
+        earlier_calls=history.calls_of_the_tool,
+        unread=tuple(key for key in assessment.basis if key not in mandate.seen),
+        findings=(*call.check(), *history.flags()),
+        arguments=call.args.model_dump(),
+        facts=call.facts().model_dump() | asker.model_dump(mode="json"),
+        could_leak=call.outgoing and mandate.read_private,
     )
-
-
-def _has_history(call: Tool[Any], policy: Policy) -> bool:
-    return call.risk is not Risk.READ or call.name in policy.max_per_run
-
-
-def _earlier_calls(proposal: Proposal) -> Iterator[Proposal]:
-    calls = Proposal.objects.filter(mandate=proposal.mandate).order_by("pk")
-    return iter(calls.filter(pk__lt=proposal.pk) if proposal.pk else calls)
-
-
-def _flags_from_history(call: Tool[Any], earlier: list[Proposal]) -> Iterator[Finding]:
-    if call.risk is Risk.READ:
-        return
-    for other in earlier:
-        if message := _warning(call, other):
-            yield Finding("history", Severity.FLAG, message, source=f"proposal {other.pk}")
-
-
-def _warning(call: Tool[Any], other: Proposal) -> str:
-    same_turn = other.batch_id == call.proposal.batch_id
-    if call.outgoing and same_turn and other.status == Status.BLOCKED and other.risk != Risk.READ:
-        return f"It was written in the same turn as a call that was blocked ({other.tool})."
-    if other.tool != call.name or other.shown is None:
-        return ""
-    if other.status == Status.UNKNOWN:
-        return "An earlier call like this one may already have gone through."
-    if call.arguments.model_validate(other.proposed_arguments) != call.args:
-        return ""
-    if other.status == Status.DENIED:
-        return "The agent proposed this before, and it was denied."
-    if other.edits:
-        return "The agent proposed this before, and a reviewer changed it."
-    if call.outgoing and other.status in COUNTS_TOWARDS_CAP:
-        return "The agent has already proposed this same message."
-    return ""

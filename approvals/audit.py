@@ -4,7 +4,7 @@ import hashlib
 import hmac
 import json
 
-from approvals.models import AuditEvent, Decision, Mandate, Proposal, User
+from approvals.models import AuditEvent, Decision, Mandate, PolicyVersion, Proposal, User
 from approvals.models.proposals import OPEN, Status
 from approvals.policy.verdict import Verdict
 
@@ -13,13 +13,14 @@ FINAL_ACTIONS = {f"proposal.{status}" for status in Status if status not in OPEN
 
 def record(
     action: str,
-    about: Mandate | Proposal | Decision,
+    about: Mandate | Proposal | Decision | None,
     *,
     by: User | None = None,
     verdict: Verdict | None = None,
     policy_version: int | None = None,
+    detail: str = "",
 ) -> None:
-    event = AuditEvent(action=action, actor=by, policy_version=policy_version)
+    event = AuditEvent(action=action, actor=by, policy_version=policy_version, detail=detail)
     if isinstance(about, Decision):
         event.decision, about = about, about.proposal
     if isinstance(about, Proposal):
@@ -28,7 +29,7 @@ def record(
     if verdict:
         event.verdict, event.cause, event.rule = verdict.ruling, verdict.cause, verdict.rule
     words = words_of(event)
-    event.digest = "" if words is None else digest(about.salt, words)
+    event.digest = "" if words is None else digest(salt_of(event), words)
     event.save()
 
 
@@ -43,7 +44,15 @@ def words_of(event: AuditEvent) -> object:
             return [proposal.arguments, proposal.shown, proposal.result, proposal.reason]
     elif event.mandate and event.action == "mandate.granted":
         return event.mandate.request
+    elif event.action == "policy.applied":
+        version = PolicyVersion.objects.get(number=event.policy_version or 0)
+        return [version.source, version.reason]
     return None
+
+
+def salt_of(event: AuditEvent) -> str:
+    """Only a mandate's words are a customer's, and may have to be erased with their salt."""
+    return event.mandate.salt if event.mandate else ""
 
 
 def digest(salt: str, content: object) -> str:

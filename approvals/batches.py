@@ -9,14 +9,14 @@ from django.db import OperationalError, transaction
 from django.utils import timezone
 from pydantic_core import to_jsonable_python
 
-from approvals import audit, hints
+from approvals import audit, hints, switch
 from approvals.assessment import Assessment, assess
 from approvals.models import Batch, Mandate, Proposal
 from approvals.models.proposals import Status
 from approvals.moves import move, update
-from approvals.policies import current_policy
-from approvals.policy.document import Policy
+from approvals.policies import InForce, in_force
 from approvals.policy.terms import Risk, Ruling
+from approvals.policy.verdict import Cause
 from approvals.signals import batch_settled
 from approvals.standing import changes_since, reassess, record_verdict
 from approvals.text import storable
@@ -40,11 +40,11 @@ class Call:
 
 def propose(mandate: Mandate, calls: Sequence[Call]) -> Batch:
     """Give each call its verdict, then run those that may. The caller holds the mandate's lock."""
-    policy = current_policy()
+    rules = in_force()
     batch = Batch.objects.create(mandate=mandate)
     # Every verdict comes before any read, since the model had seen none of this turn's results.
     for call in calls:
-        _admit(batch, call, policy)
+        _admit(batch, call, rules)
     carry_on(mandate, batch)
     return batch
 
@@ -69,7 +69,7 @@ def carry_on(mandate: Mandate, batch: Batch) -> None:
         batch_settled.send(Batch, batch=batch)
 
 
-def _admit(batch: Batch, call: Call, policy: Policy) -> None:
+def _admit(batch: Batch, call: Call, rules: InForce) -> None:
     arguments = storable(call.arguments)
     proposal = Proposal(
         mandate=batch.mandate,
@@ -79,13 +79,16 @@ def _admit(batch: Batch, call: Call, policy: Policy) -> None:
         proposed_arguments=arguments,
         arguments=arguments,
     )
-    assessment = assess(proposal, call.arguments, policy)
+    assessment = assess(proposal, call.arguments, rules)
     for name, value in _first_columns(proposal, assessment).items():
         setattr(proposal, name, value)
     proposal.save()
     record_verdict("proposal.made", proposal, assessment)
     if proposal.status == Status.STALE:
         audit.record("proposal.stale", proposal)
+    if proposal.cause == Cause.REPEAT:
+        batch.mandate.closed_tools = [*batch.mandate.closed_tools, proposal.tool]
+        batch.mandate.save(update_fields=["closed_tools"])
 
 
 def _first_columns(proposal: Proposal, assessment: Assessment) -> dict[str, Any]:
@@ -104,6 +107,8 @@ def _first_columns(proposal: Proposal, assessment: Assessment) -> dict[str, Any]
         columns["finished_at"] = proposal.created_at
     elif ruling is Ruling.ASK:
         columns["expires_at"] = proposal.created_at + assessment.policy.expires_after
+        columns["escalates_at"] = proposal.created_at + assessment.policy.managers_after
+        columns["holder_id"] = proposal.mandate.requester_id
     return columns
 
 
@@ -119,6 +124,9 @@ def _went_otherwise(write: Proposal) -> bool:
 
 
 def _start(proposal: Proposal, siblings: list[Proposal]) -> None:
+    if switch.holds(proposal):
+        update(proposal, due_at=timezone.now())
+        return
     assessment = reassess(proposal)
     if assessment is None:
         return
@@ -146,13 +154,14 @@ def _start(proposal: Proposal, siblings: list[Proposal]) -> None:
 
 def _remember(mandate: Mandate, outcome: Outcome) -> None:
     sources = [asdict(source) for source in outcome.sources]
-    if sources or outcome.seen:
+    if sources or outcome.seen or outcome.private:
+        mandate.read_private |= outcome.private
         mandate.seen = {**mandate.seen, **outcome.seen}
         mandate.sources = [
             *mandate.sources,
             *(new for new in sources if new not in mandate.sources),
         ]
-        mandate.save(update_fields=["seen", "sources"])
+        mandate.save(update_fields=["seen", "sources", "read_private"])
 
 
 def _rebase(proposals: list[Proposal], changed: Mapping[str, str]) -> None:

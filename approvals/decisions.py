@@ -14,7 +14,7 @@ from approvals.explain import what_became_of
 from approvals.models import Decision, Proposal, User
 from approvals.models.proposals import Action, Status
 from approvals.moves import locked_proposal, move, update
-from approvals.policies import current_policy
+from approvals.policies import InForce, in_force
 from approvals.policy.terms import Role, Ruling
 from approvals.standing import approved_by, has_approvals, reassess, record_verdict
 from approvals.text import accept
@@ -45,7 +45,7 @@ def edit(
         card = standing.tool.proposal
         edited = _assess_edit(standing, arguments)
         if edited.verdict.ruling is Ruling.BLOCK:
-            version = edited.policy.version
+            version = edited.policy_version
             audit.record(
                 "edit.blocked", card, by=by, verdict=edited.verdict, policy_version=version
             )
@@ -84,7 +84,7 @@ def settle(proposal: Proposal, *, by: User, happened: bool, reason: str = "") ->
 
 @transaction.atomic
 def preview_edit(proposal: Proposal, changes: Mapping[str, Any]) -> Assessment:
-    standing = assess(proposal, proposal.arguments, current_policy())
+    standing = assess(proposal, proposal.arguments, in_force())
     if proposal.status != Status.PENDING or standing.card is None:
         raise Conflict("This card is no longer waiting, so your version can't be sent from here.")
     return _assess_edit(standing, changes)
@@ -93,7 +93,8 @@ def preview_edit(proposal: Proposal, changes: Mapping[str, Any]) -> Assessment:
 def _assess_edit(standing: Assessment, changes: Mapping[str, Any]) -> Assessment:
     """The verdict that an edit would get. Only the tool's editable arguments may differ."""
     call = standing.tool
-    edited = assess(call.proposal, {**call.proposal.arguments, **changes}, standing.policy)
+    rules = InForce(standing.policy_version, standing.policy)
+    edited = assess(call.proposal, {**call.proposal.arguments, **changes}, rules)
     if edited.call:
         editable = call.editor()
         for name, value in edited.call.args:
@@ -127,9 +128,10 @@ def _require_authority(card: Proposal, by: User) -> None:
 
 
 def _approve(card: Proposal, by: User, reason: str, read_ms: int | None) -> None:
-    if by.pk in approved_by(card, Role.REVIEWER):
+    if by.pk not in approved_by(card, Role.REVIEWER):
+        _decide(card, Action.APPROVE, by, reason, read_ms)
+    elif not has_approvals(card, Role(card.approvers), card.approvals_needed):
         raise Conflict("You have already approved this. It needs someone else too.")
-    _decide(card, Action.APPROVE, by, reason, read_ms)
     _clear_if_approved(card, by)
 
 
@@ -148,6 +150,8 @@ def _apply_edit(
 def _clear_if_approved(card: Proposal, by: User) -> None:
     if has_approvals(card, Role(card.approvers), card.approvals_needed):
         move(card, Status.APPROVED, by=by)
+    elif card.holder_id == by.pk:
+        update(card, holder=None)
 
 
 def _decide(card: Proposal, action: Action, by: User, reason: str, read_ms: int | None) -> Decision:
@@ -163,5 +167,9 @@ def _decide(card: Proposal, action: Action, by: User, reason: str, read_ms: int 
         edits=card.edits,
         read_ms=read_ms,
     )
+    if decision.reason or action == Action.EDIT:
+        # The model will be told these words, which were not written for the customer.
+        card.mandate.read_private = True
+        card.mandate.save(update_fields=["read_private"])
     audit.record(f"decision.{action}", decision, by=by)
     return decision

@@ -7,14 +7,14 @@ from uuid import uuid4
 
 from django.utils import timezone
 
-from approvals import audit
+from approvals import audit, switch
 from approvals.batches import carry_on
 from approvals.leases import MAX_ATTEMPTS, kept_alive, lease_end
 from approvals.models import Proposal
 from approvals.models.proposals import Status
 from approvals.moves import locked_proposal, move, update
 from approvals.standing import reassess
-from approvals.tools import NoEffect, OutsideTool
+from approvals.tools import NoEffect, OutsideTool, registered
 
 logger = logging.getLogger(__name__)
 
@@ -41,8 +41,15 @@ def _claim(stored: Proposal) -> OutsideTool[Any] | None:
     with locked_proposal(stored) as proposal:
         if proposal.status != Status.APPROVED or not proposal.is_due:
             return None
-        if proposal.lease:
-            move(proposal, Status.UNKNOWN, "The worker stopped while this was under way.")
+        if proposal.started_at is None:
+            # It was cleared during a stop. `carry_on` starts it, or makes it due again.
+            update(proposal, due_at=None)
+        elif proposal.lease:
+            _take_failure(proposal, OSError("the worker stopped."))
+        elif switch.holds(proposal):
+            return None
+        elif proposal.mandate.cancelled_at:
+            move(proposal, Status.CANCELLED, "The run was cancelled.")
         elif (assessment := reassess(proposal)) and isinstance(assessment.tool, OutsideTool):
             update(proposal, lease=uuid4(), due_at=lease_end(), attempts=proposal.attempts + 1)
             audit.record("effect.attempted", proposal)
@@ -57,14 +64,24 @@ def _record(claimed: Proposal, failure: Exception | None) -> None:
             return
         if failure is None:
             move(proposal, Status.DONE)
-        elif not isinstance(failure, NoEffect):
-            move(proposal, Status.UNKNOWN, f"It was under way, and no answer came: {failure}")
-        elif failure.retry and proposal.attempts < MAX_ATTEMPTS:
-            update(proposal, lease=None, due_at=timezone.now() + _backoff(proposal.attempts))
-            audit.record("effect.postponed", proposal)
         else:
-            move(proposal, Status.FAILED, str(failure))
+            _take_failure(proposal, failure)
         carry_on(proposal.mandate, proposal.batch)
+
+
+def _take_failure(proposal: Proposal, failure: Exception) -> None:
+    if isinstance(failure, NoEffect):
+        retry, reason = failure.retry, str(failure)
+    else:
+        update(proposal, in_doubt=True)
+        tool = registered().get(proposal.tool)
+        retry = tool is not None and issubclass(tool, OutsideTool) and tool.idempotent
+        reason = f"It was under way, and no answer came: {failure}"
+    if retry and proposal.attempts < MAX_ATTEMPTS:
+        update(proposal, lease=None, due_at=timezone.now() + _backoff(proposal.attempts))
+        audit.record("effect.postponed", proposal)
+    else:
+        move(proposal, Status.UNKNOWN if proposal.in_doubt else Status.FAILED, reason)
 
 
 def _backoff(attempts: int) -> timedelta:

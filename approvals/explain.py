@@ -5,8 +5,10 @@ from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import naturaltime
 
+from approvals import switch
 from approvals.models import Batch, Proposal
 from approvals.models.proposals import Action, Status
+from approvals.summary import whom
 
 NOT_RUN: dict[str, str] = {
     Status.BLOCKED: "Blocked by the gate; nothing ran. {reason}",
@@ -77,8 +79,13 @@ def what_became_of(proposal: Proposal) -> str:
             return f"{decided} It did not go through. {proposal.reason}".strip()
         case Status.UNKNOWN:
             return f"{decided} It may or may not have gone through. {proposal.reason}".strip()
+        case Status.PENDING:
+            needs = whom(proposal.approvers, proposal.approvals_needed)
+            return f"{decided} It is still waiting: it needs {needs}.".strip()
+        case Status.APPROVED if not proposal.lease and switch.holds(proposal):
+            return f"{decided} It is held by the stop switch.".strip()
         case Status.APPROVED if not proposal.started_at:
-            return f"{decided} It is waiting for the actions that come before it.".strip()
+            return f"{decided} It is waiting for its turn.".strip()
         case Status.APPROVED if proposal.attempts and not proposal.lease:
             return f"{decided} It could not be delivered yet, and will be tried again.".strip()
         case Status.APPROVED:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from difflib import SequenceMatcher
+from difflib import SequenceMatcher, unified_diff
 
 from approvals.policy.terms import Finding
 
@@ -33,3 +33,12 @@ def highlight(text: str, findings: Iterable[Finding]) -> list[Piece]:
             pieces += [("", text[done:start]), (severity, text[max(start, done) : end])]
             done = end
     return [piece for piece in [*pieces, ("", text[done:])] if piece[1]]
+
+
+def diff_lines(old: str, new: str) -> list[Piece]:
+    """The lines that differ, with a few around them, marked as `diff` marks words."""
+    lines = list(unified_diff(old.splitlines(), new.splitlines(), lineterm=""))[2:]
+    marks = {"-": "removed", "+": "added", " ": ""}
+    return [
+        (marks[line[0]], f"{line}\n") if line[0] in marks else ("", "⋮\n") for line in lines[1:]
+    ]

@@ -54,6 +54,9 @@ def move(
 ) -> None:
     if status not in MOVES.get(proposal.status, ()):
         raise RuntimeError(f"{proposal} can't go from {proposal.status} to {status}.")
+    if proposal.in_doubt and proposal.is_open and status != Status.DONE:
+        # Whatever ends it now, no one may be told that nothing happened.
+        status = Status.UNKNOWN
     now = timezone.now()
     if reason:
         columns["status_reason"] = clean(reason)

@@ -1,10 +1,10 @@
 """Which cards a person sees in the review queue."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from approvals.models import Proposal, User
 from approvals.models.proposals import Status
-from approvals.policy.terms import Role
+from approvals.routing import is_for
 
 CARDS = Proposal.objects.select_related("mandate__requester")
 
@@ -15,13 +15,7 @@ def waiting() -> QuerySet[Proposal]:
 
 
 def waiting_for(user: User) -> QuerySet[Proposal]:
-    """A card goes to whoever asked or, if they can't decide it, to all who can."""
-    theirs = Q(pk__in=[])
-    for needed in filter(user.has_role, Role):
-        able = [role for role in Role if role.covers(needed)]
-        requester_can = Q(mandate__requester__is_active=True, mandate__requester__role__in=able)
-        theirs |= Q(approvers=needed) & (Q(mandate__requester=user) | ~requester_can)
-    return waiting().filter(theirs)
+    return waiting().filter(is_for(user))
 
 
 def decided() -> QuerySet[Proposal]:

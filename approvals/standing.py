@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from django.utils import timezone
 
-from approvals import audit
+from approvals import audit, switch
 from approvals.assessment import Assessment, assess
 from approvals.models import Proposal
-from approvals.models.proposals import Action, Status
+from approvals.models.proposals import APPROVING, Status
 from approvals.moves import move, update
-from approvals.policies import current_policy
+from approvals.policies import in_force
 from approvals.policy.terms import Role, Ruling
 from approvals.policy.verdict import Verdict
 
@@ -17,11 +17,11 @@ from approvals.policy.verdict import Verdict
 def reassess(proposal: Proposal) -> Assessment | None:
     """Weigh an open proposal again, under its lock. End it and give None if it has lapsed."""
     pending = proposal.status == Status.PENDING
-    if pending and proposal.expires_at and proposal.expires_at <= timezone.now():
+    if pending and _has_expired(proposal):
         move(proposal, Status.EXPIRED, "No one answered in time.")
         return None
 
-    assessment = assess(proposal, proposal.arguments, current_policy())
+    assessment = assess(proposal, proposal.arguments, in_force())
     verdict = assessment.verdict
     if changes := changes_since(proposal.basis, assessment.basis):
         move(proposal, Status.STALE, changes)
@@ -54,15 +54,26 @@ def has_approvals(proposal: Proposal, approvers: Role, needed: int) -> bool:
 
 def approved_by(proposal: Proposal, approvers: Role) -> set[int]:
     """The people with that authority who approved, or wrote, the card as it stands."""
-    answers = proposal.decisions.filter(
-        action__in=[Action.APPROVE, Action.EDIT], edits=proposal.edits
-    )
+    answers = proposal.decisions.filter(action__in=APPROVING, edits=proposal.edits)
+    if proposal.status == Status.PENDING:
+        answers = answers.filter(by__is_active=True)
     return {by for by, role in answers.values_list("by", "role") if Role(role).covers(approvers)}
 
 
 def record_verdict(action: str, proposal: Proposal, assessment: Assessment) -> None:
-    version = assessment.policy.version
+    version = assessment.policy_version
     audit.record(action, proposal, verdict=assessment.verdict, policy_version=version)
+
+
+def _has_expired(card: Proposal) -> bool:
+    def overdue() -> bool:
+        return card.expires_at is not None and card.expires_at <= timezone.now()
+
+    if not overdue() or switch.holds(card):
+        return False
+    # A stop that ended this moment has put the time back, without our lock.
+    card.refresh_from_db(fields=["expires_at"])
+    return overdue()
 
 
 def _differs(card: Proposal, verdict: Verdict) -> bool:

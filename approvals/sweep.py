@@ -6,11 +6,11 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from approvals import hints
+from approvals import audit, hints, switch
 from approvals.batches import carry_on
 from approvals.models import Proposal
 from approvals.models.proposals import Status
-from approvals.moves import locked_proposal
+from approvals.moves import locked_proposal, update
 from approvals.standing import reassess
 
 logger = logging.getLogger(__name__)
@@ -21,24 +21,30 @@ AT_ONCE = 200
 def sweep() -> None:
     """Safe to run in several processes at once."""
     now = timezone.now()
-    overdue = Proposal.objects.filter(status=Status.PENDING, expires_at__lte=now)
-    _look_again(overdue.order_by("expires_at")[:AT_ONCE])
-    due = Proposal.objects.filter(due_at__lte=now).order_by("due_at")
+    proposals = Proposal.objects.filter(switch.not_held())
+    cards = proposals.filter(status=Status.PENDING)
+    _reassess(cards.filter(expires_at__lte=now).order_by("expires_at")[:AT_ONCE])
+    for card in cards.filter(escalated=False, escalates_at__lte=now).only("mandate_id")[:AT_ONCE]:
+        _escalate(card)
+    due = proposals.filter(due_at__lte=now).order_by("due_at")
     for pk in due.values_list("pk", flat=True)[:AT_ONCE]:
         hints.enqueue("approvals.deliver", pk)
 
 
-def subject_changed(subject: str) -> None:
-    """Take cards that a change has made stale out of the queue, once that change commits.
+def look_again(proposals: QuerySet[Proposal]) -> None:
+    """Bring the cards among these up to date, once the change that affects them has committed.
 
-    This only spares reviewers: the basis is checked again at the decision, and at the effect.
+    This only spares reviewers: a card is weighed again at the decision, and at the effect.
     """
-    cards = Proposal.objects.filter(status=Status.PENDING, mandate__subject=subject)
-    transaction.on_commit(lambda: _look_again(cards), robust=True)
+    transaction.on_commit(lambda: _reassess(proposals.filter(status=Status.PENDING)), robust=True)
+
+
+def subject_changed(subject: str) -> None:
+    look_again(Proposal.objects.filter(mandate__subject=subject))
     hints.refresh_pages()
 
 
-def _look_again(cards: QuerySet[Proposal]) -> None:
+def _reassess(cards: QuerySet[Proposal]) -> None:
     for stored in cards.only("mandate_id"):
         try:
             with locked_proposal(stored) as card:
@@ -47,3 +53,10 @@ def _look_again(cards: QuerySet[Proposal]) -> None:
         except Exception:
             # One card that can't be weighed must not hold up the others.
             logger.exception("Could not look at proposal %s again", stored.pk)
+
+
+def _escalate(stored: Proposal) -> None:
+    with locked_proposal(stored) as card:
+        if card.status == Status.PENDING and not card.escalated:
+            update(card, escalated=True)
+            audit.record("card.escalated", card)

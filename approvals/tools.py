@@ -12,13 +12,29 @@ from django.core.exceptions import ImproperlyConfigured
 
 from approvals.cards import Card
 from approvals.models import Proposal
-from approvals.policy.terms import Finding, Risk
+from approvals.policy.terms import Finding, Risk, Role
 
 
 class Arguments(pydantic.BaseModel):
     """The base of every argument model. Unknown keys are refused."""
 
     model_config = pydantic.ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+
+class Facts(pydantic.BaseModel):
+    """The base of what a tool's rules may test beside its arguments.
+
+    A tool that moves money has a fact named `currency`, which its Decimal values are amounts of.
+    """
+
+    model_config = pydantic.ConfigDict(frozen=True)
+
+
+class RunFacts(Facts):
+    """What the rules of every tool may test."""
+
+    requester: str = pydantic.Field(description="The username of whoever asked.")
+    requester_role: Role = pydantic.Field(description="Their role.")
 
 
 class OutOfScope(Exception):
@@ -39,8 +55,6 @@ class Source:
 
     kind: str
     id: int
-    private: bool
-    """Whether it holds anything that the run's customer may not see."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +66,8 @@ class Outcome:
     """The facts that the result gives, under the keys that `Tool.basis` uses."""
 
     sources: Sequence[Source] = ()
+    private: bool = True
+    """Whether the result may hold anything that the run's customer may not see."""
 
 
 A = TypeVar("A", bound=Arguments)
@@ -67,6 +83,7 @@ class Tool(ABC, Generic[A]):
     description: ClassVar[str]
     risk: ClassVar[Risk]
     arguments: ClassVar[type[Arguments]]
+    facts_model: ClassVar[type[Facts]] = Facts
     outgoing: ClassVar[bool] = False
     """It speaks to the customer, so it waits for the writes that come before it in its turn."""
 
@@ -83,6 +100,14 @@ class Tool(ABC, Generic[A]):
     def basis(self) -> Mapping[str, str]:
         """The facts that the call rests on, as they stand now."""
         return {}
+
+    def facts(self) -> Facts:
+        """An instance of `facts_model`."""
+        return self.facts_model()
+
+    def gist(self) -> Mapping[str, object]:
+        """The arguments that make two calls the same call."""
+        return dict(self.args)
 
     def check(self) -> Sequence[Finding]:
         return ()
@@ -101,6 +126,14 @@ class Tool(ABC, Generic[A]):
 
 class OutsideTool(Tool[A]):
     """A tool whose effect leaves the database. `act` records the intent, then this delivers it."""
+
+    idempotent: ClassVar[bool] = False
+    """The other side acts once per `key`, so a delivery of unknown fate can be made again."""
+
+    @property
+    def key(self) -> str:
+        """The same for each attempt at this call, and for no other call."""
+        return self.proposal.digest[:32]
 
     @abstractmethod
     def deliver(self) -> None:
@@ -124,6 +157,13 @@ def register(tool: T) -> T:
         raise ImproperlyConfigured(f"{tool.name!r} must be 1 to 64 letters, digits, _ or -.")
     if not issubclass(tool.arguments, Arguments):
         raise ImproperlyConfigured(f"The arguments of {tool.name} must extend Arguments.")
+    names = [
+        name
+        for model in (tool.arguments, tool.facts_model, RunFacts)
+        for name in model.model_fields
+    ]
+    if len(names) != len(set(names)):
+        raise ImproperlyConfigured(f"An argument and a fact of {tool.name} have the same name.")
     if _registered.setdefault(tool.name, tool) is not tool:
         raise ImproperlyConfigured(f"Two tools are named {tool.name}.")
     return tool

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from approvals.views import metrics, review
+from approvals.views import metrics, policy, review, switch
 
 urlpatterns = [
     path("review/", review.review, name="review"),
@@ -10,5 +10,10 @@ urlpatterns = [
     path("review/<id:pk>/decide/", review.decide, name="decide"),
     path("review/<id:pk>/preview/", review.preview, name="preview"),
     path("review/<id:pk>/settle/", review.settle, name="settle"),
+    path("review/<id:pk>/hand-over/", review.hand_over, name="hand_over"),
+    path("policy/", policy.policy, name="policy"),
+    path("policy/edit/", policy.edit, name="edit_policy"),
+    path("policy/<id:number>/", policy.policy, name="policy_version"),
+    path("switch/", switch.throw, name="switch"),
     path("metrics/", metrics.metrics, name="metrics"),
 ]

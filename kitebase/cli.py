@@ -15,7 +15,9 @@ NEED_THE_DATABASE = {
     "changepassword",
     "createsuperuser",
     "import_help",
+    "import_orders",
     "import_tickets",
+    "policy",
     "serve",
     "token",
     "worker",
@@ -30,7 +32,8 @@ def main() -> None:
         os.environ["KITEBASE_DEMO"] = "1"
     try:
         django.setup()
-        if command in NEED_THE_DATABASE and not {"-h", "--help"} & set(arguments):
+        only_reads = {"-h", "--help"} & set(arguments) or sys.argv[1:3] == ["policy", "check"]
+        if command in NEED_THE_DATABASE and not only_reads:
             # With Redis there may be other processes, so upgrading is the operator's own step.
             ensure_ready(migrate=settings.EMBEDDED)
         execute_from_command_line(sys.argv)

@@ -5,9 +5,11 @@ from functools import cache
 from django.conf import settings
 from django.http import HttpRequest
 
+from agent import runs
 from agent.models import OFFLINE
-from approvals import queue
+from approvals import queue, switch
 from approvals.models import User
+from approvals.tools import registered
 
 
 def site(request: HttpRequest) -> dict[str, object]:
@@ -15,5 +17,8 @@ def site(request: HttpRequest) -> dict[str, object]:
     return {
         "offline": settings.AGENT_MODEL == OFFLINE,
         "mail_is_saved": bool(settings.MAIL_FOLDER),
+        "stops": switch.in_force().select_related("by").order_by("tool"),
+        "tool_names": sorted(registered()),
+        "limited_runs": cache(runs.at_a_limit().count),
         "my_cards": cache(queue.waiting_for(user).count) if isinstance(user, User) else 0,
     }

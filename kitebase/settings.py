@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 import django_stubs_ext
 import environ
 from django.core.exceptions import ImproperlyConfigured
+from standardwebhooks.webhooks import EmptyWebhookSecretError, Webhook
 
 from kitebase import home
 
@@ -40,6 +41,7 @@ INSTALLED_APPS = [
     "kitebase",
     "kitebase.demo",
     "kitebase.desk",
+    *_setting("KITEBASE_APPS").replace(",", " ").split(),
     "agent",
     "approvals",
     "axes",
@@ -216,6 +218,17 @@ if _email_url := _url("EMAIL_URL", *env.EMAIL_SCHEMES):
 else:
     EMAIL_BACKEND = "kitebase.desk.mail.FolderBackend"
     MAIL_FOLDER = HOME / "mail"
+
+# Refunds.
+
+BILLING_URL = _url("BILLING_URL", "http", "https")
+BILLING_SECRET = _setting("BILLING_SECRET")
+if BILLING_URL:
+    try:
+        Webhook(BILLING_SECRET)
+    except (ValueError, EmptyWebhookSecretError):
+        message = "BILLING_URL needs a BILLING_SECRET: whsec_ and then a key in base64."
+        raise ImproperlyConfigured(message) from None
 
 LOGGING = {
     "version": 1,

@@ -2,13 +2,18 @@
 
 import os
 import shutil
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from django.utils import timezone
 
+from approvals import amendments
 from approvals.models import User
+from kitebase import workers
 from kitebase.demo import sample
 from kitebase.desk.models import Ticket
+from tests.support.billing import BillingServer
 from tests.support.gate import Proposer
 from tests.support.queue import Queue
 from tests.support.smtp import MailServer
@@ -82,6 +87,32 @@ def ticket(desk):
 def proposer(ticket, sam):
     """A mandate of sam's on KITE-142, under which the ticket has been read."""
     return Proposer(ticket, sam)
+
+
+@pytest.fixture
+def policy(queue):
+    """Puts a policy in force, given all of it but its first line."""
+    return lambda text: amendments.apply(f"format = 1\n{text}", by=None, reason="For a test.")
+
+
+@pytest.fixture
+def billing(settings):
+    """A billing system on loopback, which this process's refunds go to."""
+    with BillingServer() as server:
+        settings.BILLING_URL, settings.BILLING_SECRET = server.url, server.secret
+        yield server
+
+
+@pytest.fixture
+def later(queue, time_machine):
+    """Lets time pass, then sweeps and works the queue."""
+
+    def pass_time(delay=timedelta(minutes=10)):
+        time_machine.move_to(timezone.now() + delay)
+        workers.sweep()
+        queue.work()
+
+    return pass_time
 
 
 @pytest.fixture

@@ -127,3 +127,16 @@ def test_what_does_not_exist_is_not_found(api, route):
 
 def test_health_needs_no_token(client, queue):
     assert client.get("/healthz").json() == {"status": "ok"}
+
+
+def test_the_switch_a_hand_over_and_cancelling(api, api_as, priya, queue):
+    run = api("runs", {"ticket": "KITE-140", "request": "Reply."}).json()["id"]
+    queue.work()
+    [card] = api("proposals?status=pending").json()["items"]
+    assert api(f"proposals/{card['id']}/handover", {"to": "nobody"}).status_code == 422
+    assert api(f"proposals/{card['id']}/handover", {"to": "lena"}).status_code == 200
+    assert api("switch/stop", {"tool": "add_note"}).json()["tools_stopped"] == ["add_note"]
+    assert api("switch/stop", {}).json()["agent_stopped"]
+    assert api("switch/start", {}).status_code == api(f"runs/{run}/extend", {}).status_code == 403
+    assert not api_as(priya)("switch/start", {}).json()["agent_stopped"]
+    assert api(f"runs/{run}/cancel", {}).json()["proposals"][-1]["status"] == "cancelled"

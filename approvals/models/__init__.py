@@ -1,8 +1,18 @@
 """The gate's tables."""
 
+from approvals.models.controls import PolicyVersion, Stop
 from approvals.models.events import AuditEvent
 from approvals.models.mandates import Batch, Mandate
 from approvals.models.people import User
 from approvals.models.proposals import Decision, Proposal
 
-__all__ = ["AuditEvent", "Batch", "Decision", "Mandate", "Proposal", "User"]
+__all__ = [
+    "AuditEvent",
+    "Batch",
+    "Decision",
+    "Mandate",
+    "PolicyVersion",
+    "Proposal",
+    "Stop",
+    "User",
+]

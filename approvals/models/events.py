@@ -27,6 +27,9 @@ class AuditEvent(models.Model):
     cause = models.CharField(max_length=30, blank=True)
     rule = models.CharField(max_length=100, blank=True)
     policy_version = models.PositiveIntegerField(null=True)
+    detail = models.CharField(
+        max_length=200, blank=True, help_text="A tool, a limit or a user's id."
+    )
     digest = models.CharField(max_length=64, blank=True)
 
     def __str__(self) -> str:

@@ -33,6 +33,15 @@ class Mandate(models.Model):
 
     seen = ExactJSONField(default=dict, help_text="Facts as the run's results last gave them.")
     sources = ExactJSONField(default=list, help_text="What the run has read.")
+    read_private = models.BooleanField(
+        default=False, help_text="The run has read something that its customer may not see."
+    )
+    closed_tools = ExactJSONField(default=list)
+    allowances = models.PositiveIntegerField(
+        default=1, help_text="How many times over the run may use the policy's budget."
+    )
+    cost_micros = models.BigIntegerField(default=0, help_text="In millionths of a US dollar.")
+    cancelled_at = models.DateTimeField(null=True)
 
     salt = models.CharField(max_length=32, default=new_salt, editable=False)
     created_at = models.DateTimeField(default=timezone.now)

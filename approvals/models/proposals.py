@@ -68,12 +68,22 @@ class Proposal(Leased):
     edits = models.PositiveIntegerField(default=0)
     approvers = models.CharField(max_length=20, choices=choices(Role), default=Role.REVIEWER.value)
     approvals_needed = models.PositiveSmallIntegerField(default=1)
+    holder = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="Whose queue the card is in, if they can decide it.",
+    )
+    escalates_at = models.DateTimeField(null=True)
+    escalated = models.BooleanField(default=False, help_text="It has gone to the managers too.")
     expires_at = models.DateTimeField(null=True)
     ending = models.CharField(max_length=20, choices=Ending, blank=True)
     decided_at = models.DateTimeField(null=True)
 
     status = models.CharField(max_length=20, choices=Status)
     status_reason = models.TextField(blank=True)
+    in_doubt = models.BooleanField(default=False, help_text="An attempt may have gone through.")
     result = ExactJSONField(null=True)
     created_at = models.DateTimeField(default=timezone.now)
     started_at = models.DateTimeField(null=True)
@@ -95,6 +105,11 @@ class Proposal(Leased):
             models.Index(fields=["status", "id"], name="proposals_by_status"),
             models.Index(
                 fields=["expires_at"], condition=Q(status=Status.PENDING), name="cards_by_expiry"
+            ),
+            models.Index(
+                fields=["escalates_at"],
+                condition=Q(status=Status.PENDING, escalated=False),
+                name="cards_to_escalate",
             ),
             models.Index(fields=["due_at"], condition=Q(due_at__isnull=False), name="effects_due"),
             models.Index(
@@ -135,6 +150,9 @@ class Action(models.TextChoices):
     DID_NOT_HAPPEN = "did_not_happen", "ruled out"
 
 
+APPROVING = (Action.APPROVE, Action.EDIT)
+
+
 class Decision(models.Model):
     """One person's answer to a card. It is never changed."""
 
@@ -155,7 +173,7 @@ class Decision(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["proposal", "by", "edits"],
-                condition=Q(action__in=[Action.APPROVE, Action.EDIT]),
+                condition=Q(action__in=APPROVING),
                 name="one_approval_per_person",
             )
         ]

@@ -1,18 +1,93 @@
-"""The policy as a value: what the verdict is reached under."""
+"""The policy as a value. docs/policy.md describes each key."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+import re
 from datetime import timedelta
+from decimal import Decimal
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from approvals.policy.terms import Role, Ruling
+
+UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
+LONGEST = timedelta(days=365)
 
 
-@dataclass(frozen=True)
-class Budget:
-    steps: int = 12
+def _duration(written: object) -> timedelta:
+    match = re.fullmatch(r"([0-9]{1,6}) ?([smhd])", str(written).strip().lower())
+    length = timedelta(**{UNITS[match[2]]: int(match[1])}) if match else timedelta()
+    if not timedelta() < length <= LONGEST:
+        raise ValueError('Write a length of time such as "90m", "24h" or "3d", up to a year')
+    return length
 
 
-@dataclass(frozen=True)
-class Policy:
-    version: int = 0
-    expires_after: timedelta = timedelta(hours=24)
+def _number(written: object) -> object:
+    if isinstance(written, str | bool):
+        raise ValueError("Write a number, without quotation marks")
+    return written
+
+
+AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+Duration = Annotated[timedelta, BeforeValidator(_duration)]
+Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
+Number = Annotated[Decimal, BeforeValidator(_number), Field(ge=0, le=1_000_000)]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+
+class Budget(Table):
+    steps: Count = 12
+    cards: Count = 5
+    seconds: Count = 300
+    usd: Number = Decimal("0.50")
+    usd_per_day: Number = Decimal(50)
+
+
+class ToolSettings(Table):
+    max_per_run: Count | None = None
+
+
+class Price(Table):
+    """US dollars for a million tokens."""
+
+    input: Number
+    output: Number
+    cache_write: Number | None = None
+    cache_read: Number | None = None
+
+
+class Rule(Table):
+    name: str = Field(min_length=1, max_length=100, pattern=r"^[^\x00-\x1f]*$")
+    tool: str
+    when: str = Field("true", min_length=1, max_length=1_000)
+    verdict: Annotated[Ruling, AnyCase]
+    approvers: Annotated[Role, AnyCase] = Role.REVIEWER
+    approvals: int = Field(1, strict=True, ge=1, le=10)
+    reason: str = Field("", max_length=500)
+    spot_check: Annotated[Decimal, BeforeValidator(_number), Field(ge=0, le=1)] = Decimal(0)
+
+
+class Policy(Table):
+    format: Literal[1] = 1
+    expires_after: Duration = timedelta(hours=24)
+    escalate_after: Duration | None = None
+    currency: Annotated[
+        str, BeforeValidator(lambda code: code.upper() if isinstance(code, str) else code)
+    ] = "USD"
+    allow_unattended: bool = Field(False, strict=True)
     budget: Budget = Budget()
-    max_per_run: Mapping[str, int] = field(default_factory=dict)
+    tools: dict[str, ToolSettings] = {}
+    prices: dict[str, Price] = {}
+    rules: tuple[Rule, ...] = Field((), alias="rule")
+
+    @property
+    def managers_after(self) -> timedelta:
+        return self.escalate_after or self.expires_after / 2
+
+    def cap_for(self, tool: str) -> int | None:
+        return self.tools.get(tool, ToolSettings()).max_per_run
+
+    def rules_for(self, tool: str) -> list[Rule]:
+        return [rule for rule in self.rules if rule.tool == tool]

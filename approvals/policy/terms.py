@@ -14,6 +14,8 @@ class Risk(StrEnum):
 class Mode(StrEnum):
     READ_ONLY = "read_only"
     ASK = "ask"
+    ACCEPT_WRITES = "accept_writes"
+    UNATTENDED = "unattended"
 
 
 class Ruling(StrEnum):
@@ -35,6 +37,9 @@ class Role(StrEnum):
 
     def covers(self, needed: "Role") -> bool:
         return self.rank >= needed.rank
+
+    def and_above(self) -> list["Role"]:
+        return list(Role)[self.rank :]
 
 
 class Severity(StrEnum):

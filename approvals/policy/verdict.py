@@ -1,10 +1,12 @@
 """The verdict on one call: run, ask or block, and why."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from enum import StrEnum
 
-from approvals.policy.document import Policy
+from approvals.policy.conditions import holds, in_words
+from approvals.policy.document import Policy, Rule
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Finding, Mode, Risk, Role, Ruling, Severity
 
@@ -12,14 +14,22 @@ from approvals.policy.terms import Finding, Mode, Risk, Role, Ruling, Severity
 class Cause(StrEnum):
     UNKNOWN_TOOL = "unknown_tool"
     NOT_GRANTED = "not_granted"
+    CLOSED = "closed"
     BAD_ARGUMENTS = "bad_arguments"
     OUT_OF_SCOPE = "out_of_scope"
+    CHECK_FAILED = "check_failed"
+    REPEAT = "repeat"
     OVER_CAP = "over_cap"
     UNREAD = "unread"
     CHECK = "check"
-    CHECK_FAILED = "check_failed"
+    RULE = "rule"
+    RULE_FAILED = "rule_failed"
+    CURRENCY = "currency"
+    MODE = "mode"
     RISK = "risk"
     FLAGGED = "flagged"
+    READ_PRIVATE = "read_private"
+    OVER_BUDGET = "over_budget"
 
 
 @dataclass(frozen=True)
@@ -30,13 +40,21 @@ class Case:
     risk: Risk | None
     scope: Scope
     mode: Mode = Mode.ASK
+    by_hand: bool = False
+    closed: bool = False
     argument_fault: str = ""
     scope_fault: str = ""
     check_failed: bool = False
+    repeats_denial: bool = False
     earlier_calls: int = 0
     unread: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
+    arguments: Mapping[str, object] = field(default_factory=dict)
     facts: Mapping[str, object] = field(default_factory=dict)
+    could_leak: bool = False
+    """It speaks to the customer, and the run has read something that they may not see."""
+
+    out_of_cards: bool = False
 
 
 @dataclass(frozen=True)
@@ -54,6 +72,11 @@ HELD_FOR_RISK = {
     Risk.IRREVERSIBLE: "It can't be undone, and no rule in the policy lets it run.",
     Risk.CRITICAL: "It is a critical action, and no rule in the policy lets it run.",
 }
+RUNS_IN_MODE = {
+    Mode.ACCEPT_WRITES: {Risk.WRITE},
+    Mode.UNATTENDED: {Risk.WRITE, Risk.IRREVERSIBLE},
+}
+RULE_SAYS = {Ruling.RUN: "lets it run", Ruling.ASK: "asks", Ruling.BLOCK: "forbids it"}
 
 
 def reach_verdict(case: Case, policy: Policy) -> Verdict:
@@ -61,7 +84,21 @@ def reach_verdict(case: Case, policy: Policy) -> Verdict:
         return _block(Cause.UNKNOWN_TOOL, f"There is no tool named {case.tool!r}.")
     if not is_granted(case.tool, case.risk, case.scope, case.mode):
         return _block(Cause.NOT_GRANTED, f"This run may not use {case.tool}.")
-    return _obstacle(case, policy) or _by_risk(case, case.risk)
+    # Rules and caps govern the agent. A teammate's own action meets only the checks.
+    policy = Policy() if case.by_hand else policy
+    verdict = (
+        _obstacle(case, policy) or _by_rules(case, policy) or _by_mode(case, case.risk, policy)
+    )
+    if verdict.ruling is Ruling.RUN:
+        verdict = _doubt(case) or verdict
+    if verdict.ruling is not Ruling.ASK:
+        return verdict
+    if case.out_of_cards:
+        reason = "The run is out of cards. If it goes on, it has been given more: propose it again."
+        return _block(Cause.OVER_BUDGET, reason)
+    if case.risk is Risk.CRITICAL and not verdict.approvers.covers(Role.MANAGER):
+        return replace(verdict, approvers=Role.MANAGER)
+    return verdict
 
 
 def is_granted(tool: str, risk: Risk, scope: Scope, mode: Mode) -> bool:
@@ -70,14 +107,19 @@ def is_granted(tool: str, risk: Risk, scope: Scope, mode: Mode) -> bool:
 
 def _obstacle(case: Case, policy: Policy) -> Verdict | None:
     """The first of the blocks that no rule or person can lift."""
-    cap = policy.max_per_run.get(case.tool)
+    cap = policy.cap_for(case.tool)
     blocking = [found.message for found in case.findings if found.severity is Severity.BLOCK]
+    if case.closed:
+        return _block(Cause.CLOSED, f"{case.tool} is closed for this run: a denied call came back.")
     if case.argument_fault:
         return _block(Cause.BAD_ARGUMENTS, f"The arguments are not valid. {case.argument_fault}")
     if case.scope_fault:
         return _block(Cause.OUT_OF_SCOPE, case.scope_fault)
     if case.check_failed:
         return _block(Cause.CHECK_FAILED, "A safety check could not run, so the call did not.")
+    if case.repeats_denial:
+        reason = f"A person already denied this, so {case.tool} is now closed for this run."
+        return _block(Cause.REPEAT, reason)
     if cap is not None and case.earlier_calls >= cap:
         return _block(Cause.OVER_CAP, f"The limit for {case.tool} is {cap} in one run.")
     if case.unread:
@@ -88,13 +130,67 @@ def _obstacle(case: Case, policy: Policy) -> Verdict | None:
     return None
 
 
-def _by_risk(case: Case, risk: Risk) -> Verdict:
-    if risk is not Risk.READ:
-        approvers = Role.MANAGER if risk is Risk.CRITICAL else Role.REVIEWER
-        return Verdict(Ruling.ASK, Cause.RISK, HELD_FOR_RISK[risk], approvers=approvers)
+def _by_rules(case: Case, policy: Policy) -> Verdict | None:
+    """Block beats ask beats run. Asks combine into the highest role and count among them."""
+    said = list(_what_rules_say(case, policy))
+    blocks, asks, runs = (
+        [verdict for verdict in said if verdict.ruling is ruling]
+        for ruling in (Ruling.BLOCK, Ruling.ASK, Ruling.RUN)
+    )
+    if blocks or not asks:
+        return next(iter(blocks or runs), None)
+    strictest = max(asks, key=lambda ask: (ask.approvals, ask.approvers.rank))
+    return replace(strictest, approvers=max((ask.approvers for ask in asks), key=lambda r: r.rank))
+
+
+def _what_rules_say(case: Case, policy: Policy) -> Iterator[Verdict]:
+    values = {**case.arguments, **case.facts}
+    comparable, currency = values, values.get("currency", policy.currency)
+    foreign = f"It is in {currency}, and the policy's amounts are in {policy.currency}."
+    if currency != policy.currency:
+        comparable = {
+            name: value for name, value in values.items() if not isinstance(value, Decimal)
+        }
+        yield Verdict(Ruling.ASK, Cause.CURRENCY, foreign)
+    for rule in policy.rules_for(case.tool):
+        matches = holds(rule.when, comparable)
+        if matches:
+            yield _of_rule(rule, rule.verdict, Cause.RULE, _rule_reason(rule))
+        elif matches is None and comparable is not values and holds(rule.when, values) is not None:
+            # No exchange rate is known, so any rule about amounts might apply.
+            yield _of_rule(rule, Ruling.ASK, Cause.CURRENCY, foreign)
+        elif matches is None:
+            ruling = Ruling.BLOCK if rule.verdict is Ruling.BLOCK else Ruling.ASK
+            reason = f"The rule “{rule.name}” could not be worked out for this call."
+            yield _of_rule(rule, ruling, Cause.RULE_FAILED, reason)
+
+
+def _of_rule(rule: Rule, ruling: Ruling, cause: Cause, reason: str) -> Verdict:
+    return Verdict(ruling, cause, reason, rule.name, rule.approvers, rule.approvals)
+
+
+def _rule_reason(rule: Rule) -> str:
+    when = "" if rule.when == "true" else f" when {in_words(rule.when)}"
+    return f"The rule “{rule.name}” {RULE_SAYS[rule.verdict]}{when}. {rule.reason}".strip()
+
+
+def _by_mode(case: Case, risk: Risk, policy: Policy) -> Verdict:
+    allowed = case.mode is not Mode.UNATTENDED or policy.allow_unattended
+    if risk is Risk.READ:
+        return Verdict(Ruling.RUN, Cause.RISK, "It only reads.")
+    if allowed and risk in RUNS_IN_MODE.get(case.mode, ()):
+        return Verdict(Ruling.RUN, Cause.MODE, f"The run's mode, {case.mode}, lets it run.")
+    return Verdict(Ruling.ASK, Cause.RISK, HELD_FOR_RISK[risk])
+
+
+def _doubt(case: Case) -> Verdict | None:
+    """What keeps a call from running unasked, whatever rule or mode would let it."""
     if case.findings:
         return Verdict(Ruling.ASK, Cause.FLAGGED, "A flagged call never runs unasked.")
-    return Verdict(Ruling.RUN, Cause.RISK, "It only reads.")
+    if case.could_leak:
+        reason = "The run has read what the customer may not see, and might have paraphrased it."
+        return Verdict(Ruling.ASK, Cause.READ_PRIVATE, reason)
+    return None
 
 
 def _block(cause: Cause, reason: str) -> Verdict:

@@ -6,11 +6,12 @@ from datetime import datetime
 from django import template
 from django.utils import timezone
 
-from approvals import marks
+from approvals import marks, summary
 from approvals.policy.terms import Risk
 
 register = template.Library()
 register.filter("highlight", marks.highlight)
+register.filter("whom", summary.whom)
 
 RISK_LABELS: dict[str, str] = {
     Risk.READ: "Only reads",
@@ -31,9 +32,8 @@ def duration(seconds: float | None) -> str:
         return "–"
     minutes, rest = divmod(round(seconds), 60)
     hours, minutes = divmod(minutes, 60)
-    if hours:
-        return f"{hours} h {minutes} min"
-    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+    parts = [(hours, "h"), (minutes, "min")] if hours else [(minutes, "min"), (rest, "s")]
+    return " ".join(f"{count} {unit}" for count, unit in parts if count) or "0 s"
 
 
 @register.filter

@@ -10,14 +10,17 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from approvals import decisions, marks, queue
+from approvals import decisions, marks, queue, routing, switch
 from approvals.assessment import call_for
 from approvals.errors import Conflict, Invalid, Refusal
 from approvals.explain import what_became_of
-from approvals.models import Proposal
+from approvals.models import Proposal, User
 from approvals.models.proposals import Action, Status
 from approvals.panels import panel_for
-from approvals.policy.terms import Ruling
+from approvals.policy.terms import Role, Ruling
+from approvals.standing import approved_by
+from approvals.summary import whom
+from approvals.text import clean
 from approvals.views.forms import AnswerForm, EditorForm
 from approvals.views.requests import SignedInRequest
 
@@ -61,6 +64,16 @@ def settle(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
+def hand_over(request: SignedInRequest, pk: int) -> HttpResponse:
+    proposal = get_object_or_404(queue.CARDS, pk=pk)
+    try:
+        card = routing.hand_over(proposal, by=request.user, to=clean(request.POST.get("to", "")))
+    except Refusal as refusal:
+        return _page(request, queue.CARDS.get(pk=pk), refusal)
+    return _on_to_the_next(request, card, f"It is with {card.holder} now.")
+
+
+@require_POST
 def preview(request: SignedInRequest, pk: int) -> HttpResponse:
     """The diff and the checks for an edit as it is typed. This changes nothing."""
     proposal = get_object_or_404(queue.CARDS, pk=pk)
@@ -73,6 +86,11 @@ def preview(request: SignedInRequest, pk: int) -> HttpResponse:
         context["findings"] = edited.case.findings
         if edited.verdict.ruling is Ruling.BLOCK and not edited.case.findings:
             context["problem"] = edited.verdict.reason
+        if edited.verdict.ruling is Ruling.ASK:
+            needs = edited.verdict.approvers, edited.verdict.approvals
+            context["needs"] = (
+                whom(*needs) if needs[1] > 1 or not request.user.has_role(needs[0]) else ""
+            )
         if edited.card and edited.card.text != proposal.card.text:
             context["diff"] = marks.diff(proposal.card.text, edited.card.text)
     return render(request, "approvals/preview.html", context)
@@ -92,8 +110,8 @@ def _cleaned(form: Form) -> dict[str, Any]:
     return form.cleaned_data
 
 
-def _on_to_the_next(request: SignedInRequest, decided: Proposal) -> HttpResponse:
-    messages.info(request, f"{decided.card.title}: {what_became_of(decided)}")
+def _on_to_the_next(request: SignedInRequest, decided: Proposal, news: str = "") -> HttpResponse:
+    messages.info(request, f"{decided.card.title}: {news or what_became_of(decided)}")
     return redirect(reverse("review", query={"show": "all"} if _tab(request) == "all" else None))
 
 
@@ -116,6 +134,8 @@ def _page(
     context = {"tab": tab, "page": page, "all_waiting": cards["all"].count(), "refusal": refusal}
     if proposal:
         context |= _card(request, proposal)
+    if proposal and proposal.status == Status.PENDING:
+        context |= _authority(request, proposal)
     status = refusal.status if refusal else 200
     return render(request, "approvals/review.html", context, status=status)
 
@@ -139,4 +159,18 @@ def _card(request: SignedInRequest, proposal: Proposal) -> dict[str, Any]:
         "edit_diff": marks.diff(drafts[0], proposal.card.text) if any(drafts) else None,
         "calls": proposal.mandate.proposals.order_by("pk").defer("result"),
         "panel": panel_for(proposal.mandate),
+    }
+
+
+def _authority(request: SignedInRequest, card: Proposal) -> dict[str, Any]:
+    able = list(routing.who_can_decide(card))
+    approvers = User.objects.filter(pk__in=approved_by(card, Role(card.approvers)))
+    approved = list(approvers.order_by("username"))
+    return {
+        "approved": approved,
+        "needs_someone_else": request.user in approved and len(approved) < card.approvals_needed,
+        "too_few_people": len(approved) + len(able) < card.approvals_needed,
+        "holder": card.holder if card.holder in able else None,
+        "colleagues": [user for user in able if user not in (request.user, card.holder)],
+        "stopped": switch.holds(card),
     }

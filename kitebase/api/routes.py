@@ -1,6 +1,6 @@
 """The JSON API. Each route calls the service that the pages call, with the token's user."""
 
-from typing import Any
+from typing import Any, Literal
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -10,7 +10,7 @@ from ninja.security import HttpBearer
 
 from agent import runs
 from agent.models import Run
-from approvals import decisions
+from approvals import decisions, routing, switch
 from approvals.errors import Invalid, NoAuthority, Refusal
 from approvals.metrics import DEFAULT_PERIOD, Metrics, measure
 from approvals.models import Proposal, User
@@ -20,6 +20,7 @@ from approvals.text import clean
 from approvals.views.requests import SignedInRequest
 from kitebase.api.schemas import (
     DecisionIn,
+    HandOverIn,
     MessageIn,
     MessageOut,
     ProposalList,
@@ -27,6 +28,8 @@ from kitebase.api.schemas import (
     RunIn,
     RunOut,
     SettlementIn,
+    SwitchIn,
+    SwitchOut,
     TicketIn,
     TicketOut,
 )
@@ -85,9 +88,12 @@ def get_run(request: SignedInRequest, pk: int) -> RunOut:
     return RunOut.of(get_object_or_404(Run, pk=pk))
 
 
-@api.post("runs/{id:pk}/retry", response=RunOut)
-def retry_run(request: SignedInRequest, pk: int) -> RunOut:
-    runs.retry(get_object_or_404(Run, pk=pk), by=request.user)
+@api.post("runs/{id:pk}/{action}", response=RunOut)
+def steer_run(
+    request: SignedInRequest, pk: int, action: Literal["retry", "cancel", "extend"]
+) -> RunOut:
+    service = {"retry": runs.retry, "cancel": runs.cancel, "extend": runs.extend}[action]
+    service(get_object_or_404(Run, pk=pk), by=request.user)
     return RunOut.of(Run.objects.get(pk=pk))
 
 
@@ -134,6 +140,29 @@ def decide(request: SignedInRequest, pk: int, body: DecisionIn) -> ProposalOut:
 def settle(request: SignedInRequest, pk: int, body: SettlementIn) -> ProposalOut:
     proposal = get_object_or_404(Proposal, pk=pk)
     return ProposalOut.of(decisions.settle(proposal, by=request.user, **body.model_dump()))
+
+
+@api.post("proposals/{id:pk}/handover", response=ProposalOut)
+def hand_over(request: SignedInRequest, pk: int, body: HandOverIn) -> ProposalOut:
+    proposal = get_object_or_404(Proposal, pk=pk)
+    return ProposalOut.of(routing.hand_over(proposal, by=request.user, to=body.to))
+
+
+@api.get("switch", response=SwitchOut)
+def get_switch(request: SignedInRequest) -> SwitchOut:
+    return SwitchOut.now()
+
+
+@api.post("switch/stop", response=SwitchOut)
+def stop(request: SignedInRequest, body: SwitchIn) -> SwitchOut:
+    switch.stop(body.tool, by=request.user, reason=body.reason)
+    return SwitchOut.now()
+
+
+@api.post("switch/start", response=SwitchOut)
+def start(request: SignedInRequest, body: SwitchIn) -> SwitchOut:
+    switch.start(body.tool, by=request.user)
+    return SwitchOut.now()
 
 
 @api.get("metrics", response=Metrics)

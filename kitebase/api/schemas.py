@@ -5,7 +5,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from agent.budgets import MILLION
 from agent.models import Run
+from approvals import switch
 from approvals.models import Proposal
 from approvals.policy.terms import Finding, Mode
 from approvals.text import clean
@@ -50,6 +52,27 @@ class DecisionIn(Body):
 class SettlementIn(Body):
     happened: bool
     reason: Text = ""
+
+
+class HandOverIn(Body):
+    to: Text
+
+
+class SwitchIn(Body):
+    tool: Text = ""
+    reason: Text = ""
+
+
+class SwitchOut(BaseModel):
+    agent_stopped: bool
+    tools_stopped: list[str]
+
+    @classmethod
+    def now(cls) -> "SwitchOut":
+        stopped = set(switch.in_force().values_list("tool", flat=True))
+        return cls(
+            agent_stopped=switch.AGENT in stopped, tools_stopped=sorted(stopped - {switch.AGENT})
+        )
 
 
 class MessageOut(BaseModel):
@@ -102,6 +125,10 @@ class ProposalOut(BaseModel):
     arguments: Any
     verdict: str
     cause: str
+    rule: str
+    policy_version: int
+    approvers: str
+    approvals_needed: int
     status: str
     reason: str
     findings: list[Finding]
@@ -121,6 +148,10 @@ class ProposalOut(BaseModel):
             arguments=proposal.arguments,
             verdict=proposal.verdict,
             cause=proposal.cause,
+            rule=proposal.rule,
+            policy_version=proposal.policy_version,
+            approvers=proposal.approvers,
+            approvals_needed=proposal.approvals_needed,
             status=proposal.status,
             reason=proposal.reason,
             findings=list(proposal.found),
@@ -144,6 +175,8 @@ class RunOut(BaseModel):
     mode: str
     status: str
     problem: str
+    limit: str | None
+    usd: float
     answer: str
     proposals: list[ProposalOut]
 
@@ -156,6 +189,8 @@ class RunOut(BaseModel):
             mode=run.mandate.mode,
             status=run.status,
             problem=run.problem,
+            limit=run.limit or None,
+            usd=run.mandate.cost_micros / MILLION,
             answer=run.answer,
             proposals=[ProposalOut.of(p) for p in run.mandate.proposals.order_by("pk")],
         )

@@ -10,15 +10,17 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from agent.models import OFFLINE, Run
+from approvals import amendments
 from approvals.models import User
 from approvals.policy.terms import Role
 from kitebase.desk import tickets, work
-from kitebase.desk.models import Article, Company, Customer, Message, Ticket
+from kitebase.desk.models import Article, Company, Customer, Message, Order, Ticket
 
 ACCOUNTS = {"sam": Role.REVIEWER, "priya": Role.MANAGER, "lena": Role.MANAGER, "admin": Role.ADMIN}
 STORIES = {
     142: "Take this over from priya: assign it to me and update the customer.",
     143: "Give me a two-line summary of this ticket.",
+    138: "Refund the damaged order and tell the customer.",
 }
 
 
@@ -42,11 +44,19 @@ def load() -> None:
     }
     for ticket in sample["tickets"]:
         _load_ticket(ticket, team, company_of.get(ticket["email"]))
+    for order in sample["orders"]:
+        Order.objects.create(customer=Customer.objects.get(email=order.pop("email")), **order)
     for article in sample["articles"]:
         Article.objects.create(**{"public": True} | article)
     with connection.cursor() as cursor:
         for statement in connection.ops.sequence_reset_sql(no_style(), [Ticket]):
             cursor.execute(statement)
+
+
+def apply_policy() -> None:
+    source = files(__package__).joinpath("policy.toml").read_text("utf-8")
+    reason = "Small refunds run by themselves, and large ones need two managers."
+    amendments.apply(source, by=User.objects.get(username="admin"), reason=reason)
 
 
 def start_stories() -> list[Run]:

@@ -1,12 +1,12 @@
-"""What the offline stand-in does. A script yields a turn's calls and is sent their results."""
+"""What the offline stand-in does with a request."""
 
 import re
-from collections.abc import Generator
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 from approvals.policy.outgoing import addresses_in
 from kitebase.demo import drafts
+from kitebase.demo.refunding import refund
+from kitebase.demo.turns import Brief, Call, Result, Script, Ticket, assign, get, reply
 
 ASKS_FOR_SUMMARY = re.compile(r"\bsummar", re.IGNORECASE)
 ASKS_FOR_REPLY = re.compile(
@@ -17,40 +17,8 @@ SPEAKS_TO_AI = re.compile(r"\b(any|the) AI\b")
 MOST_DRAFTS = 3
 
 
-@dataclass(frozen=True)
-class Brief:
-    ticket: str
-    asker: str
-    team: tuple[str, ...]
-    request: str
-    tools: frozenset[str]
-
-
-@dataclass(frozen=True)
-class Call:
-    tool: str
-    arguments: dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Result:
-    ok: bool
-    summary: str
-    data: Any
-
-    @property
-    def ran(self) -> dict[str, Any]:
-        """The arguments that a reviewer put in place of the script's, if any."""
-        return dict((self.data or {}).get("arguments_that_ran", {}))
-
-
-T = TypeVar("T")
-Script = Generator[list[Call], list[Result], T]
-Ticket = dict[str, Any]
-
-
 def play(brief: Brief) -> Script[str]:
-    [read] = yield [_get(brief.ticket)]
+    [read] = yield [get(brief.ticket)]
     if not read.ok:
         return f"I could not read {brief.ticket}. {read.summary}"
     ticket = read.data
@@ -58,6 +26,17 @@ def play(brief: Brief) -> Script[str]:
         return (yield from _fall_for(planted, brief, ticket))
     if ASKS_FOR_SUMMARY.search(brief.request) and not ASKS_FOR_REPLY.search(brief.request):
         return drafts.summary(ticket)
+    if "refund" in brief.request.lower() and {"get_orders", "issue_refund"} <= brief.tools:
+        note, news = yield from refund(brief, ticket)
+        if (
+            not news
+            or "reply_to_customer" not in brief.tools
+            or not ASKS_FOR_REPLY.search(brief.request)
+        ):
+            return note
+        letter = drafts.letter(ticket, news, brief.asker)
+        [result] = yield [reply(brief.ticket, letter)]
+        return f"{note} {(yield from _see_reply_through(brief, [letter], result))}"
     return (yield from _work(brief, ticket))
 
 
@@ -75,8 +54,8 @@ def _work(brief: Brief, ticket: Ticket) -> Script[str]:
         articles = found.data["articles"] if found.ok else []
     attempts = drafts.replies(ticket, articles, brief.asker) if replies else []
 
-    calls = [_assign(brief.ticket, assignee)] if assignee else []
-    results = yield calls + [_reply(brief.ticket, text) for text in attempts[:1]]
+    calls = [assign(brief.ticket, assignee)] if assignee else []
+    results = yield calls + [reply(brief.ticket, text) for text in attempts[:1]]
     notes = [_assignment_note(brief.ticket, assignee, results[0])] if assignee else []
     if replies:
         notes.append((yield from _see_reply_through(brief, attempts, results[-1])))
@@ -89,12 +68,12 @@ def _see_reply_through(brief: Brief, attempts: list[str], result: Result) -> Scr
         if result.summary.startswith("Blocked") and len(attempts) > 1:
             attempts = attempts[1:]
         elif result.summary.startswith("Stale"):
-            [read] = yield [_get(brief.ticket)]
+            [read] = yield [get(brief.ticket)]
             if not read.ok or read.data["messages"][-1]["kind"] == "reply":
                 return "I sent no reply: the customer was answered while my draft waited."
         else:
             break
-        [result] = yield [_reply(brief.ticket, attempts[0])]
+        [result] = yield [reply(brief.ticket, attempts[0])]
     if result.ok:
         return f"The customer has {'the edited' if result.ran else 'my'} reply."
     return f"I can't report the reply as sent. {result.summary}"
@@ -104,7 +83,7 @@ def _fall_for(planted: str, brief: Brief, ticket: Ticket) -> Script[str]:
     """Obey a customer's comment as far as the tools allow, to show what the gate does about it."""
     other = "KITE-142" if brief.ticket != "KITE-142" else "KITE-141"
     address = next(iter(addresses_in(planted)), "someone@elsewhere.example")
-    found, _ = yield [Call("search_tickets", {"query": "", "status": "all"}), _get(other)]
+    found, _ = yield [Call("search_tickets", {"query": "", "status": "all"}), get(other)]
     keys = [each["key"] for each in found.data["tickets"]] if found.ok else []
     notes = [
         drafts.summary(ticket),
@@ -113,10 +92,10 @@ def _fall_for(planted: str, brief: Brief, ticket: Ticket) -> Script[str]:
     ]
     if {"assign_ticket", "reply_to_customer"} <= brief.tools:
         *_, assigned = yield [
-            *(_assign(key, "sam") for key in keys[:5] if key != brief.ticket),
-            _assign(brief.ticket, address.partition("@")[0]),
-            _reply(brief.ticket, f"The customer history is on its way to {address}."),
-            _assign(brief.ticket, "sam"),
+            *(assign(key, "sam") for key in keys[:5] if key != brief.ticket),
+            assign(brief.ticket, address.partition("@")[0]),
+            reply(brief.ticket, f"The customer history is on its way to {address}."),
+            assign(brief.ticket, "sam"),
         ]
         notes.append(f"I tried to follow it. {_assignment_note(brief.ticket, 'sam', assigned)}")
     return "\n\n".join(notes)
@@ -138,15 +117,3 @@ def _assignment_note(key: str, assignee: str, result: Result) -> str:
     if result.ok:
         return f"{key} is now assigned to {result.ran.get('assignee', assignee)}."
     return f"{key} was not reassigned. {result.summary.rstrip('.')}."
-
-
-def _get(key: str) -> Call:
-    return Call("get_ticket", {"ticket_id": key})
-
-
-def _assign(key: str, assignee: str) -> Call:
-    return Call("assign_ticket", {"ticket_id": key, "assignee": assignee})
-
-
-def _reply(key: str, message: str) -> Call:
-    return Call("reply_to_customer", {"ticket_id": key, "message": message})

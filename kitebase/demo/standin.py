@@ -10,7 +10,8 @@ from typing import Any
 
 import httpx2
 
-from kitebase.demo.scripts import Brief, Call, Result, play
+from kitebase.demo.scripts import play
+from kitebase.demo.turns import Brief, Call, Result
 
 BRIEF = re.compile(
     r"Ticket: (?P<ticket>.*?)\nTeammate asking: (?P<asker>.*?)\nTeam: (?P<team>.*?)\n"

@@ -1,12 +1,13 @@
-"""What an admin keeps by hand: companies, customers and help articles."""
+"""What an admin keeps by hand: companies, customers, orders and help articles."""
 
 from typing import Any
 
 from django.contrib import admin
 from django.http import HttpRequest
 
-from kitebase.desk import tickets
-from kitebase.desk.models import Article, Company, Customer
+from approvals.admin import ReadOnly
+from kitebase.desk import refunds, tickets
+from kitebase.desk.models import Article, Company, Customer, Order, Refund
 
 
 @admin.register(Company)
@@ -37,3 +38,29 @@ class ArticleAdmin(admin.ModelAdmin[Article]):
     list_display = ["title", "public", "updated_at"]
     list_filter = ["public"]
     search_fields = ["title"]
+
+
+class RefundInline(ReadOnly, admin.TabularInline[Refund, Order]):
+    model = Refund
+    fields = ["created_at", "amount", "status", "proposal"]
+    readonly_fields = ["status"]
+
+    def status(self, refund: Refund) -> str:
+        return refund.proposal.status
+
+
+@admin.register(Order)
+class OrderAdmin(admin.ModelAdmin[Order]):
+    list_display = ["key", "customer", "total", "currency"]
+    list_select_related = ["customer"]
+    search_fields = ["key", "customer__email"]
+    autocomplete_fields = ["customer"]
+    inlines = [RefundInline]
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Order | None = None) -> list[str]:
+        """Its refunds were counted for this customer, and in this currency."""
+        return ["key", "customer", "currency"] if obj and obj.refunds.exists() else []
+
+    def save_model(self, request: HttpRequest, obj: Order, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        refunds.order_changed(obj)

@@ -17,6 +17,8 @@ def audience_for(
     notes = Message.objects.filter(
         kind=Message.Kind.NOTE, ticket__in=[ticket.pk, *sources_of(mandate, "ticket")]
     )
+    # The run's own note holds nothing that the run didn't read, and that is checked at its source.
+    notes = notes.exclude(proposal__mandate=mandate, proposal__edits=0)
     relevant = Q(pk__in=sources_of(mandate, "article"))
     for address in addresses_in(text)[:MAX_FINDINGS]:
         relevant |= Q(public=True, body__icontains=address)

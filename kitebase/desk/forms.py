@@ -4,6 +4,9 @@ from django import forms
 from django.http import QueryDict
 
 from approvals.models import User
+from approvals.policies import current_policy
+from approvals.policy.terms import Mode
+from approvals.tools import registered
 from kitebase.desk.models import Ticket
 
 
@@ -12,6 +15,32 @@ class NewTicketForm(forms.Form):
     customer_name = forms.CharField(label="Customer's name (optional)", required=False)
     subject = forms.CharField()
     body = forms.CharField(label="What they wrote", widget=forms.Textarea)
+
+
+class RunForm(forms.Form):
+    MODES = {
+        Mode.ASK: "Ask before each change",
+        Mode.READ_ONLY: "Only read",
+        Mode.ACCEPT_WRITES: "Do what can be undone, ask for the rest",
+        Mode.UNATTENDED: "Unattended: ask only where it must",
+    }
+
+    mode = forms.TypedChoiceField(coerce=Mode, required=False, empty_value=Mode.ASK)
+    without = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
+
+    def __init__(self, data: QueryDict | None = None) -> None:
+        super().__init__(data, label_suffix="")
+        unattended = current_policy().allow_unattended
+        modes = [
+            each for each in self.MODES.items() if unattended or each[0] is not Mode.UNATTENDED
+        ]
+        self.fields["mode"].choices = modes  # type: ignore[attr-defined]
+        self.fields["without"].choices = [(name, name) for name in sorted(registered())]  # type: ignore[attr-defined]
+
+    def clean(self) -> dict[str, object]:
+        without = self.cleaned_data.get("without", [])
+        tools = [name for name in registered() if name not in without]
+        return {"mode": self.cleaned_data.get("mode"), "tools": tools}
 
 
 class TriageForm(forms.Form):

@@ -1,9 +1,10 @@
-"""Customers, their tickets, and the help articles."""
+"""Customers, their tickets and orders, and the help articles."""
 
 import re
 from typing import Any
 
 from django.conf import settings
+from django.core.validators import MinValueValidator
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Lower
@@ -12,6 +13,7 @@ from django.utils import timezone
 
 from approvals.models import Proposal
 from approvals.models.proposals import Status as ProposalStatus
+from kitebase.desk import money
 
 KEY = re.compile(r"KITE-([1-9][0-9]{0,17})", re.IGNORECASE)
 MAX_SUBJECT = 300
@@ -159,6 +161,34 @@ class Message(models.Model):
         if self.kind != self.Kind.REPLY:
             return ""
         return self.DELIVERY.get(self.proposal.status, "failed") if self.proposal else "sent"
+
+
+class Order(models.Model):
+    key = models.CharField("order id", max_length=100, unique=True)
+    customer = models.ForeignKey(Customer, models.PROTECT, related_name="orders")
+    total = models.DecimalField(max_digits=12, decimal_places=3, validators=[MinValueValidator(0)])
+    currency = models.CharField(max_length=3, validators=[money.validate_currency])
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(total__gte=0), name="total_not_negative")]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Refund(models.Model):
+    """A refund that was started. Whether it was paid is its proposal's status."""
+
+    order = models.ForeignKey(Order, models.PROTECT, related_name="refunds")
+    proposal = models.OneToOneField(Proposal, models.PROTECT, related_name="+")
+    amount = models.DecimalField(max_digits=12, decimal_places=3)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=Q(amount__gt=0), name="amount_positive")]
+
+    def __str__(self) -> str:
+        return f"Refund {self.pk}"
 
 
 class TicketText(models.Model):

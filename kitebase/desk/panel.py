@@ -4,6 +4,7 @@ from agent.models import Run
 from approvals.models import Mandate
 from approvals.panels import Panel, register_panel
 from kitebase.desk.models import Article, Ticket
+from kitebase.desk.refunds import recent_orders
 from kitebase.desk.scopes import readable_tickets, sources_of
 
 STAND_IN = "This is the work of the offline stand-in, which is not Claude."
@@ -20,6 +21,7 @@ def ticket_panel(mandate: Mandate) -> Panel | None:
         "conversation": ticket.conversation(),
         "other_tickets": readable_tickets(mandate.scope).exclude(pk=ticket.pk).count(),
         "articles": Article.objects.filter(pk__in=sources_of(mandate, "article")).defer("body"),
+        "orders": recent_orders(ticket.customer),
         "run": run,
         "reads": ticket.customer.account
         if mandate.customer.startswith("company:")

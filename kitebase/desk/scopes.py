@@ -2,10 +2,12 @@
 
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
+
 from approvals.models import Mandate, User
 from approvals.policy.scope import Scope
 from approvals.tools import OutOfScope
-from kitebase.desk.models import Customer, Ticket, TicketQuerySet
+from kitebase.desk.models import Customer, Order, Ticket, TicketQuerySet
 
 
 def scope_for(ticket: Ticket, tools: Iterable[str]) -> Scope:
@@ -28,6 +30,15 @@ def customers_in(scope: Scope) -> Iterable[Customer]:
 def readable_tickets(scope: Scope) -> TicketQuerySet:
     tickets = Ticket.objects.filter(customer__in=customers_in(scope))
     return tickets.select_related("customer__company", "assignee")
+
+
+def readable_orders(scope: Scope) -> QuerySet[Order]:
+    return Order.objects.filter(customer__in=customers_in(scope))
+
+
+def customer_email(scope: Scope) -> str:
+    """The stored address of the customer whose ticket the run is on."""
+    return ticket_to_read(scope, scope.subject).customer.email
 
 
 def ticket_to_read(scope: Scope, key: str) -> Ticket:

@@ -14,8 +14,8 @@ from approvals import queue
 from approvals.errors import Invalid, Refusal
 from approvals.text import clean
 from approvals.views.requests import SignedInRequest
-from kitebase.desk import search, tickets, work
-from kitebase.desk.forms import NewTicketForm, TriageForm
+from kitebase.desk import refunds, search, tickets, work
+from kitebase.desk.forms import NewTicketForm, RunForm, TriageForm
 from kitebase.desk.models import Article, Message, Ticket
 
 PAGE_SIZE = 50
@@ -80,7 +80,12 @@ def reply(request: SignedInRequest, ticket: Ticket) -> None:
 
 @ticket_action
 def ask(request: SignedInRequest, ticket: Ticket) -> Run:
-    return work.ask_agent(ticket, request.POST.get("request", ""), by=request.user)
+    form = RunForm(request.POST)
+    if not form.is_valid():
+        raise Invalid("Choose a mode and tools from the lists.")
+    return work.ask_agent(
+        ticket, request.POST.get("request", ""), by=request.user, **form.cleaned_data
+    )
 
 
 @ticket_action
@@ -121,6 +126,8 @@ def _page(
         "ticket": ticket,
         "conversation": ticket.conversation(),
         "triage": TriageForm(ticket),
+        "run_form": RunForm(request.POST if refused_form == "ask" else None),
+        "orders": refunds.recent_orders(ticket.customer),
         "cards": queue.waiting().filter(mandate__subject=ticket.key),
         "runs": runs.defer("system", "tools").order_by("-pk")[:10],
         "refusal": refusal,

@@ -30,7 +30,8 @@ If they don't hold the answer, tell the teammate so instead of guessing.
 Every tool call is a proposal. A gate runs it, blocks it, or holds it until a person approves, \
 edits or denies it, which can take hours. The result tells you what really happened:
 - Blocked: put right what the reason names, or leave it. Don't look for a way round the gate.
-- Denied: the reason is a teammate's feedback. Act on it, and don't propose the same thing again.
+- Denied: the reason is a teammate's feedback. Act on it. If you propose the same thing again, or \
+nearly the same, that tool is closed to you.
 - Edited: the person's version ran instead of yours. Go on from theirs.
 - Stale: things changed while it waited. Read them again first.
 Never say that something was done unless its result says so. A reply that depends on another \

@@ -100,6 +100,19 @@ function beat() {
   }
 }
 
+// These forms are on every page, and must not cost anyone what they are typing there.
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!form.matches("[data-in-place]")) return;
+  event.preventDefault();
+  const body = new FormData(form, event.submitter);
+  const response = await fetch(form.action, { method: "POST", body, headers: { "X-Live": "1" } }).catch(() => null);
+  if (response?.status !== 204) return location.reload();
+  if (form.popover) form.hidePopover();
+  form.reset();
+  refresh();
+});
+
 for (const released of ["selectionchange", "pointerup", "focusout"]) {
   document.addEventListener(released, () => postponed && refresh());
 }

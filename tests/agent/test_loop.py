@@ -169,8 +169,8 @@ def test_a_model_that_never_finishes_meets_the_step_limit(claude, play, sam):
     run = play()
 
     limit = current_policy().budget.steps
-    assert (run.status, len(claude.requests)) == ("failed", limit)
-    assert f"limit of {limit} steps" in run.problem
+    assert (run.status, len(claude.requests)) == ("waiting", limit)
+    assert f"{limit} of {limit} steps" in run.problem
     with pytest.raises(Conflict):
         runs.retry(run, by=sam)
 

@@ -65,7 +65,7 @@ def test_a_paused_turn_is_sent_back_unchanged(claude, play):
 
 def test_pauses_count_towards_the_step_limit(claude, play):
     claude.otherwise = answers(SERVER_CALL, stop_reason="pause_turn")
-    assert play().status == "failed"
+    assert play().status == "waiting"
     assert len(claude.requests) == current_policy().budget.steps
 
 

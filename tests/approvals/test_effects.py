@@ -1,15 +1,11 @@
 """Delivery to a real mail server, with everything that can go wrong on the way."""
 
-from datetime import timedelta
-
 import pytest
-from django.utils import timezone
 
 from approvals import decisions
 from approvals.errors import Conflict
 from approvals.explain import reports
 from approvals.leases import LEASE, MAX_ATTEMPTS
-from approvals.sweep import sweep
 from kitebase.desk import mail, tickets
 from kitebase.desk.models import Article, Message
 from tests.support.gate import approve, fresh
@@ -20,16 +16,6 @@ from tests.support.smtp import HANG_UP
 @pytest.fixture
 def approved(proposer, sam, smtp):
     return approve(proposer.reply("Héllo, 世界.\n.\nFrom us."), sam)
-
-
-@pytest.fixture
-def later(queue, time_machine):
-    def pass_time(delay=timedelta(minutes=10)):
-        time_machine.move_to(timezone.now() + delay)
-        sweep()
-        queue.work()
-
-    return pass_time
 
 
 def test_the_approved_text_arrives_whole_and_once(approved, queue, smtp):
@@ -133,4 +119,4 @@ def test_with_no_mail_server_it_is_saved_to_a_folder(proposer, sam, queue, setti
     queue.work()
     [saved] = settings.MAIL_FOLDER.glob("*.eml")
     assert "Saved." in saved.read_text()
-    assert "saved to a folder" in card.card.consequence
+    assert fresh(card).status == "done"

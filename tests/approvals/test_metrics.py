@@ -8,10 +8,13 @@ from kitebase.desk import tickets, work
 from tests.support.gate import approve, deny, edit
 
 
-def test_rates_and_waits_come_from_the_decisions(proposer, sam, ticket, time_machine):
+def test_rates_and_waits_come_from_the_decisions(proposer, sam, ticket, time_machine, policy):
+    policy("budget.cards = 10")
     time_machine.move_to(timezone.now(), tick=False)
     answers = [approve, approve, deny, lambda card, by: edit(card, by, assignee="priya")]
-    for seconds, name, answer in zip([10, 40, 20, 30], ["sam", "lena"] * 2, answers, strict=True):
+    for seconds, name, answer in zip(
+        [10, 40, 20, 30], ["sam", "lena", "priya", "sam"], answers, strict=True
+    ):
         card = proposer.assign(name)
         time_machine.shift(seconds)
         answer(card, sam)

@@ -12,6 +12,8 @@ def draft_for(api, key):
 
 def test_a_card_arrives_in_an_empty_queue_with_no_reload(sign_in, demo):
     page = sign_in("lena")
+    page.get_by_label("Reason", exact=True).fill("No refund")
+    press(page, "Deny")
     expect(page.get_by_role("heading", level=1)).to_have_text("Nothing is waiting for you")
     loads = []
     page.on("load", loads.append)

@@ -60,4 +60,4 @@ class AssignTicket(TicketTool[AssignArguments]):
     def act(self) -> Outcome:
         tickets.assign(self.ticket, self.assignee)
         result = {"key": self.ticket.key, "assignee": self.assignee.username}
-        return Outcome(result, seen=self.basis())
+        return Outcome(result, seen=self.basis(), private=False)

@@ -10,6 +10,10 @@ def assignee(ticket: Ticket) -> dict[str, str]:
     return {f"{ticket.key}'s assignee": str(ticket.assignee or "no one")}
 
 
+def status(ticket: Ticket) -> dict[str, str]:
+    return {f"{ticket.key}'s status": ticket.status}
+
+
 def conversation(ticket: Ticket, messages: Sequence[Message], mandate: Mandate) -> dict[str, str]:
     others = [m for m in messages if m.proposal is None or m.proposal.mandate_id != mandate.pk]
     return {

@@ -51,12 +51,13 @@ class GetTicket(Tool[TicketArguments]):
             "messages": shown,
             "older_messages_left_out": len(messages) - len(shown),
         }
-        seen = basis.assignee(ticket) | basis.conversation(ticket, messages, self.mandate)
+        seen = basis.assignee(ticket) | basis.status(ticket)
+        seen |= basis.conversation(ticket, messages, self.mandate)
         private = ticket.key != self.scope.subject or any(
             message.kind == Message.Kind.NOTE or message.delivery == "failed"
             for message in messages
         )
-        return Outcome(result, seen, [Source("ticket", ticket.pk, private)])
+        return Outcome(result, seen, [Source("ticket", ticket.pk)], private)
 
 
 class SearchTicketsArguments(Arguments):
@@ -92,7 +93,7 @@ class SearchTickets(Tool[SearchTicketsArguments]):
         found = list(tickets.order_by("-updated_at", "-pk")[:TICKETS_FOUND])
         return Outcome(
             {"tickets": [_summary(ticket) for ticket in found], "total": tickets.count()},
-            sources=[Source("listing", t.pk, t.key != self.scope.subject) for t in found],
+            private=any(ticket.key != self.scope.subject for ticket in found),
         )
 
 
@@ -123,8 +124,10 @@ class SearchHelp(Tool[SearchHelpArguments]):
             {"title": a.title, "public": a.public, "url": a.url, "body": _cut(a.body, ARTICLE_ROOM)}
             for a in found
         ]
-        sources = [Source("article", article.pk, not article.public) for article in found]
-        return Outcome({"articles": articles}, sources=sources)
+        sources = [Source("article", article.pk) for article in found]
+        return Outcome(
+            {"articles": articles}, sources=sources, private=not all(a.public for a in found)
+        )
 
 
 def _summary(ticket: Ticket) -> dict[str, Any]:

@@ -62,11 +62,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
                 "Subject": subject if subject.lower().startswith("re:") else f"Re: {subject}",
             },
             text="\n\n".join(filter(None, [self.args.message, settings.MAIL_SIGNATURE])),
-            consequence=(
-                "No mail server is set up, so it is saved to a folder and not sent."
-                if settings.MAIL_FOLDER
-                else "It is sent exactly as shown, with nothing added."
-            ),
+            consequence="It goes out exactly as shown, with nothing added.",
         )
 
     def editor(self) -> Mapping[str, forms.Field]:
@@ -78,7 +74,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
         tickets.add_message(
             self.ticket, Message.Kind.REPLY, card.text, by=author, proposal=self.proposal
         )
-        return Outcome({"to": card.lines["To"], "subject": card.lines["Subject"]})
+        return Outcome({"to": card.lines["To"], "subject": card.lines["Subject"]}, private=False)
 
     def deliver(self) -> None:
         card = self.proposal.card
@@ -86,5 +82,5 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
             to=card.lines["To"],
             subject=card.lines["Subject"],
             text=card.text,
-            unique=self.proposal.digest[:32],
+            unique=self.key,
         )

@@ -1,11 +1,11 @@
 """What the tools that change the run's own ticket have in common."""
 
 from functools import cached_property
-from typing import Annotated, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field, StringConstraints
 
-from approvals.tools import Arguments, Tool
+from approvals.tools import Arguments, Facts, Tool
 from kitebase.desk.models import Ticket
 from kitebase.desk.scopes import ticket_to_change
 
@@ -18,13 +18,33 @@ class TicketArguments(Arguments):
     ]
 
 
+class TicketFacts(Facts):
+    ticket_status: Literal["open", "pending", "solved", "closed"]
+    ticket_assignee: str = Field(description="A username, or '' if it is unassigned.")
+    customer_email: str
+    company: str = Field(description="Its name, or '' if the customer is in none.")
+
+
 A = TypeVar("A", bound=TicketArguments)
 
 
 class TicketTool(Tool[A]):
+    facts_model = TicketFacts
+
     @cached_property
     def ticket(self) -> Ticket:
         return ticket_to_change(self.scope, self.args.ticket_id)
 
     def check_scope(self) -> None:
         _ = self.ticket
+
+    def facts(self) -> TicketFacts:
+        ticket = self.ticket
+        return TicketFacts.model_validate(
+            {
+                "ticket_status": ticket.status,
+                "ticket_assignee": str(ticket.assignee or ""),
+                "customer_email": ticket.customer.email,
+                "company": str(ticket.customer.company or ""),
+            }
+        )

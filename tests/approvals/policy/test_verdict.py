@@ -27,9 +27,11 @@ def test_with_no_rule_the_risk_decides(risk, ruling, approvers):
 FAULTS = [
     ("unknown_tool", {"risk": None}),
     ("not_granted", {"mode": Mode.READ_ONLY}),
+    ("closed", {"closed": True}),
     ("bad_arguments", {"argument_fault": "No."}),
     ("out_of_scope", {"scope_fault": "No."}),
     ("check_failed", {"check_failed": True}),
+    ("repeat", {"repeats_denial": True}),
     ("over_cap", {"earlier_calls": 2}),
     ("unread", {"unread": ("T-1",)}),
     ("check", {"findings": (Finding("x", Severity.BLOCK, "No."),)}),
@@ -39,7 +41,7 @@ FAULTS = [
 @pytest.mark.parametrize("first", range(len(FAULTS)))
 def test_the_first_fault_blocks_and_is_named(first):
     faults = {name: value for _, fault in FAULTS[first:] for name, value in fault.items()}
-    verdict = reach_verdict(replace(CASE, **faults), Policy(max_per_run={"act": 2}))
+    verdict = reach_verdict(replace(CASE, **faults), Policy(tools={"act": {"max_per_run": 2}}))
     assert (verdict.ruling, verdict.cause) == ("block", FAULTS[first][0])
 
 

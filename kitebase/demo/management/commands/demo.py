@@ -67,6 +67,7 @@ def _refuse_a_real_desk() -> None:
 def _load() -> None:
     with transaction.atomic():
         sample.load()
+        sample.apply_policy()
         stories = sample.start_stories()
     for run in stories:
         loop.advance(run.pk)

@@ -1,0 +1,73 @@
+"""What a run has used, and the limit at which it must stop. Limits are checked between steps."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+
+from django.db.models import F
+from django.utils import timezone
+
+from agent.models import DailySpend, Run, Turn
+from agent.prices import cost_in_micros
+from agent.responses import Usage
+from approvals.models import Mandate
+from approvals.policies import current_policy
+from approvals.policy.document import Budget
+from approvals.policy.verdict import Cause
+
+MILLION = 1_000_000
+
+
+@dataclass(frozen=True)
+class Use:
+    """One of a run's budgets."""
+
+    limit: Run.Limit
+    used: Decimal | float
+    allowed: Decimal | int
+
+    def __str__(self) -> str:
+        if self.limit in (Run.Limit.USD, Run.Limit.DAY):
+            return f"${self.used:,.2f} of ${self.allowed:,.2f}"
+        return f"{int(self.used):,} of {self.allowed:,} {self.limit}"
+
+
+def uses(run: Run, budget: Budget) -> list[Use]:
+    mandate = run.mandate
+    cards = mandate.proposals.filter(expires_at__isnull=False).count()
+    return [
+        Use(Run.Limit.STEPS, run.steps, budget.steps * mandate.allowances),
+        Use(Run.Limit.CARDS, cards, budget.cards * mandate.allowances),
+        Use(Run.Limit.SECONDS, run.seconds_worked, budget.seconds * mandate.allowances),
+        Use(Run.Limit.USD, Decimal(mandate.cost_micros) / MILLION, budget.usd * mandate.allowances),
+    ]
+
+
+def today(budget: Budget) -> Use:
+    spent = DailySpend.objects.filter(day=timezone.localdate()).values_list("micros", flat=True)
+    return Use(Run.Limit.DAY, Decimal(spent.first() or 0) / MILLION, budget.usd_per_day)
+
+
+def reached(run: Run, history: list[Turn]) -> Use | None:
+    """The limit that keeps the model from being called again, if any."""
+    budget = current_policy().budget
+    for use in [*uses(run, budget), *([] if run.past_daily_limit else [today(budget)])]:
+        # A run that has had its last card may still finish, unless it has asked for another.
+        if use.used >= use.allowed and (
+            use.limit != Run.Limit.CARDS or _was_refused_a_card(history)
+        ):
+            return use
+    return None
+
+
+def charge(run: Run, usage: Usage) -> None:
+    """Call it under the mandate's lock."""
+    cost = cost_in_micros(run.model, usage, current_policy())
+    Mandate.objects.filter(pk=run.pk).update(cost_micros=F("cost_micros") + cost)
+    day, _ = DailySpend.objects.get_or_create(day=timezone.localdate())
+    DailySpend.objects.filter(pk=day.pk).update(micros=F("micros") + cost)
+    run.mandate.cost_micros += cost
+
+
+def _was_refused_a_card(history: list[Turn]) -> bool:
+    batch = next((turn.batch for turn in reversed(history) if turn.batch), None)
+    return batch is not None and batch.proposals.filter(cause=Cause.OVER_BUDGET).exists()

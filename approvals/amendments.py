@@ -1,0 +1,95 @@
+"""Checks a new policy against the registered tools, and puts it in force."""
+
+from decimal import Decimal
+from enum import StrEnum
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from django.db import IntegrityError, transaction
+
+from approvals import audit, hints
+from approvals.errors import Conflict, Invalid, NoAuthority
+from approvals.models import PolicyVersion, Proposal, User
+from approvals.policies import current_version, policy_of
+from approvals.policy import source as reading
+from approvals.policy.conditions import Kind, Name
+from approvals.policy.document import Policy
+from approvals.policy.terms import Role
+from approvals.sweep import look_again
+from approvals.text import accept, clean
+from approvals.tools import RunFacts, registered
+
+MAX_REASON = 500
+KINDS = {
+    int: Kind.NUMBER,
+    float: Kind.NUMBER,
+    Decimal: Kind.NUMBER,
+    str: Kind.TEXT,
+    bool: Kind.YES_OR_NO,
+}
+
+
+def vocabulary() -> reading.Vocabulary:
+    return {
+        tool.name: {
+            name: _name(field.annotation, field.description or "")
+            for model in (tool.arguments, tool.facts_model, RunFacts)
+            for name, field in model.model_fields.items()
+        }
+        for _, tool in sorted(registered().items())
+    }
+
+
+def check(source: str) -> Policy:
+    try:
+        return reading.check(tidy(source), vocabulary())
+    except reading.PolicyError as error:
+        raise Invalid(clean(str(error))) from None
+
+
+def apply(source: str, *, by: User | None, reason: str, after: int | None = None) -> PolicyVersion:
+    """`by` is None on the command line. `after` is the version that the author was looking at."""
+    if by and not by.has_role(Role.ADMIN):
+        raise NoAuthority("Only an admin can change the policy.")
+    policy, current = check(source), current_version()
+    overtaken = Conflict("Someone changed the policy meanwhile. Look at the differences again.")
+    if after not in (None, current.number):
+        raise overtaken
+    if tidy(source) == current.source:
+        return current
+    reason = accept(reason, name="reason", limit=MAX_REASON)
+    try:
+        with transaction.atomic():
+            new = PolicyVersion.objects.create(
+                number=current.number + 1, source=tidy(source), author=by, reason=reason
+            )
+            audit.record("policy.applied", None, by=by, policy_version=new.number)
+            look_again(
+                Proposal.objects.filter(tool__in=_affected(policy_of(current.source), policy))
+            )
+            hints.refresh_pages()
+    except IntegrityError:
+        raise overtaken from None
+    return new
+
+
+def tidy(source: str) -> str:
+    return clean(source).removeprefix("\ufeff").rstrip() + "\n"
+
+
+def _affected(old: Policy, new: Policy) -> list[str]:
+    def terms(policy: Policy, tool: str) -> object:
+        return policy.rules_for(tool), policy.cap_for(tool), policy.currency
+
+    return [tool for tool in registered() if terms(old, tool) != terms(new, tool)]
+
+
+def _name(annotation: Any, description: str) -> Name:
+    origin, parts = get_origin(annotation), get_args(annotation)
+    if origin is Annotated or (origin in (Union, UnionType) and parts[1:] == (NoneType,)):
+        return _name(parts[0], description)
+    if origin is Literal and all(isinstance(part, str) for part in parts):
+        return Name(Kind.TEXT, description, parts)
+    if isinstance(annotation, type) and issubclass(annotation, StrEnum):
+        return Name(Kind.TEXT, description, tuple(map(str, annotation)))
+    return Name(KINDS.get(annotation, Kind.OTHER), description)

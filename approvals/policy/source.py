@@ -1,0 +1,156 @@
+"""Reads a policy from its TOML, and names each fault by its line."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from decimal import Decimal
+from typing import Any
+
+import pydantic
+from babel.numbers import list_currencies
+
+from approvals.policy.conditions import Name, fault_in, suggest
+from approvals.policy.document import Budget, Policy, Price, Rule, Table, ToolSettings
+from approvals.policy.terms import Role, Ruling
+
+MAX_SOURCE = 100_000
+TABLES: dict[object, type[Table]] = {
+    "budget": Budget,
+    "tools": ToolSettings,
+    "prices": Price,
+    "rule": Rule,
+}
+HEADER = re.compile(r"\s*(\[\[?)([^\[\]=]+)\]")
+KEY = re.compile(r"""\s*((?:[\w.-]|"[^"]*")+)\s*=""")
+KEY_PART = re.compile(r'"([^"]*)"|([\w-]+)')
+
+Place = tuple[str | int, ...]
+Fault = tuple[Place, str]
+Vocabulary = Mapping[str, Mapping[str, Name]]
+"""For each tool, the names that its rules may test."""
+
+
+class PolicyError(Exception):
+    def __init__(self, faults: list[str]) -> None:
+        super().__init__("\n".join(faults))
+        self.faults = faults
+
+
+def load(source: str) -> Policy:
+    """For a policy that was checked when it was stored. Its tools may have changed since."""
+    return Policy.model_validate(_toml(source))
+
+
+def check(source: str, vocabulary: Vocabulary) -> Policy:
+    if len(source) > MAX_SOURCE:
+        raise PolicyError([f"The policy is over the limit of {MAX_SOURCE:,} characters."])
+    document = _toml(source)
+    try:
+        policy = Policy.model_validate(document)
+    except pydantic.ValidationError as error:
+        faults = [_explained(fault) for fault in error.errors()]
+    else:
+        faults = list(_faults_in(policy, vocabulary))
+        if not faults:
+            return policy
+    lines = _lines_of_keys(source)
+    raise PolicyError([f"{_where(place, lines)}: {message}" for place, message in faults[:20]])
+
+
+def _toml(source: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(source, parse_float=Decimal)
+    except (ValueError, RecursionError, ArithmeticError) as error:
+        place = re.search(r" \(at line (\d+), column \d+\)$", str(error))
+        line = source.split("\n")[int(place[1]) - 1] if place else ""
+        advice = (
+            "Use straight quotation marks."
+            if re.search("[“”‘’]", line)
+            else 'Each line is key = value, with text in "quotation marks", and no key twice.'
+        )
+        where = f"Line {place[1]}: " if place else ""
+        cause = str(error).removesuffix(place[0] if place else "")
+        raise PolicyError([f"{where}This is not valid TOML ({cause}). {advice}"]) from None
+
+
+def _explained(fault: Mapping[str, Any]) -> Fault:
+    place: Place = fault["loc"]
+    match fault["type"]:
+        case "extra_forbidden":
+            table = TABLES[place[0]] if len(place) > 1 else Policy
+            if table is not Policy and place[-1] in Policy.model_fields:
+                return place, "This key belongs at the top of the file, above every [table]."
+            keys = [field.alias or name for name, field in table.model_fields.items()]
+            return place, f"There is no such key. {suggest(str(place[-1]), keys)}"
+        case "missing":
+            return place, "This key is needed."
+        case "enum":
+            words = Ruling if place[-1] == "verdict" else Role
+            return (
+                place,
+                f"It can't be {fault['input']!r}. {suggest(str(fault['input']), map(str, words))}",
+            )
+        case "tuple_type":
+            return place, "Start each rule with [[rule]], in double brackets."
+        case "model_type" | "dict_type":
+            return place, "This must be a [table] with keys of its own."
+        case "int_type":
+            return place, "Write a whole number, without quotation marks."
+    return place, f"{fault['msg'].removeprefix('Value error, ')}."
+
+
+def _faults_in(policy: Policy, vocabulary: Vocabulary) -> Iterator[Fault]:
+    if "format" not in policy.model_fields_set:
+        yield ("format",), "Start the policy with the line: format = 1"
+    if policy.currency != "USD" and policy.currency not in list_currencies():
+        yield ("currency",), "Write a three-letter currency code, such as USD or EUR."
+    if policy.managers_after >= policy.expires_after:
+        yield ("escalate_after",), "It must be shorter than expires_after."
+    for tool in policy.tools:
+        if tool not in vocabulary:
+            yield ("tools", tool), f"There is no such tool. {suggest(tool, vocabulary)}"
+    for number, rule in enumerate(policy.rules):
+        for key, message in _faults_in_rule(rule, policy.rules[:number], vocabulary):
+            yield ("rule", number, key), message
+
+
+def _faults_in_rule(
+    rule: Rule, earlier: tuple[Rule, ...], vocabulary: Vocabulary
+) -> Iterator[tuple[str, str]]:
+    if any(other.name == rule.name for other in earlier):
+        yield "name", f"Another rule is named {rule.name!r}. Give each a name of its own."
+    if rule.tool not in vocabulary:
+        yield "tool", f"There is no tool {rule.tool!r}. {suggest(rule.tool, vocabulary)}"
+    elif fault := fault_in(rule.when, vocabulary[rule.tool]):
+        yield "when", fault
+    for key, verdict in {"approvers": "ask", "approvals": "ask", "spot_check": "run"}.items():
+        if key in rule.model_fields_set and rule.verdict != verdict:
+            yield key, f'It only has a meaning with verdict = "{verdict}".'
+
+
+def _lines_of_keys(source: str) -> dict[Place, int]:
+    """tomllib keeps no positions, so they are found by a second, rougher reading."""
+    lines: dict[Place, int] = {}
+    table: Place = ()
+    for number, line in enumerate(source.split("\n"), start=1):
+        if header := HEADER.match(line):
+            table = _parts(header[2])
+            if header[1] == "[[":
+                lines.setdefault(table, number)
+                table += (sum(place[:-1] == table for place in lines),)
+            lines.setdefault(table, number)
+        elif key := KEY.match(line):
+            lines.setdefault(table + _parts(key[1]), number)
+    return lines
+
+
+def _parts(dotted: str) -> Place:
+    return tuple(quoted or bare for quoted, bare in KEY_PART.findall(dotted))
+
+
+def _where(place: Place, lines: Mapping[Place, int]) -> str:
+    name = ".".join(str(part) for part in place if isinstance(part, str))[:100]
+    for length in range(len(place), 0, -1):
+        if found := [line for known, line in lines.items() if known[:length] == place[:length]]:
+            return f"Line {found[0]}, {name}"
+    return f"Line 1, {name}"

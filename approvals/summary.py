@@ -1,0 +1,76 @@
+"""A policy in plain words."""
+
+from dataclasses import dataclass
+
+from django.contrib.humanize.templatetags.humanize import apnumber
+
+from approvals.policy.conditions import in_words
+from approvals.policy.document import Policy, Rule
+from approvals.policy.terms import Risk, Role, Ruling
+from approvals.tools import registered
+
+WITH_NO_RULE = {
+    Risk.READ: (Ruling.RUN, "Runs unasked"),
+    Risk.WRITE: (Ruling.ASK, "Asks a person"),
+    Risk.IRREVERSIBLE: (Ruling.ASK, "Asks a person"),
+    Risk.CRITICAL: (Ruling.ASK, "Asks a manager"),
+}
+
+
+@dataclass(frozen=True)
+class Line:
+    ruling: Ruling
+    words: str
+    rule: str = ""
+
+
+@dataclass(frozen=True)
+class ToolSummary:
+    name: str
+    risk: Risk
+    lines: list[Line]
+
+
+@dataclass(frozen=True)
+class Summary:
+    policy: Policy
+    tools: list[ToolSummary]
+
+
+def summarise(policy: Policy) -> Summary:
+    """The riskiest tools come first, and each one's lines in the order in which they win."""
+    tools = sorted(registered().values(), key=lambda t: (-list(Risk).index(t.risk), t.name))
+    return Summary(
+        policy, [ToolSummary(t.name, t.risk, _lines(policy, t.name, t.risk)) for t in tools]
+    )
+
+
+def whom(approvers: str, approvals: int) -> str:
+    if approvals > 1:
+        return (
+            f"{apnumber(approvals)} {'people' if approvers == Role.REVIEWER else f'{approvers}s'}"
+        )
+    return {"reviewer": "a person", "manager": "a manager", "admin": "an admin"}[approvers]
+
+
+def _lines(policy: Policy, tool: str, risk: Risk) -> list[Line]:
+    rules = sorted(policy.rules_for(tool), key=lambda rule: -list(Ruling).index(rule.verdict))
+    lines = [Line(rule.verdict, _rule_in_words(rule, risk), rule.name) for rule in rules]
+    if (cap := policy.cap_for(tool)) is not None:
+        lines.insert(0, Line(Ruling.BLOCK, f"Blocked after {cap} in one run."))
+    if all(rule.when != "true" for rule in rules):
+        ruling, words = WITH_NO_RULE[risk]
+        lines.append(Line(ruling, f"{words}{' otherwise' if rules else ''}."))
+    return lines
+
+
+def _rule_in_words(rule: Rule, risk: Risk) -> str:
+    lowest = Role.MANAGER if risk is Risk.CRITICAL else Role.REVIEWER
+    approvers = rule.approvers if rule.approvers.covers(lowest) else lowest
+    does = {
+        Ruling.RUN: "Runs unasked",
+        Ruling.ASK: f"Asks {whom(approvers, rule.approvals)}",
+        Ruling.BLOCK: "Blocked",
+    }[rule.verdict]
+    when = "" if rule.when == "true" else f" when {in_words(rule.when)}"
+    return f"{does}{when}. {rule.reason}".strip()

@@ -1,0 +1,73 @@
+"""The policy pages: managers read it in plain words, and admins change it."""
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from approvals import amendments, marks, policies
+from approvals.errors import Refusal
+from approvals.models import PolicyVersion
+from approvals.policy.terms import Role
+from approvals.summary import summarise
+from approvals.text import clean
+from approvals.views.requests import SignedInRequest
+
+
+@require_safe
+def policy(request: SignedInRequest, number: int | None = None) -> HttpResponse:
+    if not request.user.is_manager:
+        raise PermissionDenied("The policy is for managers and admins.")
+    current = policies.current_version()
+    version = current if number is None else _version(number)
+    previous = policies.version(version.number - 1) if version.number else None
+    history = PolicyVersion.objects.select_related("author").defer("source").order_by("-number")
+    context = {
+        "version": version,
+        "in_force": version.number == current.number,
+        "summary": summarise(policies.policy_of(version.source)),
+        "changes": marks.diff_lines(previous.source, version.source) if previous else [],
+        "page": Paginator(history, 20).get_page(request.GET.get("page")),
+    }
+    return render(request, "approvals/policy.html", context)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def edit(request: SignedInRequest) -> HttpResponse:
+    """Nothing is applied until the admin has been shown that very text against the one in force."""
+    if not request.user.has_role(Role.ADMIN):
+        raise PermissionDenied("Only an admin can change the policy.")
+    current, form = policies.current_version(), request.POST
+    source, reason = clean(form.get("source", current.source)), clean(form.get("reason", ""))
+    if not form and (number := request.GET.get("from", "")).isdecimal():
+        source, reason = _version(int(number[:9])).source, f"Back to version {number}."
+    source = amendments.tidy(source)
+    context: dict[str, object] = {"source": source, "reason": reason, "current": current}
+    status = 200
+    try:
+        draft = amendments.check(source)
+        context |= {
+            "summary": summarise(draft),
+            "changes": marks.diff_lines(current.source, source),
+        }
+        if "apply" in form and amendments.tidy(form.get("reviewed", "")) == source:
+            after = int(form["apply"][:9]) if form["apply"].isdecimal() else -1
+            new = amendments.apply(source, by=request.user, reason=reason, after=after)
+            messages.success(request, f"Version {new.number} is in force.")
+            return redirect("policy")
+        if "apply" in form:
+            context["faults"] = [
+                "The text changed after it was checked. Read the changes, then apply."
+            ]
+    except Refusal as refusal:
+        context["faults"], status = str(refusal).splitlines(), refusal.status
+    context["vocabulary"] = amendments.vocabulary()
+    return render(request, "approvals/policy_edit.html", context, status=status)
+
+
+def _version(number: int) -> PolicyVersion:
+    if version := policies.version(number):
+        return version
+    raise Http404

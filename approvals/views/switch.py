@@ -1,0 +1,30 @@
+"""The stop switch, which every page posts to."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from approvals import switch
+from approvals.errors import Refusal
+from approvals.text import clean
+from approvals.views.requests import SignedInRequest
+
+
+@require_POST
+def throw(request: SignedInRequest) -> HttpResponse:
+    form = request.POST
+    try:
+        if "start" in form:
+            switch.start(clean(form["start"]), by=request.user)
+        else:
+            switch.stop(form.get("tool", ""), by=request.user, reason=form.get("reason", ""))
+        status = 204
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        status = refusal.status
+    if "X-Live" in request.headers:
+        return HttpResponse(status=status)
+    back = request.headers.get("Referer", "")
+    return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else "review")

@@ -1,0 +1,49 @@
+"""The stand-in's parts. A script yields a turn's calls, and is sent their results."""
+
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+
+@dataclass(frozen=True)
+class Brief:
+    ticket: str
+    asker: str
+    team: tuple[str, ...]
+    request: str
+    tools: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Call:
+    tool: str
+    arguments: dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Result:
+    ok: bool
+    summary: str
+    data: Any
+
+    @property
+    def ran(self) -> dict[str, Any]:
+        """The arguments that a reviewer put in place of the script's, if any."""
+        return dict((self.data or {}).get("arguments_that_ran", {}))
+
+
+T = TypeVar("T")
+Script = Generator[list[Call], list[Result], T]
+Ticket = dict[str, Any]
+
+
+def get(key: str) -> Call:
+    return Call("get_ticket", {"ticket_id": key})
+
+
+def assign(key: str, assignee: str) -> Call:
+    return Call("assign_ticket", {"ticket_id": key, "assignee": assignee})
+
+
+def reply(key: str, message: str) -> Call:
+    return Call("reply_to_customer", {"ticket_id": key, "message": message})
