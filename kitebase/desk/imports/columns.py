@@ -1,9 +1,8 @@
 """The names that helpdesks give their CSV columns and their statuses."""
 
-import re
-from collections.abc import Sequence
 from enum import Enum
 
+from kitebase.desk.imports.table import Layout, folded
 from kitebase.desk.models import Ticket
 
 
@@ -28,6 +27,11 @@ class Column(Enum):
     RESOLUTION = "resolution, resolution note, resolution notes, solution"
 
 
+TICKETS = Layout(
+    Column,
+    [{Column.EMAIL}, {Column.SUBJECT, Column.BODY}],
+    "a column named “Email”, and one named “Subject” or “Description”",
+)
 # The numbers are Freshdesk's.
 STATUS_WORDS = {
     Ticket.Status.OPEN: "open, new, active, reopened, in progress, assigned, unresolved, 2",
@@ -40,22 +44,6 @@ STATUS_WORDS = {
 }
 
 
-def folded(name: str) -> str:
-    """One spelling for “Created at”, “created_at” and “CreatedAt”."""
-    return re.sub(r"[\W_]+", "", name.casefold())
-
-
 STATUSES = {
     folded(word): status for status, words in STATUS_WORDS.items() for word in words.split(",")
 }
-
-
-def find_columns(headings: Sequence[str]) -> dict[Column, int]:
-    names = [folded(heading) for heading in headings]
-    found: dict[Column, int] = {}
-    for column in Column:
-        for name in map(folded, column.value.split(",")):
-            if name in names and names.index(name) not in found.values():
-                found[column] = names.index(name)
-                break
-    return found

@@ -10,9 +10,9 @@ from markdown_it import MarkdownIt
 
 from approvals.errors import Invalid
 from kitebase.desk.imports import front_matter, mdx
-from kitebase.desk.imports.columns import folded
 from kitebase.desk.imports.files import read_text
 from kitebase.desk.imports.plain_text import BLOCKS, GAP, HEADINGS, LISTS, one_line, plain_text
+from kitebase.desk.imports.table import folded
 
 MAX_MEGABYTES = 2
 MAX_DEPTH = 500

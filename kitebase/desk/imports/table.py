@@ -1,14 +1,16 @@
-"""Finds the table of tickets in a CSV file, and hands out its rows one at a time."""
+"""Finds the table in a CSV file, and hands out its rows one at a time."""
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from enum import Enum
 from itertools import islice
 
 from approvals.errors import Invalid
-from kitebase.desk.imports.columns import Column, find_columns
+from kitebase.desk.imports.report import Change, Report
 
+MAX_MEGABYTES = 100
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 20
 LINE = re.compile(r".*\n|.+")
@@ -19,10 +21,36 @@ BLANK = ("", "-")
 csv.field_size_limit(2**31 - 1)
 
 
+def folded(name: str) -> str:
+    """One spelling for “Created at”, “created_at” and “CreatedAt”."""
+    return re.sub(r"[\W_]+", "", name.casefold())
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns of one kind of file."""
+
+    columns: type[Enum]
+    """Each value lists that column's headings, the surest first."""
+    needs: Sequence[set[Enum]]
+    """A header has a column from each of these."""
+    advice: str
+
+    def find(self, headings: Sequence[str]) -> dict[Enum, int]:
+        names = [folded(heading) for heading in headings]
+        found: dict[Enum, int] = {}
+        for column in self.columns:
+            for name in map(folded, column.value.split(",")):
+                if name in names and names.index(name) not in found.values():
+                    found[column] = names.index(name)
+                    break
+        return found
+
+
 @dataclass(frozen=True)
 class Row:
     line: int
-    cells: dict[Column, str]
+    cells: dict[Enum, str]
 
 
 @dataclass(frozen=True)
@@ -33,27 +61,44 @@ class BrokenRow:
 
 @dataclass(frozen=True)
 class Table:
+    layout: Layout
     text: str
     separator: str
     header: list[str]
     header_end: int
 
     @classmethod
-    def find(cls, text: str) -> "Table":
+    def find(cls, text: str, layout: Layout) -> "Table":
         """The header settles the separator: only the right one splits it into known names."""
         for separator in SEPARATORS:
             reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True)
             for cells in islice(reader, HEADER_WITHIN):
-                columns = find_columns(cells)
-                if Column.EMAIL in columns and columns.keys() & {Column.SUBJECT, Column.BODY}:
-                    return cls(text, separator, _trimmed(cells), reader.line_num)
+                found = layout.find(cells).keys()
+                if all(found & either for either in layout.needs):
+                    return cls(layout, text, separator, _trimmed(cells), reader.line_num)
         raise Invalid(
-            f"No header was found in its first {HEADER_WITHIN} rows. It must be a CSV file with "
-            "a column named “Email”, and one named “Subject” or “Description”."
+            f"No header was found in its first {HEADER_WITHIN} rows. "
+            f"It must be a CSV file with {layout.advice}."
         )
 
+    def column(self, column: Enum) -> Iterator[tuple[int, str]]:
+        """Its cells, each with its line."""
+        return ((row.line, row.cells[column]) for row in self if isinstance(row, Row))
+
+    def import_rows(
+        self, add: Callable[[dict[Enum, str]], Change], *, name: object, report: Report
+    ) -> None:
+        """A row that is refused is listed, and the rest come in."""
+        for row in self:
+            try:
+                if isinstance(row, BrokenRow):
+                    raise Invalid(row.cause)
+                report.count(add(row.cells))
+            except Invalid as error:
+                report.refuse(f"{name}, line {row.line}", error)
+
     def __iter__(self) -> Iterator[Row | BrokenRow]:
-        columns = find_columns(self.header)
+        columns = self.layout.find(self.header)
         lines = islice(_lines(self.text), self.header_end, None)
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
         while True:
@@ -75,7 +120,8 @@ class Table:
                 )
             elif cells and cells != self.header:
                 cells += [""] * (len(self.header) - len(cells))
-                yield Row(line, {c: cells[columns[c]] if c in columns else "" for c in Column})
+                found = {column: cells[index] for column, index in columns.items()}
+                yield Row(line, dict.fromkeys(self.layout.columns, "") | found)
 
 
 def _lines(text: str) -> Iterator[str]:

@@ -5,6 +5,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from enum import Enum
 from pathlib import Path
 
 from django.db import transaction
@@ -13,36 +14,25 @@ from django.utils import timezone
 from approvals.errors import Invalid
 from approvals.models import User
 from kitebase.desk import tickets
-from kitebase.desk.imports.columns import STATUSES, Column, folded
+from kitebase.desk.imports.columns import STATUSES, TICKETS, Column
 from kitebase.desk.imports.dates import Order, order_of, read_date
 from kitebase.desk.imports.files import read_text
 from kitebase.desk.imports.report import Change, Report
-from kitebase.desk.imports.table import BrokenRow, Row, Table
+from kitebase.desk.imports.table import MAX_MEGABYTES, Table, folded
 from kitebase.desk.models import Message, Ticket
 
-MAX_MEGABYTES = 100
 MADE_UP_SUBJECT = 80
 NAME_AND_ADDRESS = re.compile(r"([^<>@]*)<([^<>]+)>")
 
 
 def import_tickets(path: Path, *, order: Order | None, report: Report) -> None:
     try:
-        table = Table.find(read_text(path, megabytes=MAX_MEGABYTES))
-        order = order or order_of(
-            (row.line, row.cells[Column.CREATED]) for row in table if isinstance(row, Row)
-        )
+        table = Table.find(read_text(path, megabytes=MAX_MEGABYTES), TICKETS)
+        order = order or order_of(table.column(Column.CREATED))
     except Invalid as error:
         report.refuse(path, error)
         return
-    export = Export(path, order, _team_by_name(), report)
-    for row in table:
-        if isinstance(row, BrokenRow):
-            report.refuse(f"{path}, line {row.line}", row.cause)
-            continue
-        try:
-            report.count(export.add(row.cells))
-        except Invalid as error:
-            report.refuse(f"{path}, line {row.line}", error)
+    table.import_rows(Export(path, order, _team_by_name(), report).add, name=path, report=report)
 
 
 @dataclass(frozen=True)
@@ -55,7 +45,7 @@ class Export:
     report: Report
 
     @transaction.atomic
-    def add(self, cells: dict[Column, str]) -> Change:
+    def add(self, cells: dict[Enum, str]) -> Change:
         name, email = _sender(cells[Column.EMAIL])
         # Zendesk's CSV has no description, and a contact form may have no subject.
         body = cells[Column.BODY] or cells[Column.SUBJECT]
