@@ -56,3 +56,5 @@ class Finding:
     message: str
     span: tuple[int, int] | None = None
     source: str = ""
+    excerpt: str = ""
+    """The passage of the source that the span matches. It is for reviewers, never the model."""

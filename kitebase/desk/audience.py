@@ -6,7 +6,9 @@ from django.conf import settings
 from django.db.models import Q
 
 from approvals.models import Mandate
-from approvals.policy.outgoing import MAX_FINDINGS, Audience, addresses_in
+from approvals.policy.outgoing.addresses import addresses_in
+from approvals.policy.outgoing.audience import Audience
+from approvals.policy.outgoing.check import MAX_FINDINGS
 from kitebase.desk.models import Article, Message, Ticket
 from kitebase.desk.scopes import sources_of
 

@@ -8,7 +8,7 @@ from django.conf import settings
 from pydantic import Field, field_validator
 
 from approvals.cards import Card
-from approvals.policy.outgoing import check_outgoing
+from approvals.policy.outgoing.check import check_outgoing
 from approvals.policy.terms import Finding, Risk
 from approvals.text import clean
 from approvals.tools import Outcome, OutsideTool, register

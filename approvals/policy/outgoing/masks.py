@@ -1,0 +1,47 @@
+"""Replaces contacts, card numbers and secrets with placeholders, for the model and for logs."""
+
+import re
+from collections.abc import Iterator
+
+from approvals.policy.outgoing.addresses import find_addresses
+from approvals.policy.outgoing.allowed import Allowed
+from approvals.policy.outgoing.audience import Audience
+from approvals.policy.outgoing.numbers import find_numbers
+from approvals.policy.outgoing.secrets import find_secrets
+from approvals.policy.outgoing.text import Span, Text
+
+PLACEHOLDER = re.compile(r"\[(?:(?:phone|card|bank) number|secret|address at [^\s\]]{1,253})\]")
+NOBODY = Audience()
+
+
+def mask(text: str, audience: Audience = NOBODY) -> str:
+    allowed = Allowed(audience)
+    # A placeholder can change how its neighbour reads, so one pass may not be the last.
+    while (masked := _once(Text(text), allowed)) != text:
+        text = masked
+    return text
+
+
+def _once(text: Text, allowed: Allowed) -> str:
+    done = {at for match in PLACEHOLDER.finditer(text.folded) for at in range(*match.span())}
+    pieces, position = [], 0
+    for place, placeholder in sorted(_hidden(text, allowed), key=lambda each: each[0][0]):
+        if not done.isdisjoint(range(*place)):
+            continue
+        start, end = text.span(place)
+        if start >= position:
+            pieces += [text.original[position:start], placeholder]
+            position = end
+    return "".join([*pieces, text.original[position:]])
+
+
+def _hidden(text: Text, allowed: Allowed) -> Iterator[tuple[Span, str]]:
+    for secret in find_secrets(text):
+        if not allowed.secret(secret):
+            yield secret.place, "[secret]"
+    for address in find_addresses(text):
+        if address.sure and not allowed.address(address):
+            yield address.place, f"[address at {address.domain}]"
+    for number in find_numbers(text):
+        if number.kind and not allowed.number(number):
+            yield number.place, f"[{number.kind} number]"
