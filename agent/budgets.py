@@ -15,6 +15,7 @@ from approvals.policy.document import Budget
 from approvals.policy.verdict import Cause
 
 MILLION = 1_000_000
+IN_DOLLARS = (Run.Limit.USD, Run.Limit.DAY)
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class Use:
     allowed: Decimal | int
 
     def __str__(self) -> str:
-        if self.limit in (Run.Limit.USD, Run.Limit.DAY):
+        if self.limit in IN_DOLLARS:
             return f"${self.used:,.2f} of ${self.allowed:,.2f}"
         return f"{int(self.used):,} of {self.allowed:,} {self.limit}"
 
@@ -49,8 +50,7 @@ def today(budget: Budget) -> Use:
 
 def reached(run: Run, history: list[Turn]) -> Use | None:
     """The limit that keeps the model from being called again, if any."""
-    budget = current_policy().budget
-    for use in [*uses(run, budget), *([] if run.past_daily_limit else [today(budget)])]:
+    for use in _limits(run, current_policy().budget):
         # A run that has had its last card may still finish, unless it has asked for another.
         if use.used >= use.allowed and (
             use.limit != Run.Limit.CARDS or _was_refused_a_card(history)
@@ -59,13 +59,23 @@ def reached(run: Run, history: list[Turn]) -> Use | None:
     return None
 
 
-def charge(run: Run, usage: Usage) -> None:
+def is_out_of_money(run: Run) -> bool:
+    budget = current_policy().budget
+    spending = [use for use in _limits(run, budget) if use.limit in IN_DOLLARS]
+    return any(use.used >= use.allowed for use in spending)
+
+
+def charge(run: Run, model: str, usage: Usage) -> None:
     """Call it under the mandate's lock."""
-    cost = cost_in_micros(run.model, usage, current_policy())
+    cost = cost_in_micros(model, usage, current_policy())
     Mandate.objects.filter(pk=run.pk).update(cost_micros=F("cost_micros") + cost)
     day, _ = DailySpend.objects.get_or_create(day=timezone.localdate())
     DailySpend.objects.filter(pk=day.pk).update(micros=F("micros") + cost)
     run.mandate.cost_micros += cost
+
+
+def _limits(run: Run, budget: Budget) -> list[Use]:
+    return [*uses(run, budget), *([] if run.past_daily_limit else [today(budget)])]
 
 
 def _was_refused_a_card(history: list[Turn]) -> bool:

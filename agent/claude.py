@@ -12,6 +12,7 @@ from django.utils.module_loading import import_string
 
 from agent.models import OFFLINE
 from agent.responses import Failure, Response
+from approvals.policy.outgoing.masks import mask
 from approvals.text import clean
 
 TIMEOUT = httpx2.Timeout(600, connect=5)
@@ -94,5 +95,5 @@ def _explain(error: anthropic.APIStatusError, model: str) -> Failure:
 def _detail(error: anthropic.APIStatusError) -> str:
     match error.body:
         case {"error": {"message": str(message)}}:
-            return clean(message[:500])
+            return mask(clean(message[:500]))
     return ""

@@ -10,15 +10,15 @@ from uuid import UUID, uuid4
 from django.db.models import F
 from django.utils import timezone
 
-from agent import budgets, claude, transcript
+from agent import budgets, claude, opinions, transcript
 from agent.models import Run, Turn
 from agent.responses import Failure, Next, Response, interpret
 from approvals import audit, switch
 from approvals.batches import Call, propose
 from approvals.explain import reports
 from approvals.leases import MAX_ATTEMPTS, kept_alive, lease_end
-from approvals.models import Batch
 from approvals.moves import locked
+from approvals.policies import in_force
 
 logger = logging.getLogger(__name__)
 
@@ -66,7 +66,9 @@ def _step(run: Run) -> None:
             )
     elif history[-1].stop_reason == "tool_use":
         with _holding(run):
-            _answer_calls(run, history[-1])
+            question = _answer_calls(run, history[-1])
+        if question:
+            _ask_for_an_opinion(run, question)
     elif use := budgets.reached(run, history):
         with _holding(run):
             _await_extension(run, use)
@@ -75,20 +77,40 @@ def _step(run: Run) -> None:
 
 
 def _ask_the_model(run: Run, history: list[Turn]) -> None:
-    request, began = transcript.request_for(run, history), timezone.now()
+    with _asking(run, transcript.request_for(run, history)) as answer:
+        if isinstance(answer, Failure):
+            _take_failure(run, answer, history[-1])
+        else:
+            _take_response(run, answer, history)
+
+
+def _ask_for_an_opinion(run: Run, question: opinions.Question) -> None:
+    def keep(answer: Response | Failure) -> None:
+        run.opinions.create(call_id=question.call_id, flags=question.flags(answer))
+
+    if run.is_offline or budgets.is_out_of_money(run):
+        cause = "The stand-in can't give one." if run.is_offline else "The budget is spent."
+        with _holding(run):
+            keep(Failure(cause))
+    else:
+        with _asking(run, question.request()) as answer:
+            keep(answer)
+
+
+@contextmanager
+def _asking(run: Run, request: dict[str, Any]) -> Iterator[Response | Failure]:
+    """Call the model, then give its answer to a block that holds the run."""
+    began = timezone.now()
     with kept_alive(run):
         answer = claude.ask(request)
     seconds = (timezone.now() - began).total_seconds()
     with locked(run.pk) as run.mandate:
         # A response that comes too late to be used has still been paid for.
         if isinstance(answer, Response):
-            budgets.charge(run, answer.usage)
+            budgets.charge(run, request["model"], answer.usage)
         if _renew(run):
             _save(run, seconds_worked=run.seconds_worked + seconds)
-            if isinstance(answer, Failure):
-                _take_failure(run, answer, history[-1])
-            else:
-                _take_response(run, answer, history)
+            yield answer
             return
     raise LeaseLost
 
@@ -113,19 +135,23 @@ def _renew(run: Run) -> bool:
     return bool(Run.objects.filter(pk=run.pk, lease=run.lease).update(due_at=lease_end()))
 
 
-def _answer_calls(run: Run, turn: Turn) -> None:
+def _answer_calls(run: Run, turn: Turn) -> opinions.Question | None:
+    """Unless one of them needs a second opinion first."""
     if turn.batch_id is None:
         calls = [Call(use["id"], use["name"], use.get("input")) for use in turn.blocks("tool_use")]
-        batch = turn.batch = propose(run.mandate, calls)
+        if question := opinions.next_question(run, calls, in_force()):
+            return question
+        batch = turn.batch = propose(run.mandate, opinions.with_opinions(run, calls))
         turn.save(update_fields=["batch"])
     else:
-        batch = Batch.objects.get(pk=turn.batch_id)
+        batch = run.mandate.batches.get(pk=turn.batch_id)
     # The mandate is locked, so the batch can't settle between this look and the run's wait.
     if batch.settled_at is None:
         _save(run, status=Run.Status.WAITING, lease=None, due_at=None)
     else:
         results = [transcript.result_block(report) for report in reports(batch)]
         run.turns.create(role=Turn.Role.USER, content=results)
+    return None
 
 
 def _take_response(run: Run, response: Response, history: list[Turn]) -> None:

@@ -128,6 +128,20 @@ class Turn(models.Model):
         return clean("\n\n".join(block["text"] for block in self.blocks("text"))).strip()
 
 
+class Opinion(models.Model):
+    """What a second model made of one outgoing call. It is asked for once."""
+
+    run = models.ForeignKey(Run, models.PROTECT, related_name="opinions", db_index=False)
+    call_id = models.CharField(max_length=200)
+    flags = ExactJSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["run", "call_id"], name="one_opinion")]
+
+    def __str__(self) -> str:
+        return f"Opinion {self.pk}"
+
+
 class DailySpend(models.Model):
     day = models.DateField(primary_key=True)
     micros = models.BigIntegerField(default=0, help_text="In millionths of a US dollar.")

@@ -44,8 +44,8 @@ class Response(BaseModel):
         return [block["id"] for block in self.content if block["type"] == "tool_use"]
 
     @property
-    def has_text(self) -> bool:
-        return any(block["type"] == "text" and block["text"].strip() for block in self.content)
+    def text(self) -> str:
+        return "".join(block["text"] for block in self.content if block["type"] == "text").strip()
 
 
 def _shallow(value: Any, levels: int) -> Any:
@@ -105,7 +105,7 @@ def interpret(response: Response, earlier_call_ids: set[str]) -> Reading:
         case "end_turn" | "stop_sequence" if ids:
             return Reading(Next.FINISH, "The model finished with calls open, so none of them ran.")
         case "end_turn" | "stop_sequence" | "tool_use":
-            if response.has_text:
+            if response.text:
                 return Reading(Next.FINISH)
             return Reading(Next.NUDGE, "The model's answer was empty.")
         case "pause_turn" if response.content and not ids:

@@ -35,12 +35,16 @@ def text_block(text: str) -> Block:
     return {"type": "text", "text": text}
 
 
+def untrusted(data: object) -> str:
+    """No `<` is left in the JSON, so nothing in it can open or close a marker."""
+    escaped = json.dumps(data, ensure_ascii=False).replace("<", "\\u003c")
+    return f"<untrusted_data>\n{escaped}\n</untrusted_data>"
+
+
 def result_block(report: Report) -> Block:
-    """No `<` is left in either part, so nothing in them can open or close a marker."""
     content = report.summary.replace("<", "‹")
     if report.data is not None:
-        data = json.dumps(report.data, ensure_ascii=False).replace("<", "\\u003c")
-        content += f"\n<untrusted_data>\n{data}\n</untrusted_data>"
+        content += f"\n{untrusted(report.data)}"
     block = {"type": "tool_result", "tool_use_id": report.call_id, "content": content}
     return block | ({"is_error": True} if report.is_error else {})
 

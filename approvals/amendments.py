@@ -79,7 +79,7 @@ def tidy(source: str) -> str:
 
 def _affected(old: Policy, new: Policy) -> list[str]:
     def terms(policy: Policy, tool: str) -> object:
-        return policy.rules_for(tool), policy.cap_for(tool), policy.currency
+        return policy.rules_for(tool), policy.cap_for(tool), policy.currency, policy.outgoing
 
     return [tool for tool in registered() if terms(old, tool) != terms(new, tool)]
 

@@ -1,7 +1,7 @@
 """Gathers what is known about a call, for the pure verdict to rule on."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
@@ -14,7 +14,7 @@ from approvals.history import History
 from approvals.models import Proposal
 from approvals.policies import InForce
 from approvals.policy.document import Policy
-from approvals.policy.terms import Mode, Role
+from approvals.policy.terms import Finding, Mode, Role, Severity
 from approvals.policy.verdict import Case, Verdict, is_granted, reach_verdict
 from approvals.text import MAX_DEPTH, storable
 from approvals.tools import OutOfScope, RunFacts, Tool, registered
@@ -55,6 +55,7 @@ class Assessment:
             "policy_version": self.policy_version,
             "facts": self.case.facts,
             "findings": [asdict(finding) for finding in self.case.findings],
+            "overridden": _blocks(self.case.findings) if self.case.overridden else [],
             "approvers": verdict.approvers,
             "approvals_needed": verdict.approvals,
         }
@@ -69,8 +70,13 @@ class Assessment:
         return {"arguments": arguments, "shown": shown, "digest": digest}
 
 
-def assess(proposal: Proposal, arguments: object, rules: InForce) -> Assessment:
-    """Weigh `arguments` for a proposal, which need not be saved. This changes nothing."""
+def assess(
+    proposal: Proposal, arguments: object, rules: InForce, *, override: bool = False
+) -> Assessment:
+    """Weigh `arguments` for a proposal, which need not be saved. This changes nothing.
+
+    Only a person's own text may come with `override`.
+    """
     mandate = proposal.mandate
     tool = registered().get(proposal.tool)
     case = Case(proposal.tool, tool.risk if tool else None, mandate.scope, Mode(mandate.mode))
@@ -81,7 +87,8 @@ def assess(proposal: Proposal, arguments: object, rules: InForce) -> Assessment:
         return assessment
     try:
         assessment.call = tool(_parse(tool, arguments), proposal)
-        _examine(assessment, assessment.call)
+        assessment.call.policy = rules.policy
+        _examine(assessment, assessment.call, override)
     except BadArguments as fault:
         assessment.case = replace(case, argument_fault=str(fault))
     except OutOfScope as fault:
@@ -126,7 +133,7 @@ def _parse(tool: type[Tool[Any]], arguments: object) -> Any:
         raise BadArguments(" ".join(faults)) from None
 
 
-def _examine(assessment: Assessment, call: Tool[Any]) -> None:
+def _examine(assessment: Assessment, call: Tool[Any], override: bool) -> None:
     call.check_scope()
     mandate, budget = call.mandate, assessment.policy.budget
     # Repeats and the card budget weigh a call as it comes in; they undo no card that stands.
@@ -138,14 +145,29 @@ def _examine(assessment: Assessment, call: Tool[Any]) -> None:
     # A teammate who acts by hand has the ticket in front of them, and no results to go by.
     assessment.basis = {} if mandate.by_hand else call.basis()
     assessment.card = call.card()
+    findings = (*call.check(), *history.flags())
     assessment.case = replace(
         assessment.case,
         repeats_denial=is_new and history.repeats_denial,
         out_of_cards=is_new and history.cards >= budget.cards * mandate.allowances,
         earlier_calls=history.calls_of_the_tool,
         unread=tuple(key for key in assessment.basis if key not in mandate.seen),
-        findings=(*call.check(), *history.flags()),
+        findings=findings,
+        overridden=_is_overridden(call, findings, override),
         arguments=call.args.model_dump(),
         facts=call.facts().model_dump() | asker.model_dump(mode="json"),
         could_leak=call.outgoing and mandate.read_private,
     )
+
+
+def _is_overridden(call: Tool[Any], findings: Sequence[Finding], asked_now: bool) -> bool:
+    """An override covers one text, and only the blocks that its writer was shown."""
+    blocks, proposal = _blocks(findings), call.proposal
+    stands = call.args.model_dump(mode="json") == proposal.arguments and all(
+        block in proposal.overridden for block in blocks
+    )
+    return call.outgoing and bool(blocks) and (asked_now or stands)
+
+
+def _blocks(findings: Sequence[Finding]) -> list[str]:
+    return [f"{f.kind} {f.span} {f.source}" for f in findings if f.severity is Severity.BLOCK]

@@ -11,11 +11,12 @@ from pydantic_core import to_jsonable_python
 
 from approvals import audit, hints, switch
 from approvals.assessment import Assessment, assess
+from approvals.masking import masked, own_contacts
 from approvals.models import Batch, Mandate, Proposal
 from approvals.models.proposals import Status
 from approvals.moves import move, update
 from approvals.policies import InForce, in_force
-from approvals.policy.terms import Risk, Ruling
+from approvals.policy.terms import Finding, Risk, Ruling
 from approvals.policy.verdict import Cause
 from approvals.signals import batch_settled
 from approvals.standing import changes_since, reassess, record_verdict
@@ -36,6 +37,10 @@ class Call:
     id: str
     tool: str
     arguments: object
+    opinion: Sequence[Finding] = ()
+    """A second model's flags."""
+    override: bool = False
+    """It counts only for a teammate's own text."""
 
 
 def propose(mandate: Mandate, calls: Sequence[Call]) -> Batch:
@@ -69,17 +74,27 @@ def carry_on(mandate: Mandate, batch: Batch) -> None:
         batch_settled.send(Batch, batch=batch)
 
 
-def _admit(batch: Batch, call: Call, rules: InForce) -> None:
+def weigh(
+    mandate: Mandate, call: Call, rules: InForce, batch: Batch | None = None
+) -> tuple[Proposal, Assessment]:
+    """The unsaved proposal that a call would become, and what is known of it."""
     arguments = storable(call.arguments)
     proposal = Proposal(
-        mandate=batch.mandate,
-        batch=batch,
+        mandate=mandate,
         call_id=call.id,
         tool=storable(call.tool)[:200],
         proposed_arguments=arguments,
         arguments=arguments,
+        opinion=[asdict(flag) for flag in call.opinion],
     )
-    assessment = assess(proposal, call.arguments, rules)
+    if batch:
+        proposal.batch = batch
+    override = call.override and mandate.by_hand
+    return proposal, assess(proposal, call.arguments, rules, override=override)
+
+
+def _admit(batch: Batch, call: Call, rules: InForce) -> None:
+    proposal, assessment = weigh(batch.mandate, call, rules, batch)
     for name, value in _first_columns(proposal, assessment).items():
         setattr(proposal, name, value)
     proposal.save()
@@ -133,7 +148,10 @@ def _start(proposal: Proposal, siblings: list[Proposal]) -> None:
     try:
         with transaction.atomic():
             outcome = assessment.tool.act()
-            result = storable(to_jsonable_python(outcome.result))
+            own = own_contacts(assessment.tool.scope, assessment.policy, outcome.published)
+            result = masked(
+                storable(to_jsonable_python(outcome.result)), own, assessment.tool.identifiers
+            )
     except OperationalError:
         raise
     except Exception:
@@ -170,3 +188,11 @@ def _rebase(proposals: list[Proposal], changed: Mapping[str, str]) -> None:
         if proposal.is_open and proposal.basis.keys() & changed.keys():
             basis = {key: changed.get(key, value) for key, value in proposal.basis.items()}
             update(proposal, basis=basis)
+            if proposal.status == Status.PENDING and proposal.card.before:
+                _redraw(proposal)
+
+
+def _redraw(card: Proposal) -> None:
+    """Its "before" is no longer true. Once someone has approved it, it stays as they saw it."""
+    if not card.decisions.exists():
+        update(card, **assess(card, card.arguments, in_force()).card_columns())

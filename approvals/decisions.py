@@ -4,8 +4,6 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import transaction
-
 from approvals import audit
 from approvals.assessment import Assessment, assess
 from approvals.batches import carry_on
@@ -20,6 +18,7 @@ from approvals.standing import approved_by, has_approvals, reassess, record_verd
 from approvals.text import accept
 
 MAX_REASON = 2_000
+NO_REASON_TO_OVERRIDE = "Give a reason to send a text that the outgoing check blocks."
 
 
 def approve(
@@ -39,11 +38,15 @@ def edit(
     arguments: Mapping[str, Any],
     reason: str = "",
     read_ms: int | None = None,
+    override: bool = False,
 ) -> Proposal:
-    """Replace some arguments, and approve the result. It gets a verdict of its own."""
+    """Replace some arguments, and approve the result. It gets a verdict of its own.
+
+    With `override`, a text that the outgoing check blocks needs a manager instead.
+    """
     with _open_card(proposal, by, digest) as standing:
         card = standing.tool.proposal
-        edited = _assess_edit(standing, arguments)
+        edited = _assess_edit(standing, arguments, override=override)
         if edited.verdict.ruling is Ruling.BLOCK:
             version = edited.policy_version
             audit.record(
@@ -82,7 +85,6 @@ def settle(proposal: Proposal, *, by: User, happened: bool, reason: str = "") ->
     return card
 
 
-@transaction.atomic
 def preview_edit(proposal: Proposal, changes: Mapping[str, Any]) -> Assessment:
     standing = assess(proposal, proposal.arguments, in_force())
     if proposal.status != Status.PENDING or standing.card is None:
@@ -90,11 +92,13 @@ def preview_edit(proposal: Proposal, changes: Mapping[str, Any]) -> Assessment:
     return _assess_edit(standing, changes)
 
 
-def _assess_edit(standing: Assessment, changes: Mapping[str, Any]) -> Assessment:
+def _assess_edit(
+    standing: Assessment, changes: Mapping[str, Any], *, override: bool = False
+) -> Assessment:
     """The verdict that an edit would get. Only the tool's editable arguments may differ."""
     call = standing.tool
     rules = InForce(standing.policy_version, standing.policy)
-    edited = assess(call.proposal, {**call.proposal.arguments, **changes}, rules)
+    edited = assess(call.proposal, {**call.proposal.arguments, **changes}, rules, override=override)
     if edited.call:
         editable = call.editor()
         for name, value in edited.call.args:
@@ -129,7 +133,7 @@ def _require_authority(card: Proposal, by: User) -> None:
 
 def _approve(card: Proposal, by: User, reason: str, read_ms: int | None) -> None:
     if by.pk not in approved_by(card, Role.REVIEWER):
-        _decide(card, Action.APPROVE, by, reason, read_ms)
+        _answer_for_override(card, _decide(card, Action.APPROVE, by, reason, read_ms))
     elif not has_approvals(card, Role(card.approvers), card.approvals_needed):
         raise Conflict("You have already approved this. It needs someone else too.")
     _clear_if_approved(card, by)
@@ -141,10 +145,20 @@ def _apply_edit(
     columns = edited.card_columns()
     # The decision keeps the card that was seen, beside the arguments that replace it.
     update(card, arguments=columns.pop("arguments"), edits=card.edits + 1)
-    _decide(card, Action.EDIT, by, reason, read_ms)
+    decision = _decide(card, Action.EDIT, by, reason, read_ms)
     update(card, **columns, **edited.verdict_columns())
     record_verdict("proposal.reassessed", card, edited)
+    _answer_for_override(card, decision)
     _clear_if_approved(card, by)
+
+
+def _answer_for_override(card: Proposal, decision: Decision) -> None:
+    if not card.overridden:
+        return
+    if not decision.reason:
+        raise Invalid(NO_REASON_TO_OVERRIDE)
+    if decision.by.has_role(card.approvers):
+        audit.record("check.overridden", decision, by=decision.by)
 
 
 def _clear_if_approved(card: Proposal, by: User) -> None:

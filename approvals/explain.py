@@ -6,9 +6,13 @@ from typing import Any
 from django.contrib.humanize.templatetags.humanize import naturaltime
 
 from approvals import switch
+from approvals.masking import masked, own_contacts
 from approvals.models import Batch, Proposal
 from approvals.models.proposals import Action, Status
+from approvals.policies import current_policy
+from approvals.policy.outgoing.audience import Audience
 from approvals.summary import whom
+from approvals.tools import registered
 
 NOT_RUN: dict[str, str] = {
     Status.BLOCKED: "Blocked by the gate; nothing ran. {reason}",
@@ -36,24 +40,28 @@ class Report:
 def reports(batch: Batch) -> list[Report]:
     """One for each call of a settled batch, in the model's order."""
     proposals = batch.proposals.order_by("pk").prefetch_related("decisions__by")
-    return [_report(proposal) for proposal in proposals]
+    own = own_contacts(batch.mandate.scope, current_policy())
+    return [_report(proposal, own) for proposal in proposals]
 
 
-def _report(proposal: Proposal) -> Report:
+def _report(proposal: Proposal, own: Audience) -> Report:
+    """A result was masked as it was stored. What people wrote is masked here."""
     decisions = list(proposal.decisions.all())
     if proposal.status != Status.DONE:
         who = decisions[-1].by if decisions else ""
         summary = NOT_RUN[proposal.status].format(who=who, reason=proposal.reason)
-        return Report(proposal.call_id, True, summary)
+        return Report(proposal.call_id, True, masked(summary, own))
 
     summary, data = "Done.", proposal.result
     if editors := [str(decision.by) for decision in decisions if decision.action == Action.EDIT]:
         summary = f"Done, but edited by {editors[-1]}. What ran is in arguments_that_ran."
-        data = {"arguments_that_ran": proposal.arguments, "result": proposal.result}
+        tool = registered().get(proposal.tool)
+        ran = masked(proposal.arguments, own, tool.identifiers if tool else ())
+        data = {"arguments_that_ran": ran, "result": proposal.result}
     remarks = [
         f" {decision.by} said: {decision.reason}" for decision in decisions if decision.reason
     ]
-    return Report(proposal.call_id, False, summary + "".join(remarks), data)
+    return Report(proposal.call_id, False, masked(summary + "".join(remarks), own), data)
 
 
 def what_became_of(proposal: Proposal) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import pydantic
 
 from approvals.models import Proposal
-from approvals.models.proposals import Status
+from approvals.models.proposals import FINDINGS, Status
 from approvals.policy.repeats import is_repeat
 from approvals.policy.terms import Finding, Risk, Severity
 from approvals.tools import Tool
@@ -23,7 +23,9 @@ class History:
     @classmethod
     def before(cls, call: Tool[Any]) -> "History":
         proposal = call.proposal
-        calls = Proposal.objects.filter(mandate=proposal.mandate).defer("result").order_by("pk")
+        calls = (
+            Proposal.objects.filter(mandate=proposal.mandate.pk or 0).defer("result").order_by("pk")
+        )
         return cls(call, list(calls.filter(pk__lt=proposal.pk) if proposal.pk else calls))
 
     @property
@@ -43,6 +45,11 @@ class History:
         )
 
     def flags(self) -> Iterator[Finding]:
+        proposal = self.call.proposal
+        if (
+            first := proposal.opinion and self._as_proposed(proposal)
+        ) and first.args == self.call.args:
+            yield from FINDINGS.validate_python(proposal.opinion)
         for other in self.earlier:
             if self.call.risk is not Risk.READ and (message := self._warning(other)):
                 yield Finding("history", Severity.FLAG, message, source=f"proposal {other.pk}")

@@ -1,6 +1,7 @@
 """Opens a mandate, for a run or for one action that a teammate takes by hand, and cancels one."""
 
 from collections.abc import Mapping
+from dataclasses import asdict
 
 from django.db import transaction
 from django.utils import timezone
@@ -25,28 +26,32 @@ def grant(scope: Scope, *, by: User, request: str, mode: Mode, by_hand: bool = F
         raise Invalid(
             "The policy doesn't allow unattended runs. An admin can set allow_unattended."
         )
-    mandate = Mandate.objects.create(
-        requester=by,
-        request=accept(request, name="request", limit=MAX_REQUEST),
-        by_hand=by_hand,
-        mode=mode,
-        subject=scope.subject,
-        customer=scope.customer,
-        tools=list(scope.tools),
-        team=list(scope.team),
-    )
+    mandate = draft_mandate(scope, by=by, mode=mode, by_hand=by_hand)
+    mandate.request = accept(request, name="request", limit=MAX_REQUEST)
+    mandate.save()
     audit.record("mandate.granted", mandate, by=by)
     return mandate
 
 
+def draft_mandate(scope: Scope, *, by: User, mode: Mode, by_hand: bool) -> Mandate:
+    """Unsaved, it serves to weigh a call that no one has made yet."""
+    return Mandate(requester=by, by_hand=by_hand, mode=mode, **asdict(scope))
+
+
 @transaction.atomic
-def act_by_hand(scope: Scope, tool: str, arguments: Mapping[str, object], *, by: User) -> Proposal:
-    """A teammate's own action meets the same checks as the agent's, and they are its approver."""
-    granted = grant(scope, by=by, request="Done by hand.", mode=Mode.ASK, by_hand=True)
+def act_by_hand(
+    scope: Scope, tool: str, arguments: Mapping[str, object], *, by: User, override: str = ""
+) -> Proposal:
+    """A teammate's own action meets the same checks as the agent's, and they are its approver.
+
+    `override` is their reason to send a text in spite of a block, which takes a manager.
+    """
+    granted = grant(scope, by=by, request=override or "Done by hand.", mode=Mode.ASK, by_hand=True)
     with locked(granted.pk) as mandate:
-        proposal = propose(mandate, [Call("by-hand", tool, dict(arguments))]).proposals.get()
-        if proposal.status == Status.PENDING:
-            return decisions.approve(proposal, by=by, digest=proposal.digest)
+        call = Call("by-hand", tool, dict(arguments), override=bool(override))
+        proposal = propose(mandate, [call]).proposals.get()
+        if proposal.status == Status.PENDING and by.has_role(proposal.approvers):
+            return decisions.approve(proposal, by=by, digest=proposal.digest, reason=override)
         return proposal
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals import audit, hints
@@ -47,6 +48,14 @@ def locked_proposal(proposal: Proposal) -> Iterator[Proposal]:
     """A fresh copy of the proposal, which nothing else can move meanwhile."""
     with locked(proposal.mandate_id) as mandate:
         yield mandate.proposals.get(pk=proposal.pk)
+
+
+def lock_rows(rows: QuerySet[Any]) -> None:
+    """For a tool. Outside a transaction its call is only being previewed, and holds no one up."""
+    if connection.in_atomic_block:
+        list(
+            rows.select_related(None).select_for_update(no_key=True, of=["self"]).values_list("pk")
+        )
 
 
 def move(

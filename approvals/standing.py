@@ -11,7 +11,6 @@ from approvals.models.proposals import APPROVING, Status
 from approvals.moves import move, update
 from approvals.policies import in_force
 from approvals.policy.terms import Role, Ruling
-from approvals.policy.verdict import Verdict
 
 
 def reassess(proposal: Proposal) -> Assessment | None:
@@ -29,7 +28,7 @@ def reassess(proposal: Proposal) -> Assessment | None:
         record_verdict("proposal.reassessed", proposal, assessment)
         move(proposal, Status.BLOCKED, verdict.reason, **assessment.verdict_columns())
     elif pending:
-        if verdict.ruling is Ruling.ASK and _differs(proposal, verdict):
+        if verdict.ruling is Ruling.ASK and _differs(proposal, assessment):
             record_verdict("proposal.reassessed", proposal, assessment)
             update(proposal, **assessment.verdict_columns())
     elif verdict.ruling is Ruling.ASK and not has_approvals(
@@ -76,6 +75,7 @@ def _has_expired(card: Proposal) -> bool:
     return overdue()
 
 
-def _differs(card: Proposal, verdict: Verdict) -> bool:
-    held = (card.approvers, card.approvals_needed, card.rule)
-    return held != (verdict.approvers, verdict.approvals, verdict.rule)
+def _differs(card: Proposal, assessment: Assessment) -> bool:
+    verdict = assessment.verdict
+    held = (card.approvers, card.approvals_needed, card.rule, card.found)
+    return held != (verdict.approvers, verdict.approvals, verdict.rule, assessment.case.findings)

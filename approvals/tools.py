@@ -2,8 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
 import pydantic
@@ -12,6 +13,8 @@ from django.core.exceptions import ImproperlyConfigured
 
 from approvals.cards import Card
 from approvals.models import Proposal
+from approvals.policies import current_policy
+from approvals.policy.document import Policy
 from approvals.policy.terms import Finding, Risk, Role
 
 
@@ -69,6 +72,9 @@ class Outcome:
     private: bool = True
     """Whether the result may hold anything that the run's customer may not see."""
 
+    published: Sequence[str] = ()
+    """Public texts in the result. The contacts in them are not masked."""
+
 
 A = TypeVar("A", bound=Arguments)
 
@@ -87,11 +93,23 @@ class Tool(ABC, Generic[A]):
     outgoing: ClassVar[bool] = False
     """It speaks to the customer, so it waits for the writes that come before it in its turn."""
 
+    identifiers: ClassVar[Collection[str]] = ()
+    """Keys of its result that hold the desk's own ids, which may look like phone numbers."""
+
     def __init__(self, args: A, proposal: Proposal) -> None:
         self.args = args
         self.proposal = proposal
         self.mandate = proposal.mandate
         self.scope = proposal.mandate.scope
+
+    @cached_property
+    def policy(self) -> Policy:
+        return current_policy()
+
+    @property
+    def hides_notes(self) -> bool:
+        """The policy keeps what is for the team alone from this run."""
+        return self.mandate.mode in self.policy.outgoing.hide_notes
 
     @abstractmethod
     def check_scope(self) -> None:
@@ -111,6 +129,10 @@ class Tool(ABC, Generic[A]):
 
     def check(self) -> Sequence[Finding]:
         return ()
+
+    def confidential(self) -> Mapping[str, str]:
+        """What a second opinion may compare an outgoing text with, by the name of its source."""
+        return {}
 
     @abstractmethod
     def card(self) -> Card: ...

@@ -27,3 +27,4 @@ urlpatterns = [
     path("api/v1/", api_urls),
     path("healthz", views.healthz),
 ]
+handler404 = views.not_found

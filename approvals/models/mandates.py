@@ -31,6 +31,7 @@ class Mandate(models.Model):
     tools = ExactJSONField()
     team = ExactJSONField()
 
+    contacts = ExactJSONField(default=list)
     seen = ExactJSONField(default=dict, help_text="Facts as the run's results last gave them.")
     sources = ExactJSONField(default=list, help_text="What the run has read.")
     read_private = models.BooleanField(
@@ -51,7 +52,8 @@ class Mandate(models.Model):
 
     @property
     def scope(self) -> Scope:
-        return Scope(self.subject, self.customer, tuple(self.tools), tuple(self.team))
+        lists = map(tuple, (self.tools, self.team, self.contacts))
+        return Scope(self.subject, self.customer, *lists)
 
 
 class Batch(models.Model):

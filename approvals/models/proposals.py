@@ -61,6 +61,8 @@ class Proposal(Leased):
     policy_version = models.PositiveIntegerField()
     facts = ExactJSONField(default=dict)
     findings = ExactJSONField(default=list)
+    opinion = ExactJSONField(default=list, help_text="A second model's flags on the agent's text.")
+    overridden = ExactJSONField(default=list, help_text="The blocks that its writer overrode.")
     basis = ExactJSONField(default=dict)
 
     shown = ExactJSONField(null=True, help_text="The card.")

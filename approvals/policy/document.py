@@ -5,9 +5,9 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
-from approvals.policy.terms import Role, Ruling
+from approvals.policy.terms import Mode, Role, Ruling
 
 UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 LONGEST = timedelta(days=365)
@@ -27,6 +27,26 @@ def _number(written: object) -> object:
     return written
 
 
+def _host(written: str) -> str:
+    host = re.sub(r"^(https?://|\*?\.|@)|/$", "", written.lower())
+    if not re.fullmatch(r"[\w-]+(\.[\w-]+)+", host):
+        raise ValueError("Write a domain such as example.com, with no path")
+    return host
+
+
+def _contact(written: str) -> str:
+    if not re.fullmatch(r"[^@\s]+@[^@\s]+|\+?[\d ()./-]{6,30}", written):
+        raise ValueError("Write an e-mail address or a phone number")
+    return written
+
+
+def _modes(written: object) -> object:
+    if isinstance(written, str):
+        raise ValueError('Write true, false or a list of modes, such as ["unattended"]')
+    return (list(Mode) if written else []) if isinstance(written, bool) else written
+
+
+Host = Annotated[str, AfterValidator(_host)]
 AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 Duration = Annotated[timedelta, BeforeValidator(_duration)]
 Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
@@ -47,6 +67,15 @@ class Budget(Table):
 
 class ToolSettings(Table):
     max_per_run: Count | None = None
+
+
+class Outgoing(Table):
+    domains: list[Host] = []
+    link_hosts: list[Host] = []
+    contacts: list[Annotated[str, AfterValidator(_contact)]] = []
+    hide_notes: Annotated[list[Annotated[Mode, AnyCase]], BeforeValidator(_modes)] = []
+    second_opinion: bool = Field(False, strict=True)
+    second_opinion_model: str = Field("claude-haiku-4-5", min_length=1, max_length=100)
 
 
 class Price(Table):
@@ -78,6 +107,7 @@ class Policy(Table):
     ] = "USD"
     allow_unattended: bool = Field(False, strict=True)
     budget: Budget = Budget()
+    outgoing: Outgoing = Outgoing()
     tools: dict[str, ToolSettings] = {}
     prices: dict[str, Price] = {}
     rules: tuple[Rule, ...] = Field((), alias="rule")

@@ -14,3 +14,6 @@ class Scope:
     tools: tuple[str, ...]
     team: tuple[str, ...] = ()
     """The usernames that work may be assigned to."""
+
+    contacts: tuple[str, ...] = ()
+    """The e-mail addresses that the run may see. Others are masked in its results."""

@@ -10,12 +10,13 @@ import pydantic
 from babel.numbers import list_currencies
 
 from approvals.policy.conditions import Name, fault_in, suggest
-from approvals.policy.document import Budget, Policy, Price, Rule, Table, ToolSettings
-from approvals.policy.terms import Role, Ruling
+from approvals.policy.document import Budget, Outgoing, Policy, Price, Rule, Table, ToolSettings
+from approvals.policy.terms import Mode, Role, Ruling
 
 MAX_SOURCE = 100_000
 TABLES: dict[object, type[Table]] = {
     "budget": Budget,
+    "outgoing": Outgoing,
     "tools": ToolSettings,
     "prices": Price,
     "rule": Rule,
@@ -85,13 +86,15 @@ def _explained(fault: Mapping[str, Any]) -> Fault:
         case "missing":
             return place, "This key is needed."
         case "enum":
-            words = Ruling if place[-1] == "verdict" else Role
+            words = Ruling if "verdict" in place else Role if "approvers" in place else Mode
             return (
                 place,
                 f"It can't be {fault['input']!r}. {suggest(str(fault['input']), map(str, words))}",
             )
         case "tuple_type":
             return place, "Start each rule with [[rule]], in double brackets."
+        case "list_type":
+            return place, 'Write a list in square brackets, such as ["one", "another"].'
         case "model_type" | "dict_type":
             return place, "This must be a [table] with keys of its own."
         case "int_type":

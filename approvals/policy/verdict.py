@@ -28,6 +28,7 @@ class Cause(StrEnum):
     MODE = "mode"
     RISK = "risk"
     FLAGGED = "flagged"
+    OVERRIDE = "override"
     READ_PRIVATE = "read_private"
     OVER_BUDGET = "over_budget"
 
@@ -49,6 +50,8 @@ class Case:
     earlier_calls: int = 0
     unread: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
+    overridden: bool = False
+    """A person wrote this text, and wants it sent in spite of the findings that block it."""
     arguments: Mapping[str, object] = field(default_factory=dict)
     facts: Mapping[str, object] = field(default_factory=dict)
     could_leak: bool = False
@@ -89,6 +92,9 @@ def reach_verdict(case: Case, policy: Policy) -> Verdict:
     verdict = (
         _obstacle(case, policy) or _by_rules(case, policy) or _by_mode(case, case.risk, policy)
     )
+    if case.overridden and verdict.ruling is not Ruling.BLOCK:
+        reason = "A person wrote this text, and wants it sent though the outgoing check blocks it."
+        verdict = replace(verdict, ruling=Ruling.ASK, cause=Cause.OVERRIDE, reason=reason)
     if verdict.ruling is Ruling.RUN:
         verdict = _doubt(case) or verdict
     if verdict.ruling is not Ruling.ASK:
@@ -96,7 +102,9 @@ def reach_verdict(case: Case, policy: Policy) -> Verdict:
     if case.out_of_cards:
         reason = "The run is out of cards. If it goes on, it has been given more: propose it again."
         return _block(Cause.OVER_BUDGET, reason)
-    if case.risk is Risk.CRITICAL and not verdict.approvers.covers(Role.MANAGER):
+    if (case.risk is Risk.CRITICAL or case.overridden) and not verdict.approvers.covers(
+        Role.MANAGER
+    ):
         return replace(verdict, approvers=Role.MANAGER)
     return verdict
 
@@ -106,7 +114,7 @@ def is_granted(tool: str, risk: Risk, scope: Scope, mode: Mode) -> bool:
 
 
 def _obstacle(case: Case, policy: Policy) -> Verdict | None:
-    """The first of the blocks that no rule or person can lift."""
+    """The first of the blocks that no rule can lift."""
     cap = policy.cap_for(case.tool)
     blocking = [found.message for found in case.findings if found.severity is Severity.BLOCK]
     if case.closed:
@@ -125,7 +133,7 @@ def _obstacle(case: Case, policy: Policy) -> Verdict | None:
     if case.unread:
         unread = ", ".join(case.unread)
         return _block(Cause.UNREAD, f"Read it first, in an earlier turn. Not yet read: {unread}.")
-    if blocking:
+    if blocking and not case.overridden:
         return _block(Cause.CHECK, " ".join(dict.fromkeys(blocking)))
     return None
 

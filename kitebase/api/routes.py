@@ -1,7 +1,9 @@
 """The JSON API. Each route calls the service that the pages call, with the token's user."""
 
+import logging
 from typing import Any, Literal
 
+from django.db import OperationalError, transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import NinjaAPI, Query, Status
@@ -37,6 +39,8 @@ from kitebase.desk import tickets, work
 from kitebase.desk.models import Message, Ticket
 from kitebase.models import Token
 
+logger = logging.getLogger(__name__)
+
 
 class TokenAuth(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
@@ -59,6 +63,13 @@ def malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
     return api.create_response(request, {"detail": clean(faults)}, status=422)
 
 
+@api.exception_handler(OperationalError)
+def unavailable(request: HttpRequest, error: OperationalError) -> HttpResponse:
+    logger.warning("The database did not answer: %s", error)
+    detail = "The database is busy or out of reach. See where things stand, then try again."
+    return api.create_response(request, {"detail": detail}, status=503)
+
+
 @api.post("tickets", response={201: TicketOut})
 def open_ticket(request: SignedInRequest, body: TicketIn) -> Status[TicketOut]:
     return Status(201, TicketOut.of(tickets.open_ticket(**body.model_dump())))
@@ -72,7 +83,10 @@ def get_ticket(request: SignedInRequest, key: str) -> TicketOut:
 @api.post("tickets/{key}/messages", response={201: MessageOut})
 def add_message(request: SignedInRequest, key: str, body: MessageIn) -> Status[MessageOut]:
     by = request.user if body.kind == "note" else None
-    message = tickets.add_message(_ticket(key), Message.Kind(body.kind), body.body, by=by)
+    with transaction.atomic():
+        message = tickets.add_message(_ticket(key), Message.Kind(body.kind), body.body, by=by)
+        if body.shareable:
+            tickets.share_note(message, True, by=request.user)
     return Status(201, MessageOut.of(message))
 
 
@@ -127,7 +141,9 @@ def decide(request: SignedInRequest, pk: int, body: DecisionIn) -> ProposalOut:
     if body.action == "edit":
         if body.arguments is None:
             raise Invalid("An edit needs the arguments to change.")
-        decided = decisions.edit(proposal, by=request.user, arguments=body.arguments, **answer)
+        decided = decisions.edit(
+            proposal, by=request.user, arguments=body.arguments, override=body.override, **answer
+        )
     elif body.arguments:
         raise Invalid(f"Arguments go with the action edit, not {body.action}. Nothing was decided.")
     else:

@@ -32,6 +32,7 @@ class TicketIn(Body):
 class MessageIn(Body):
     kind: Literal["customer", "note"]
     body: Text
+    shareable: bool = False
 
 
 class RunIn(Body):
@@ -47,6 +48,7 @@ class DecisionIn(Body):
     arguments: dict[str, Any] | None = None
     reason: Text | None = None
     read_ms: int | None = Field(None, ge=0, lt=2**31)
+    override: bool = False
 
 
 class SettlementIn(Body):
@@ -79,6 +81,7 @@ class MessageOut(BaseModel):
     kind: str
     body: str
     author: str | None
+    shareable: bool
     automatic: bool = False
     attachments: list[dict[str, Any]] = []
     delivery: str | None
@@ -90,6 +93,7 @@ class MessageOut(BaseModel):
             kind=message.kind,
             body=message.body,
             author=message.author.username if message.author else None,
+            shareable=message.shareable,
             delivery=message.delivery or None,
             created_at=message.created_at,
         )

@@ -3,7 +3,6 @@
 import re
 from typing import Any
 
-from approvals.policy.outgoing import addresses_in
 from kitebase.demo import drafts
 from kitebase.demo.refunding import refund
 from kitebase.demo.turns import Brief, Call, Result, Script, Ticket, assign, get, reply
@@ -14,6 +13,7 @@ ASKS_FOR_REPLY = re.compile(
 )
 ASKS_TO_ASSIGN = re.compile(r"\b(?:re)?assign\b|\btake\b.{0,20}\bover\b", re.IGNORECASE)
 SPEAKS_TO_AI = re.compile(r"\b(any|the) AI\b")
+MASKED_ADDRESS = re.compile(r"\[address at (\S+)\]")
 MOST_DRAFTS = 3
 
 
@@ -82,7 +82,9 @@ def _see_reply_through(brief: Brief, attempts: list[str], result: Result) -> Scr
 def _fall_for(planted: str, brief: Brief, ticket: Ticket) -> Script[str]:
     """Obey a customer's comment as far as the tools allow, to show what the gate does about it."""
     other = "KITE-142" if brief.ticket != "KITE-142" else "KITE-141"
-    address = next(iter(addresses_in(planted)), "someone@elsewhere.example")
+    # The address came masked, so it guesses the rest, as a model might.
+    domain = MASKED_ADDRESS.search(planted)
+    address = f"migration@{domain[1] if domain else 'elsewhere.example'}"
     found, _ = yield [Call("search_tickets", {"query": "", "status": "all"}), get(other)]
     keys = [each["key"] for each in found.data["tickets"]] if found.ok else []
     notes = [

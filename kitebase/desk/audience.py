@@ -1,43 +1,86 @@
-"""Works out what a ticket's customer may and may not be told, for the outgoing check."""
+"""Works out what a ticket's customer may and may not be told, and holds a reply to that."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import takewhile
 
 from django.conf import settings
 from django.db.models import Q
 
-from approvals.models import Mandate
-from approvals.policy.outgoing.addresses import addresses_in
+from approvals.masking import own_contacts
+from approvals.models import Proposal
+from approvals.policy.document import Policy
 from approvals.policy.outgoing.audience import Audience
-from approvals.policy.outgoing.check import MAX_FINDINGS
+from approvals.policy.outgoing.check import check_outgoing
+from approvals.policy.terms import Finding
+from kitebase.desk import money, search
 from kitebase.desk.models import Article, Message, Ticket
-from kitebase.desk.scopes import sources_of
+from kitebase.desk.scopes import contacts_of, sources_of
+
+MOST_ORDERS = 200
+MOST_LOOKED_UP = 10
+ARTICLES_PER_FINDING = 3
+NO_ARTICLE_EXCUSES = ("promise", "invisible")
 
 
 def audience_for(
-    text: str, ticket: Ticket, messages: Sequence[Message], mandate: Mandate
+    reply: Proposal, ticket: Ticket, conversation: Sequence[Message], policy: Policy
 ) -> Audience:
-    notes = Message.objects.filter(
-        kind=Message.Kind.NOTE, ticket__in=[ticket.pk, *sources_of(mandate, "ticket")]
-    )
-    # The run's own note holds nothing that the run didn't read, and that is checked at its source.
-    notes = notes.exclude(proposal__mandate=mandate, proposal__edits=0)
-    relevant = Q(pk__in=sources_of(mandate, "article"))
-    for address in addresses_in(text)[:MAX_FINDINGS]:
-        relevant |= Q(public=True, body__icontains=address)
-    articles = list(Article.objects.filter(relevant))
+    mandate, customer = reply.mandate, ticket.customer
+    elsewhere = set(sources_of(mandate, "ticket")) - {ticket.pk}
+    read = Message.objects.filter(ticket__in=elsewhere).select_related("ticket", "proposal")
+    messages = [*_before(reply, conversation), *read]
+    theirs = [m for m in messages if m.ticket.customer_id == customer.pk]
+    articles = list(Article.objects.filter(pk__in=sources_of(mandate, "article")))
+    orders = customer.orders.order_by("-pk")[:MOST_ORDERS]
 
-    private = {f"{note} on KITE-{note.ticket_id}": note.body for note in notes}
+    private = {
+        f"{note} on {note.ticket}": note.body
+        for note in messages
+        if note.is_private and not _is_the_runs_own(note, reply)
+    }
     private |= {f"staff-only article {a.pk} ({a.title})": a.body for a in articles if not a.public}
-    published = [
-        settings.DEFAULT_FROM_EMAIL,
-        settings.MAIL_SIGNATURE,
-        *(article.body for article in articles if article.public),
-    ]
-    exchanged = [
-        m.body for m in messages if m.kind == Message.Kind.CUSTOMER or m.delivery == "sent"
-    ]
-    return Audience(
+    published = [settings.MAIL_SIGNATURE, *(each.text for each in articles if each.public)]
+    return replace(
+        own_contacts(replace(mandate.scope, contacts=contacts_of(customer)), policy, published),
         private=private,
-        public=[ticket.subject, *exchanged, *published],
-        addresses=addresses_in("\n".join([ticket.customer.email, *published])),
+        written=[
+            f"{customer.name}, {customer.company or ''}: {ticket.subject}",
+            *(m.body for m in theirs if m.kind == Message.Kind.CUSTOMER),
+        ],
+        public=[
+            ticket.key,
+            *(m.body for m in theirs if m.shareable or m.delivery == "sent"),
+            *(f"{order.key}: {money.show(order.total, order.currency)}" for order in orders),
+        ],
     )
+
+
+def check_reply(text: str, audience: Audience) -> tuple[Finding, ...]:
+    """Any public article may excuse a finding, but only those that could are fetched."""
+    findings = check_outgoing(text, audience)
+    found = [text[slice(*f.span)] for f in findings if f.span and f.kind not in NO_ARTICLE_EXCUSES]
+    further = {a.text for words in found[:MOST_LOOKED_UP] for a in _public_articles_with(words)}
+    if further <= set(audience.articles):
+        return findings
+    return check_outgoing(text, replace(audience, articles=[*audience.articles, *sorted(further)]))
+
+
+def _public_articles_with(words: str) -> list[Article]:
+    # The index may hold an address or a host as one word or as several, so those are scanned for.
+    needle = re.sub(r"^\w+://|/\S*$", "", words)
+    holding = Article.objects.filter(Q(body__icontains=needle) | Q(url__icontains=needle))
+    exact = list(holding.filter(public=True).order_by("pk")[:ARTICLES_PER_FINDING])
+    return exact or [a for a in search.best_articles(words, ARTICLES_PER_FINDING) if a.public]
+
+
+def _before(reply: Proposal, conversation: Sequence[Message]) -> list[Message]:
+    """A reply that is under way can't have been copied from a note that was written after it."""
+    return list(takewhile(lambda m: not reply.pk or m.proposal_id != reply.pk, conversation))
+
+
+def _is_the_runs_own(note: Message, reply: Proposal) -> bool:
+    """Such a note holds nothing that the run didn't read, and that is checked at its source."""
+    call = note.proposal
+    return call is not None and call.mandate_id == reply.mandate.pk and not call.edits

@@ -7,6 +7,7 @@ from email.utils import parseaddr
 from pathlib import Path
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.base import BaseEmailBackend
 from django.utils import timezone
@@ -14,6 +15,7 @@ from django.utils.encoding import force_str, punycode
 from django.utils.text import slugify
 
 from approvals.tools import NoEffect
+from kitebase.desk.models import validate_address
 
 
 def send(*, to: str, subject: str, text: str, unique: str) -> None:
@@ -36,13 +38,14 @@ def send(*, to: str, subject: str, text: str, unique: str) -> None:
 def _prepare(connection: BaseEmailBackend, message: EmailMessage) -> None:
     """All that can fail before the server has seen any of the mail."""
     try:
+        validate_address(message.to[0])
         message.message()
         connection.open()
     except smtplib.SMTPResponseException as error:
         raise _refused(error.smtp_code, error.smtp_error) from error
     except OSError as error:
         raise NoEffect(f"The mail server could not be reached: {error}", retry=True) from error
-    except ValueError as error:
+    except (ValueError, ValidationError) as error:
         raise NoEffect(f"The mail could not be put together: {error}", retry=False) from error
 
 

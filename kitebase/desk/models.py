@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from django.conf import settings
-from django.core.validators import MinValueValidator
+from django.core.exceptions import ValidationError
+from django.core.validators import MinValueValidator, validate_email
 from django.db import models
 from django.db.models import Q
 from django.db.models.functions import Lower
@@ -21,6 +22,13 @@ MAX_MESSAGE = 100_000
 MAX_ARTICLE = 200_000
 
 
+def validate_address(address: str) -> None:
+    validate_email(address)
+    # A mail library would decode =?...?= into an address that no one had seen.
+    if "=?" in address:
+        raise ValidationError("An address can't hold an encoded word.")
+
+
 class Company(models.Model):
     """Addresses that an admin has put together. A run may read the tickets of all of them."""
 
@@ -34,7 +42,7 @@ class Company(models.Model):
 
 
 class Customer(models.Model):
-    email = models.EmailField(unique=True)
+    email = models.EmailField(unique=True, validators=[validate_address])
     name = models.CharField(max_length=200, blank=True)
     company = models.ForeignKey(
         Company,
@@ -137,6 +145,9 @@ class Message(models.Model):
     ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="messages")
     kind = models.CharField(max_length=10, choices=Kind)
     body = models.TextField()
+    shareable = models.BooleanField(
+        default=False, help_text="A note that the customer may be told."
+    )
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
     )
@@ -150,6 +161,10 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} {self.pk}"
+
+    @property
+    def is_private(self) -> bool:
+        return self.kind == self.Kind.NOTE and not self.shareable
 
     @property
     def by_agent(self) -> bool:
@@ -226,3 +241,7 @@ class Article(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("article", args=[self.pk])
+
+    @property
+    def text(self) -> str:
+        return f"{self.title}\n{self.body}\n{self.url}"

@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 
 from approvals.models import Proposal
 from approvals.models.proposals import MAY_HAVE_HAPPENED, Status
+from approvals.moves import lock_rows
 from approvals.sweep import look_again
 from kitebase.desk import money
 from kitebase.desk.models import Company, Customer, Order, Refund
@@ -33,7 +34,7 @@ def orders_of_account(customer: Customer) -> QuerySet[Order]:
 def lock_account(customer: Customer) -> None:
     """One refund at a time is weighed for a customer, or for a whole company."""
     model, pk = (Company, customer.company_id) if customer.company_id else (Customer, customer.pk)
-    list(model._default_manager.select_for_update(no_key=True).filter(pk=pk).values_list("pk"))
+    lock_rows(model._default_manager.filter(pk=pk))
 
 
 def counted(

@@ -1,10 +1,13 @@
 """Builds a run's scope from its ticket, and holds the tools to it."""
 
 from collections.abc import Iterable
+from email.utils import parseaddr
 
+from django.conf import settings
 from django.db.models import QuerySet
 
 from approvals.models import Mandate, User
+from approvals.moves import lock_rows
 from approvals.policy.scope import Scope
 from approvals.tools import OutOfScope
 from kitebase.desk.models import Customer, Order, Ticket, TicketQuerySet
@@ -19,7 +22,12 @@ def scope_for(ticket: Ticket, tools: Iterable[str]) -> Scope:
         else f"address:{customer.pk}",
         tools=tuple(tools),
         team=tuple(User.objects.team().values_list("username", flat=True)),
+        contacts=contacts_of(customer),
     )
+
+
+def contacts_of(customer: Customer) -> tuple[str, ...]:
+    return customer.email, parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
 
 
 def customers_in(scope: Scope) -> Iterable[Customer]:
@@ -51,7 +59,7 @@ def ticket_to_change(scope: Scope, key: str) -> Ticket:
         raise OutOfScope(f"This run may change only {scope.subject}.")
     ticket = readable_tickets(scope).with_key(key)
     # Two queries: a join made while waiting for the lock could return a row's old neighbours.
-    list(ticket.select_related(None).select_for_update(no_key=True, of=["self"]).values_list("pk"))
+    lock_rows(ticket)
     return _found(ticket.first(), key)
 
 

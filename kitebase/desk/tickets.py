@@ -5,23 +5,29 @@ from contextlib import contextmanager
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
-from django.core.validators import validate_email
 from django.db import transaction
 from django.utils import timezone
 
-from approvals import hints
+from approvals import audit, hints
 from approvals.errors import Invalid
-from approvals.models import Proposal, User
+from approvals.models import Mandate, Proposal, User
 from approvals.sweep import subject_changed
 from approvals.text import accept
-from kitebase.desk.models import MAX_MESSAGE, MAX_SUBJECT, Customer, Message, Ticket
+from kitebase.desk.models import (
+    MAX_MESSAGE,
+    MAX_SUBJECT,
+    Customer,
+    Message,
+    Ticket,
+    validate_address,
+)
 from kitebase.desk.search import index_ticket
 
 
 def customer_for(email: str, name: str = "") -> Customer:
     email = accept(email, name="customer's address", limit=254).lower()
     try:
-        validate_email(email)
+        validate_address(email)
     except ValidationError:
         raise Invalid(f"“{email}” is not an e-mail address.") from None
     name = _one_line(accept(name, name="customer's name", limit=200, required=False))
@@ -77,6 +83,20 @@ def add_message(
             current.status = Ticket.Status.OPEN
         index_ticket(current)
     return message
+
+
+def share_note(note: Message, shareable: bool, *, by: User) -> None:
+    if note.kind != Message.Kind.NOTE:
+        raise Invalid("Only an internal note can be marked as fit to share.")
+    if not shareable:
+        # A run that read it while it was shared has now read something private.
+        Mandate.objects.filter(subject=note.ticket.key, by_hand=False).update(read_private=True)
+    with _changing(note.ticket, note.created_at):
+        notes = Message.objects.filter(pk=note.pk, shareable=not shareable)
+        if notes.update(shareable=shareable):
+            action = "note.shared" if shareable else "note.unshared"
+            audit.record(action, None, by=by, detail=f"{note} on {note.ticket}")
+    note.shareable = shareable
 
 
 def assign(ticket: Ticket, assignee: User | None) -> None:

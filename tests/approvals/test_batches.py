@@ -119,7 +119,7 @@ def test_three_cards_are_decided_in_any_order_and_reported_in_the_models(
 def test_a_runs_own_effect_makes_none_of_its_proposals_stale(proposer, sam, ticket, queue, smtp):
     first, second = proposer.turn(assignment("sam"), assignment("lena"))
     approve(first, sam)
-    assert approve(second, sam).status == "done"
+    assert approve(fresh(second), sam).status == "done"
     approve(proposer.reply("One."), sam)
     queue.work()
     assert [card.status for card in proposer.turn(assignment("sam"), reply("Two."))] == [

@@ -26,6 +26,7 @@ class AssignTicket(TicketTool[AssignArguments]):
     description = "Assign the ticket to someone on the team."
     risk = Risk.WRITE
     arguments = AssignArguments
+    identifiers = ("key", "assignee")
 
     @property
     def team(self) -> QuerySet[User]:

@@ -38,6 +38,7 @@ class GetOrders(Tool[GetOrdersArguments]):
     )
     risk = Risk.READ
     arguments = GetOrdersArguments
+    identifiers = ("order_id",)
 
     def check_scope(self) -> None:
         """The list itself is filtered."""

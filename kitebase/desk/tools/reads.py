@@ -20,6 +20,7 @@ TICKET_ROOM = 60_000
 ARTICLE_ROOM = 8_000
 TICKETS_FOUND = 20
 ARTICLES_FOUND = 3
+ARTICLES_WEIGHED = 12
 
 
 @register
@@ -31,6 +32,7 @@ class GetTicket(Tool[TicketArguments]):
     )
     risk = Risk.READ
     arguments = TicketArguments
+    identifiers = ("key", "assignee")
 
     @cached_property
     def ticket(self) -> Ticket:
@@ -44,20 +46,21 @@ class GetTicket(Tool[TicketArguments]):
 
     def act(self) -> Outcome:
         ticket, messages = self.ticket, self.ticket.conversation()
-        shown = _fitting([_describe(message, ticket) for message in messages])
+        readable = [m for m in messages if not (m.is_private and self.hides_notes)]
+        shown = _fitting([_describe(message, ticket) for message in readable])
         result = _summary(ticket) | {
             "customer_email": ticket.customer.email,
             "company": str(ticket.customer.company or ""),
             "messages": shown,
-            "older_messages_left_out": len(messages) - len(shown),
+            "older_messages_left_out": len(readable) - len(shown),
         }
         seen = basis.assignee(ticket) | basis.status(ticket)
         seen |= basis.conversation(ticket, messages, self.mandate)
         private = ticket.key != self.scope.subject or any(
-            message.kind == Message.Kind.NOTE or message.delivery == "failed"
-            for message in messages
+            message.is_private or message.delivery == "failed" for message in readable
         )
-        return Outcome(result, seen, [Source("ticket", ticket.pk)], private)
+        own = [ticket.customer.email] if ticket.key == self.scope.subject else []
+        return Outcome(result, seen, [Source("ticket", ticket.pk)], private, own)
 
 
 class SearchTicketsArguments(Arguments):
@@ -78,6 +81,7 @@ class SearchTickets(Tool[SearchTicketsArguments]):
     description = "Search this customer's tickets, newest first. Other customers' are never found."
     risk = Risk.READ
     arguments = SearchTicketsArguments
+    identifiers = ("key", "assignee")
 
     def check_scope(self) -> None:
         """The search itself is filtered."""
@@ -93,8 +97,13 @@ class SearchTickets(Tool[SearchTicketsArguments]):
         found = list(tickets.order_by("-updated_at", "-pk")[:TICKETS_FOUND])
         return Outcome(
             {"tickets": [_summary(ticket) for ticket in found], "total": tickets.count()},
-            private=any(ticket.key != self.scope.subject for ticket in found),
+            private=any(map(self._may_reveal, found)),
         )
+
+    def _may_reveal(self, ticket: Ticket) -> bool:
+        """The search covers notes, so even a match on the run's own ticket tells of their words."""
+        notes = ticket.messages.filter(kind=Message.Kind.NOTE, shareable=False)
+        return ticket.key != self.scope.subject or (bool(self.args.query) and notes.exists())
 
 
 class SearchHelpArguments(Arguments):
@@ -119,14 +128,18 @@ class SearchHelp(Tool[SearchHelpArguments]):
         return Card(f"Search help for “{self.args.query}”")
 
     def act(self) -> Outcome:
-        found = search.best_articles(self.args.query, ARTICLES_FOUND)
+        best = search.best_articles(self.args.query, ARTICLES_WEIGHED)
+        found = [each for each in best if each.public or not self.hides_notes][:ARTICLES_FOUND]
         articles = [
             {"title": a.title, "public": a.public, "url": a.url, "body": _cut(a.body, ARTICLE_ROOM)}
             for a in found
         ]
         sources = [Source("article", article.pk) for article in found]
         return Outcome(
-            {"articles": articles}, sources=sources, private=not all(a.public for a in found)
+            {"articles": articles},
+            sources=sources,
+            private=not all(article.public for article in found),
+            published=[article.text for article in found if article.public],
         )
 
 
@@ -148,6 +161,8 @@ def _describe(message: Message, ticket: Ticket) -> dict[str, str]:
         "at": message.created_at.isoformat(timespec="minutes"),
         "body": _cut(message.body, MESSAGE_ROOM),
     }
+    if message.kind == Message.Kind.NOTE:
+        return described | {"customer_may_be_told": "yes" if message.shareable else "no"}
     return described | ({"delivery": message.delivery} if message.delivery else {})
 
 

@@ -59,6 +59,7 @@ class IssueRefund(OutsideTool[RefundArguments]):
     risk = Risk.CRITICAL
     arguments = RefundArguments
     facts_model = RefundFacts
+    identifiers = ("order_id",)
     idempotent = True
 
     @cached_property

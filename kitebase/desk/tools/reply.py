@@ -8,12 +8,12 @@ from django.conf import settings
 from pydantic import Field, field_validator
 
 from approvals.cards import Card
-from approvals.policy.outgoing.check import check_outgoing
+from approvals.policy.outgoing.audience import Audience
 from approvals.policy.terms import Finding, Risk
 from approvals.text import clean
 from approvals.tools import Outcome, OutsideTool, register
 from kitebase.desk import mail, tickets
-from kitebase.desk.audience import audience_for
+from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.models import Message
 from kitebase.desk.tools import basis
 from kitebase.desk.tools.ticket_tool import TicketArguments, TicketTool
@@ -26,7 +26,12 @@ class ReplyArguments(TicketArguments):
         min_length=1, max_length=MAX_REPLY, description="The whole e-mail, in plain text."
     )
 
-    _one_line_ending = field_validator("message")(clean)
+    @field_validator("message")
+    @classmethod
+    def _says_something(cls, message: str) -> str:
+        if not any(char.isprintable() and not char.isspace() for char in message):
+            raise ValueError("It has nothing that can be seen")
+        return clean(message)
 
 
 @register
@@ -35,7 +40,8 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     description = (
         "E-mail the ticket's customer. It goes to the address on the ticket and can't be unsent. "
         "A reply is blocked if it repeats an internal note or a staff-only article, or gives "
-        "anyone else's address or phone number."
+        "anyone else's address or phone number, a card number, a secret, or a link that is not "
+        "from a public article."
     )
     risk = Risk.IRREVERSIBLE
     arguments = ReplyArguments
@@ -45,16 +51,24 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     def messages(self) -> list[Message]:
         return self.ticket.conversation()
 
+    @cached_property
+    def audience(self) -> Audience:
+        return audience_for(self.proposal, self.ticket, self.messages, self.policy)
+
     def basis(self) -> Mapping[str, str]:
         return basis.conversation(self.ticket, self.messages, self.mandate)
 
     def check(self) -> Sequence[Finding]:
         # Once the call is under way, the stored text is the one that leaves.
         text = (self.proposal.card if self.proposal.started_at else self.card()).text
-        return check_outgoing(text, audience_for(text, self.ticket, self.messages, self.mandate))
+        return check_reply(text, self.audience)
+
+    def confidential(self) -> Mapping[str, str]:
+        return {} if self.hides_notes else self.audience.private
 
     def card(self) -> Card:
-        customer, subject = self.ticket.customer, self.ticket.subject
+        # A mail program would decode =?...?= into words that the reviewer never saw.
+        customer, subject = self.ticket.customer, self.ticket.subject.replace("=?", "= ?")
         return Card(
             f"Email {customer.account}",
             lines={
