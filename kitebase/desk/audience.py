@@ -50,7 +50,7 @@ def audience_for(
             *(m.body for m in theirs if m.kind == Message.Kind.CUSTOMER),
         ],
         public=[
-            ticket.key,
+            " ".join([ticket.key, *map(str.capitalize, mandate.team)]),
             *(m.body for m in theirs if m.shareable or m.delivery == "sent"),
             *(f"{order.key}: {money.show(order.total, order.currency)}" for order in orders),
         ],
