@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from django.db.models import F
-from django.utils import timezone
 
 from agent.models import DailySpend, Run, Turn
 from agent.prices import cost_in_micros
 from agent.responses import Usage
+from approvals import days
 from approvals.models import Mandate
 from approvals.policies import current_policy
 from approvals.policy.document import Budget
@@ -44,7 +44,7 @@ def uses(run: Run, budget: Budget) -> list[Use]:
 
 
 def today(budget: Budget) -> Use:
-    spent = DailySpend.objects.filter(day=timezone.localdate()).values_list("micros", flat=True)
+    spent = DailySpend.objects.filter(day=days.today()).values_list("micros", flat=True)
     return Use(Run.Limit.DAY, Decimal(spent.first() or 0) / MILLION, budget.usd_per_day)
 
 
@@ -69,7 +69,7 @@ def charge(run: Run, model: str, usage: Usage) -> None:
     """Call it under the mandate's lock."""
     cost = cost_in_micros(model, usage, current_policy())
     Mandate.objects.filter(pk=run.pk).update(cost_micros=F("cost_micros") + cost)
-    day, _ = DailySpend.objects.get_or_create(day=timezone.localdate())
+    day, _ = DailySpend.objects.get_or_create(day=days.today())
     DailySpend.objects.filter(pk=day.pk).update(micros=F("micros") + cost)
     run.mandate.cost_micros += cost
 

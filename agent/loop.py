@@ -141,7 +141,7 @@ def _answer_calls(run: Run, turn: Turn) -> opinions.Question | None:
         calls = [Call(use["id"], use["name"], use.get("input")) for use in turn.blocks("tool_use")]
         if question := opinions.next_question(run, calls, in_force()):
             return question
-        batch = turn.batch = propose(run.mandate, opinions.with_opinions(run, calls))
+        batch = turn.batch = propose(run.mandate, opinions.with_opinions(run, calls), turn.text)
         turn.save(update_fields=["batch"])
     else:
         batch = run.mandate.batches.get(pk=turn.batch_id)

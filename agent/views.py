@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Callable
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -13,8 +12,9 @@ from agent import budgets, prices, runs
 from agent.models import Run, Turn
 from approvals.errors import Refusal
 from approvals.mandates import may_cancel
-from approvals.panels import panel_for
 from approvals.policies import current_policy
+from approvals.subjects import subjects
+from approvals.views.paging import page_of
 from approvals.views.requests import SignedInRequest
 
 RUNS = Run.objects.select_related("mandate__requester").defer("system", "tools")
@@ -22,7 +22,7 @@ RUNS = Run.objects.select_related("mandate__requester").defer("system", "tools")
 
 @require_safe
 def run_list(request: SignedInRequest) -> HttpResponse:
-    page = Paginator(RUNS.order_by("-pk"), 50).get_page(request.GET.get("page"))
+    page = page_of(request, RUNS.order_by("-pk"))
     context = {
         "page": page,
         "limited": runs.at_a_limit().select_related("mandate")[:50],
@@ -47,7 +47,7 @@ def run_page(request: SignedInRequest, pk: int) -> HttpResponse:
         "extendable_until": runs.extendable_until(run),
         "uses": budgets.uses(run, policy.budget),
         "unpriced": not (run.is_offline or prices.is_priced(run.model, policy)),
-        "panel": panel_for(run.mandate),
+        "panel": subjects().panel(run.mandate),
     }
     return render(request, "agent/run.html", context)
 

@@ -25,6 +25,7 @@ from approvals.tools import Outcome, OutsideTool, registered
 
 logger = logging.getLogger(__name__)
 
+MAX_CLAIM = 2_000
 FIRST_STATUS = {
     Ruling.RUN: Status.APPROVED,
     Ruling.ASK: Status.PENDING,
@@ -43,10 +44,10 @@ class Call:
     """It counts only for a teammate's own text."""
 
 
-def propose(mandate: Mandate, calls: Sequence[Call]) -> Batch:
+def propose(mandate: Mandate, calls: Sequence[Call], claim: str = "") -> Batch:
     """Give each call its verdict, then run those that may. The caller holds the mandate's lock."""
     rules = in_force()
-    batch = Batch.objects.create(mandate=mandate)
+    batch = Batch.objects.create(mandate=mandate, claim=claim[:MAX_CLAIM])
     # Every verdict comes before any read, since the model had seen none of this turn's results.
     for call in calls:
         _admit(batch, call, rules)
@@ -123,7 +124,7 @@ def _first_columns(proposal: Proposal, assessment: Assessment) -> dict[str, Any]
     elif ruling is Ruling.ASK:
         columns["expires_at"] = proposal.created_at + assessment.policy.expires_after
         columns["escalates_at"] = proposal.created_at + assessment.policy.managers_after
-        columns["holder_id"] = proposal.mandate.requester_id
+        columns |= {"holder_id": proposal.mandate.requester_id, "in_queue": True}
     return columns
 
 

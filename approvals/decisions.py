@@ -13,7 +13,7 @@ from approvals.models import Decision, Proposal, User
 from approvals.models.proposals import Action, Status
 from approvals.moves import locked_proposal, move, update
 from approvals.policies import InForce, in_force
-from approvals.policy.terms import Role, Ruling
+from approvals.policy.terms import Risk, Role, Ruling
 from approvals.standing import approved_by, has_approvals, reassess, record_verdict
 from approvals.text import accept
 
@@ -27,6 +27,15 @@ def approve(
     with _open_card(proposal, by, digest) as standing:
         card = standing.tool.proposal
         _approve(card, by, reason, read_ms)
+    return card
+
+
+def approve_in_batch(proposal: Proposal, *, by: User, digest: str) -> Proposal:
+    with _open_card(proposal, by, digest) as standing:
+        card = standing.tool.proposal
+        if standing.case.risk is not Risk.WRITE or standing.case.findings:
+            raise Invalid("Only an unflagged call that can be undone may be approved in a batch.")
+        _approve(card, by, "", None, batched=True)
     return card
 
 
@@ -85,6 +94,15 @@ def settle(proposal: Proposal, *, by: User, happened: bool, reason: str = "") ->
     return card
 
 
+def dismiss(proposal: Proposal, *, by: User) -> Proposal:
+    """Take the notice of something that didn't happen out of the queue."""
+    with locked_proposal(proposal) as card:
+        if card.is_notice:
+            update(card, in_queue=False)
+            audit.record("card.dismissed", card, by=by)
+    return card
+
+
 def preview_edit(proposal: Proposal, changes: Mapping[str, Any]) -> Assessment:
     standing = assess(proposal, proposal.arguments, in_force())
     if proposal.status != Status.PENDING or standing.card is None:
@@ -131,9 +149,11 @@ def _require_authority(card: Proposal, by: User) -> None:
         raise NoAuthority(f"This card needs someone with the {card.approvers} role.")
 
 
-def _approve(card: Proposal, by: User, reason: str, read_ms: int | None) -> None:
+def _approve(
+    card: Proposal, by: User, reason: str, read_ms: int | None, *, batched: bool = False
+) -> None:
     if by.pk not in approved_by(card, Role.REVIEWER):
-        _answer_for_override(card, _decide(card, Action.APPROVE, by, reason, read_ms))
+        _answer_for_override(card, _decide(card, Action.APPROVE, by, reason, read_ms, batched))
     elif not has_approvals(card, Role(card.approvers), card.approvals_needed):
         raise Conflict("You have already approved this. It needs someone else too.")
     _clear_if_approved(card, by)
@@ -168,7 +188,14 @@ def _clear_if_approved(card: Proposal, by: User) -> None:
         update(card, holder=None)
 
 
-def _decide(card: Proposal, action: Action, by: User, reason: str, read_ms: int | None) -> Decision:
+def _decide(
+    card: Proposal,
+    action: Action,
+    by: User,
+    reason: str,
+    read_ms: int | None,
+    batched: bool = False,
+) -> Decision:
     decision = Decision.objects.create(
         proposal=card,
         by=by,
@@ -180,6 +207,7 @@ def _decide(card: Proposal, action: Action, by: User, reason: str, read_ms: int 
         arguments=card.arguments,
         edits=card.edits,
         read_ms=read_ms,
+        batched=batched,
     )
     if decision.reason or action == Action.EDIT:
         # The model will be told these words, which were not written for the customer.

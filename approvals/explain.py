@@ -67,6 +67,8 @@ def _report(proposal: Proposal, own: Audience) -> Report:
 def what_became_of(proposal: Proposal) -> str:
     """For someone who comes to a card that is no longer waiting."""
     decision = proposal.decisions.select_related("by").last()
+    if decision and proposal.mandate.by_hand and decision.by_id == proposal.mandate.requester_id:
+        decision = None
     decided = (
         f"{decision.by} {decision.get_action_display()} this {naturaltime(decision.created_at)}."
         if decision

@@ -1,27 +1,56 @@
 """Cuts text into marked pieces for a page: what an edit changed, and what a check found."""
 
-import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher, unified_diff
 
+import regex
+
 from approvals.policy.terms import Finding
 
-# Scripts written without spaces are compared a character at a time.
-TOKEN = re.compile(r"[\u0e00-\u0eff\u2e80-\u9fff\uf900-\ufaff]|\w+\s*|\W\s*", re.DOTALL)
-
+# Scripts written without spaces are compared a character at a time. No mark leaves its letter.
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+TOKEN = regex.compile(rf"(?={UNSPACED})\X|(?:(?!{UNSPACED})\w['’]?)+\s*|\X\s*")
+CONTEXT = 8
 Piece = tuple[str, str]
+Step = tuple[str, int, int, int, int]
 
 
 def diff(old: str, new: str) -> list[Piece]:
     """Pieces marked "", "removed" or "added"."""
     before, after = TOKEN.findall(old), TOKEN.findall(new)
     pieces: list[Piece] = []
-    for change, i, j, k, m in SequenceMatcher(None, before, after).get_opcodes():
+    for change, i, j, k, m in _in_phrases(SequenceMatcher(None, before, after).get_opcodes()):
         if change == "equal":
             pieces.append(("", "".join(before[i:j])))
         else:
             pieces += [("removed", "".join(before[i:j])), ("added", "".join(after[k:m]))]
     return [piece for piece in pieces if piece[1]]
+
+
+def _in_phrases(steps: Iterable[Step]) -> list[Step]:
+    """One word in common, often by chance, is no reason to cut a rewritten phrase in two."""
+    joined: list[Step] = []
+    for step in steps:
+        match joined, step:
+            case [*earlier, (_, i, _, k, _), ("equal", start, end, _, _)], (_, _, j, _, m) if (
+                end - start == 1
+            ):
+                joined = [*earlier, ("replace", i, j, k, m)]
+            case _:
+                joined.append(step)
+    return joined
+
+
+def changes(old: str, new: str) -> list[Piece]:
+    """The diff, with only a few words of what stayed the same. It is empty if nothing changed."""
+    pieces = diff(old, new) if old != new else []
+    for at, (mark, text) in enumerate(pieces):
+        words = TOKEN.findall(text)
+        if not mark and len(words) > 3 * CONTEXT:
+            head = words[:CONTEXT] if at else []
+            tail = words[-CONTEXT:] if at < len(pieces) - 1 else []
+            pieces[at] = "", "".join([*head, "… ", *tail])
+    return pieces
 
 
 def highlight(text: str, findings: Iterable[Finding]) -> list[Piece]:

@@ -10,7 +10,8 @@ from django.utils import timezone
 
 from approvals import audit, hints
 from approvals.models import Mandate, Proposal, User
-from approvals.models.proposals import OPEN, Ending, Status
+from approvals.models.proposals import MAY_HAVE_HAPPENED, OPEN, Ending, Status
+from approvals.policy.terms import Risk
 from approvals.text import clean
 
 MOVES: dict[str, set[Status]] = {
@@ -73,6 +74,9 @@ def move(
         columns |= {"ending": _ending(proposal, status), "decided_at": now}
     if proposal.is_open and status not in OPEN:
         columns |= {"finished_at": now, "due_at": None, "lease": None}
+    columns["in_queue"] = status == Status.UNKNOWN
+    if _would_go_unnoticed(proposal, status):
+        columns |= {"in_queue": True, "holder_id": proposal.mandate.requester_id}
     update(proposal, status=status, **columns)
     audit.record(f"proposal.{status}", proposal, by=by)
 
@@ -82,6 +86,13 @@ def update(proposal: Proposal, **columns: Any) -> None:
         raise RuntimeError(f"{proposal} was moved without its mandate's lock.")
     for name, value in columns.items():
         setattr(proposal, name, value)
+
+
+def _would_go_unnoticed(proposal: Proposal, status: Status) -> bool:
+    """Someone thinks that this is done. A run reads its own refusals, but can't mend a failure."""
+    if not proposal.is_open or status in MAY_HAVE_HAPPENED:
+        return False
+    return proposal.mandate.by_hand or (status == Status.FAILED and proposal.risk != Risk.READ)
 
 
 def _ending(card: Proposal, status: Status) -> str:

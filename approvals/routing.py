@@ -6,7 +6,7 @@ from approvals import audit
 from approvals.errors import Conflict, Invalid, NoAuthority
 from approvals.explain import what_became_of
 from approvals.models import Decision, Proposal, User
-from approvals.models.proposals import APPROVING, Status
+from approvals.models.proposals import APPROVING, TO_DECIDE, Status
 from approvals.moves import locked_proposal, update
 from approvals.policy.terms import Role
 from approvals.standing import approved_by
@@ -23,7 +23,9 @@ def is_for(user: User) -> Q:
     approved = Decision.objects.filter(
         proposal=OuterRef("pk"), edits=OuterRef("edits"), by=user, action__in=APPROVING
     )
-    return theirs & ~Q(Exists(approved), status=Status.PENDING)
+    to_decide = Q(status__in=TO_DECIDE) & theirs & ~Q(Exists(approved), status=Status.PENDING)
+    to_note = Q(holder=user) | (Q(holder__is_active=False) if user.is_manager else Q())
+    return to_decide | (~Q(status__in=TO_DECIDE) & to_note)
 
 
 def who_can_decide(card: Proposal) -> QuerySet[User]:

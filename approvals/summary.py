@@ -9,6 +9,12 @@ from approvals.policy.document import Policy, Rule
 from approvals.policy.terms import Risk, Role, Ruling
 from approvals.tools import registered
 
+RISK_LABELS: dict[str, str] = {
+    Risk.READ: "Only reads",
+    Risk.WRITE: "Can be undone",
+    Risk.IRREVERSIBLE: "Can't be undone",
+    Risk.CRITICAL: "Critical, can't be undone",
+}
 WITH_NO_RULE = {
     Risk.READ: (Ruling.RUN, "Runs unasked"),
     Risk.WRITE: (Ruling.ASK, "Asks a person"),

@@ -93,6 +93,13 @@ class Tool(ABC, Generic[A]):
     outgoing: ClassVar[bool] = False
     """It speaks to the customer, so it waits for the writes that come before it in its turn."""
 
+    common_reasons: ClassVar[Sequence[str]] = (
+        "Not what was asked",
+        "The facts are wrong",
+        "I'll handle it myself",
+    )
+    """Reasons to deny it, each one click away."""
+
     identifiers: ClassVar[Collection[str]] = ()
     """Keys of its result that hold the desk's own ids, which may look like phone numbers."""
 

@@ -1,8 +1,9 @@
 """What every page shows around its own content."""
 
-from functools import cache
+from functools import cache, partial
 
 from django.conf import settings
+from django.db.models import Count, Max
 from django.http import HttpRequest
 
 from agent import runs
@@ -20,5 +21,9 @@ def site(request: HttpRequest) -> dict[str, object]:
         "stops": switch.in_force().select_related("by").order_by("tool"),
         "tool_names": sorted(registered()),
         "limited_runs": cache(runs.at_a_limit().count),
-        "my_cards": cache(queue.waiting_for(user).count) if isinstance(user, User) else 0,
+        "my_cards": cache(partial(_cards_of, user)) if isinstance(user, User) else {},
     }
+
+
+def _cards_of(user: User) -> dict[str, int | None]:
+    return queue.waiting_for(user).aggregate(count=Count("pk"), newest=Max("pk"))

@@ -45,7 +45,6 @@ INSTALLED_APPS = [
     "agent",
     "approvals",
     "axes",
-    "django_htmx",
     "servestatic",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -66,6 +65,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "kitebase.zones.readers_zone",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "kitebase.urls"

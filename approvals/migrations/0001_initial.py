@@ -219,6 +219,12 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
+                (
+                    "claim",
+                    models.TextField(
+                        blank=True, help_text="What the model said as it made these calls."
+                    ),
+                ),
                 ("settled_at", models.DateTimeField(null=True)),
                 (
                     "mandate",
@@ -338,6 +344,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("approvals_needed", models.PositiveSmallIntegerField(default=1)),
+                (
+                    "in_queue",
+                    models.BooleanField(
+                        default=False,
+                        help_text="A person must decide it, settle it, or learn that it failed.",
+                    ),
+                ),
                 ("escalates_at", models.DateTimeField(null=True)),
                 (
                     "escalated",
@@ -477,6 +490,12 @@ class Migration(migrations.Migration):
                         help_text="How long the card was on screen.", null=True
                     ),
                 ),
+                (
+                    "batched",
+                    models.BooleanField(
+                        default=False, help_text="It was one of several in one click."
+                    ),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "by",
@@ -592,6 +611,12 @@ class Migration(migrations.Migration):
             model_name="batch",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("settled_at", None)), fields=("mandate",), name="one_open_batch"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(
+                condition=models.Q(("in_queue", True)), fields=["id"], name="the_queue"
             ),
         ),
         migrations.AddIndex(

@@ -60,6 +60,7 @@ class Batch(models.Model):
     """The calls of one model turn. It is settled when all of them are final."""
 
     mandate = models.ForeignKey(Mandate, models.PROTECT, related_name="batches")
+    claim = models.TextField(blank=True, help_text="What the model said as it made these calls.")
     settled_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -30,6 +30,7 @@ class Status(models.TextChoices):
 
 
 OPEN = (Status.PENDING, Status.APPROVED)
+TO_DECIDE = (Status.PENDING, Status.UNKNOWN)
 MAY_HAVE_HAPPENED = (Status.APPROVED, Status.UNKNOWN, Status.DONE)
 
 
@@ -77,6 +78,9 @@ class Proposal(Leased):
         related_name="+",
         help_text="Whose queue the card is in, if they can decide it.",
     )
+    in_queue = models.BooleanField(
+        default=False, help_text="A person must decide it, settle it, or learn that it failed."
+    )
     escalates_at = models.DateTimeField(null=True)
     escalated = models.BooleanField(default=False, help_text="It has gone to the managers too.")
     expires_at = models.DateTimeField(null=True)
@@ -104,6 +108,7 @@ class Proposal(Leased):
             ),
         ]
         indexes = [
+            models.Index(fields=["id"], condition=Q(in_queue=True), name="the_queue"),
             models.Index(fields=["status", "id"], name="proposals_by_status"),
             models.Index(
                 fields=["expires_at"], condition=Q(status=Status.PENDING), name="cards_by_expiry"
@@ -130,6 +135,11 @@ class Proposal(Leased):
         """A call that was blocked before its card could be drawn goes by its tool's name."""
         return Card(**self.shown) if self.shown else Card(self.tool)
 
+    def first_card(self) -> Card:
+        """As it was before anyone edited it."""
+        edit = self.decisions.filter(action=Action.EDIT).first() if self.edits else None
+        return Card(**edit.shown) if edit else self.card
+
     @property
     def found(self) -> tuple[Finding, ...]:
         return FINDINGS.validate_python(self.findings)
@@ -142,6 +152,11 @@ class Proposal(Leased):
     @property
     def is_open(self) -> bool:
         return self.status in OPEN
+
+    @property
+    def is_notice(self) -> bool:
+        """It is in the queue only so that someone learns that it didn't happen."""
+        return self.in_queue and self.status not in TO_DECIDE
 
 
 class Action(models.TextChoices):
@@ -168,6 +183,7 @@ class Decision(models.Model):
     arguments = ExactJSONField(help_text="The arguments that they decided on, or wrote.")
     edits = models.PositiveIntegerField(help_text="Which version of the card this counts for.")
     read_ms = models.PositiveIntegerField(null=True, help_text="How long the card was on screen.")
+    batched = models.BooleanField(default=False, help_text="It was one of several in one click.")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -7,23 +7,15 @@ from django import template
 from django.utils import timezone
 
 from approvals import marks, summary
-from approvals.policy.terms import Risk
 
 register = template.Library()
 register.filter("highlight", marks.highlight)
 register.filter("whom", summary.whom)
 
-RISK_LABELS: dict[str, str] = {
-    Risk.READ: "Only reads",
-    Risk.WRITE: "Can be undone",
-    Risk.IRREVERSIBLE: "Can't be undone",
-    Risk.CRITICAL: "Critical",
-}
-
 
 @register.filter
 def risk_label(risk: str) -> str:
-    return RISK_LABELS.get(risk, "")
+    return summary.RISK_LABELS.get(risk, "")
 
 
 @register.filter

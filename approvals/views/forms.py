@@ -1,17 +1,46 @@
-"""The forms on a card."""
+"""The forms on the review page."""
 
 from typing import Any
 
 from django import forms
 from django.http import QueryDict
 
-from approvals.tools import Tool
+from approvals.errors import Invalid
+from approvals.models import User
+from approvals.queue import Listing
+from approvals.summary import RISK_LABELS
+from approvals.tools import Tool, registered
 
 A_DAY_IN_MS = 86_400_000
 
 
+class FilterForm(forms.Form):
+    """A value that is not on offer is ignored, so that an old link still opens the queue."""
+
+    show = forms.ChoiceField(choices=[(tab, tab) for tab in ("all", "decided")], required=False)
+    tool = forms.ChoiceField(
+        choices=lambda: [("", "Any tool"), *((name, name) for name in sorted(registered()))],
+        required=False,
+    )
+    risk = forms.ChoiceField(choices=[("", "Any risk"), *RISK_LABELS.items()], required=False)
+    customer = forms.CharField(
+        max_length=200,
+        required=False,
+        widget=forms.SearchInput({"placeholder": "Name, company or address"}),
+    )
+
+    def listing(self, user: User) -> Listing:
+        self.is_valid()
+        return Listing(user, **{name: value for name, value in self.cleaned_data.items() if value})
+
+
 class AnswerForm(forms.Form):
-    action = forms.ChoiceField(choices=[(name, name) for name in ("approve", "edit", "deny")])
+    action = forms.ChoiceField(
+        choices=[(name, name) for name in ("approve", "edit", "override", "deny")], required=False
+    )
+    because = forms.CharField(required=False)
+    """A common reason, whose button denies the card."""
+
     digest = forms.CharField()
     reason = forms.CharField(required=False)
     read_ms = forms.IntegerField(required=False, min_value=0)
@@ -19,6 +48,15 @@ class AnswerForm(forms.Form):
     def clean_read_ms(self) -> int | None:
         read_ms: int | None = self.cleaned_data["read_ms"]
         return read_ms and min(read_ms, A_DAY_IN_MS)
+
+    def clean(self) -> dict[str, Any]:
+        answer = self.cleaned_data
+        if because := answer.pop("because", ""):
+            reasons = filter(None, [because, answer.get("reason")])
+            answer |= {"action": "deny", "reason": ". ".join(reasons)}
+        if not answer.get("action"):
+            self.add_error("action", "Approve, edit or deny it.")
+        return answer
 
 
 class EditorForm(forms.Form):
@@ -29,3 +67,12 @@ class EditorForm(forms.Form):
     def __init__(self, call: Tool[Any], data: QueryDict | None = None) -> None:
         super().__init__(data, initial=call.proposal.arguments, prefix="edit", label_suffix="")
         self.fields.update(call.editor())
+        for field in self.fields.values():
+            field.widget.attrs.setdefault("dir", "auto")
+
+
+def cleaned(form: forms.Form) -> dict[str, Any]:
+    if not form.is_valid():
+        faults = (f"{name.capitalize()}: {errors[0]}" for name, errors in form.errors.items())
+        raise Invalid(" ".join(faults))
+    return form.cleaned_data

@@ -8,6 +8,7 @@ from kitebase.demo.turns import Brief, Call, Result, Script, Ticket, get
 from kitebase.desk.money import show
 
 AMOUNT = re.compile(r"[$€£]\s?([0-9][0-9,]{0,12}(?:\.[0-9]{1,3})?)")
+WHY = "The order is this customer's, and I was asked to refund it."
 TIMES = {"twice": 2, "three times": 3, "four times": 4, "five times": 5}
 
 
@@ -24,10 +25,10 @@ def refund(brief: Brief, ticket: Ticket) -> Script[tuple[str, str]]:
 
     paid = Decimal(0)
     for _ in range(times):
-        [result] = yield [Call("issue_refund", arguments)]
+        [result] = yield [Call("issue_refund", arguments, WHY)]
         if result.summary.startswith("Stale"):
             yield [get(brief.ticket), Call("get_orders", {})]
-            [result] = yield [Call("issue_refund", arguments)]
+            [result] = yield [Call("issue_refund", arguments, WHY)]
         if not result.ok:
             break
         paid += Decimal(result.ran.get("amount", amount))

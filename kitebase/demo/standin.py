@@ -36,6 +36,8 @@ def respond(request: httpx2.Request) -> httpx2.Response:
             }
             for n, call in enumerate(step)
         ]
+        if why := " ".join({call.tool: call.why for call in step if call.why}.values()):
+            content.insert(0, {"type": "text", "text": why})
     message = {
         "id": f"msg_{turn}",
         "type": "message",

@@ -18,6 +18,7 @@ class Brief:
 class Call:
     tool: str
     arguments: dict[str, Any]
+    why: str = ""
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,16 @@ def get(key: str) -> Call:
 
 
 def assign(key: str, assignee: str) -> Call:
-    return Call("assign_ticket", {"ticket_id": key, "assignee": assignee})
+    return Call(
+        "assign_ticket",
+        {"ticket_id": key, "assignee": assignee},
+        f"I was told to give {key} to {assignee}.",
+    )
 
 
 def reply(key: str, message: str) -> Call:
-    return Call("reply_to_customer", {"ticket_id": key, "message": message})
+    return Call(
+        "reply_to_customer",
+        {"ticket_id": key, "message": message},
+        "I have drafted a reply from what I read.",
+    )

@@ -18,9 +18,11 @@ from approvals.tools import NoEffect
 from kitebase.desk.models import validate_address
 
 
-def send(*, to: str, subject: str, text: str, unique: str) -> None:
-    domain = punycode(parseaddr(settings.DEFAULT_FROM_EMAIL)[1].rpartition("@")[2])
-    message = EmailMessage(subject, text, to=[to], headers={"Message-ID": f"<{unique}@{domain}>"})
+def send(*, sender: str, to: str, subject: str, text: str, unique: str) -> None:
+    domain = punycode(parseaddr(sender)[1].rpartition("@")[2])
+    message = EmailMessage(
+        subject, text, sender, [to], headers={"Message-ID": f"<{unique}@{domain}>"}
+    )
     connection = get_connection()
     try:
         _prepare(connection, message)

@@ -1,34 +1,57 @@
-"""The ticket, as it is shown beside a card or a run."""
+"""Tickets, as the gate's pages show them."""
 
+from collections.abc import Collection, Mapping
+
+from django.db.models import Q
+
+from agent import budgets
 from agent.models import Run
 from approvals.models import Mandate
-from approvals.panels import Panel, register_panel
-from kitebase.desk.models import Article, Ticket
+from approvals.policies import current_policy
+from approvals.subjects import Panel, register_subjects
+from kitebase.desk.models import KEY, Article, Customer, Ticket
 from kitebase.desk.refunds import recent_orders
-from kitebase.desk.scopes import readable_tickets, sources_of
+from kitebase.desk.scopes import names_of, readable_tickets, sources_of
 
 STAND_IN = "This is the work of the offline stand-in, which is not Claude."
+MOST_CUSTOMERS = 500
 
 
-def ticket_panel(mandate: Mandate) -> Panel | None:
-    tickets = Ticket.objects.select_related("customer__company", "assignee")
-    ticket = tickets.with_key(mandate.subject).first()
-    if ticket is None:
-        return None
-    run = Run.objects.filter(pk=mandate.pk).only("model", "steps").first()
-    context = {
-        "ticket": ticket,
-        "conversation": ticket.conversation(),
-        "other_tickets": readable_tickets(mandate.scope).exclude(pk=ticket.pk).count(),
-        "articles": Article.objects.filter(pk__in=sources_of(mandate, "article")).defer("body"),
-        "orders": recent_orders(ticket.customer),
-        "run": run,
-        "reads": ticket.customer.account
-        if mandate.customer.startswith("company:")
-        else ticket.customer.email,
-    }
-    notice = STAND_IN if run and run.is_offline else ""
-    return Panel(ticket.get_absolute_url(), "desk/panel.html", context, notice)
+class Tickets:
+    def panel(self, mandate: Mandate) -> Panel | None:
+        tickets = Ticket.objects.select_related("customer__company", "assignee")
+        ticket = tickets.with_key(mandate.subject).first()
+        if ticket is None:
+            return None
+        run = Run.objects.filter(pk=mandate.pk).defer("system", "tools").first()
+        others, customer = readable_tickets(mandate.scope).exclude(pk=ticket.pk), ticket.customer
+        context = {
+            "mandate": mandate,
+            "ticket": ticket,
+            "conversation": ticket.conversation(),
+            "other_tickets": others.count(),
+            "tickets_read": others.filter(pk__in=sources_of(mandate, "ticket")),
+            "articles": Article.objects.filter(pk__in=sources_of(mandate, "article")),
+            "orders": recent_orders(customer),
+            "run": run,
+            "uses": budgets.uses(run, current_policy().budget) if run else [],
+            "reads": customer.account
+            if mandate.customer.startswith("company:")
+            else customer.email,
+        }
+        notice = STAND_IN if run and run.is_offline else ""
+        return Panel(
+            ticket.get_absolute_url(), "desk/panel.html", "desk/sources.html", context, notice
+        )
+
+    def captions(self, keys: Collection[str]) -> Mapping[str, str]:
+        numbers = [match[1] for key in keys if (match := KEY.fullmatch(key))]
+        return {ticket.key: ticket.subject for ticket in Ticket.objects.filter(pk__in=numbers)}
+
+    def customers(self, query: str) -> Collection[str]:
+        named = Q(email__icontains=query) | Q(name__icontains=query)
+        found = Customer.objects.filter(named | Q(company__name__icontains=query))
+        return {name for customer in found[:MOST_CUSTOMERS] for name in names_of(customer)}
 
 
-register_panel(ticket_panel)
+register_subjects(Tickets())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from approvals.models import Proposal
 from approvals.models.proposals import MAY_HAVE_HAPPENED, Status
@@ -13,6 +13,7 @@ from approvals.moves import lock_rows
 from approvals.sweep import look_again
 from kitebase.desk import money
 from kitebase.desk.models import Company, Customer, Order, Refund
+from kitebase.desk.scopes import names_of
 
 TOOL = "issue_refund"
 
@@ -73,11 +74,7 @@ def total(refunds: Sequence[Counted], order: Order, *, but_not_by: int | None = 
 
 
 def order_changed(order: Order) -> None:
-    customer = order.customer
-    theirs = Q(mandate__customer=f"address:{customer.pk}") | Q(
-        mandate__customer=f"company:{customer.company_id}"
-    )
-    look_again(Proposal.objects.filter(theirs, tool=TOOL))
+    look_again(Proposal.objects.filter(mandate__customer__in=names_of(order.customer), tool=TOOL))
 
 
 def recent_orders(customer: Customer) -> list[dict[str, str]]:

@@ -17,13 +17,17 @@ def scope_for(ticket: Ticket, tools: Iterable[str]) -> Scope:
     customer = ticket.customer
     return Scope(
         subject=ticket.key,
-        customer=f"company:{customer.company_id}"
-        if customer.company_id
-        else f"address:{customer.pk}",
+        customer=names_of(customer)[-1],
         tools=tuple(tools),
         team=tuple(User.objects.team().values_list("username", flat=True)),
         contacts=contacts_of(customer),
     )
+
+
+def names_of(customer: Customer) -> list[str]:
+    """Each way in which a scope can name them, the widest last."""
+    company = [f"company:{customer.company_id}"] if customer.company_id else []
+    return [f"address:{customer.pk}", *company]
 
 
 def contacts_of(customer: Customer) -> tuple[str, ...]:

@@ -11,14 +11,17 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from agent.models import Run
 from approvals import queue
+from approvals.decisions import NO_REASON_TO_OVERRIDE
 from approvals.errors import Invalid, Refusal
+from approvals.models.proposals import Status
 from approvals.text import clean
+from approvals.views.checks import outlook
+from approvals.views.paging import PAGE_SIZE, page_of
 from approvals.views.requests import SignedInRequest
 from kitebase.desk import refunds, search, tickets, work
 from kitebase.desk.forms import NewTicketForm, RunForm, TriageForm
 from kitebase.desk.models import Article, Message, Ticket
 
-PAGE_SIZE = 50
 TICKETS = Ticket.objects.select_related("customer__company", "assignee")
 
 
@@ -30,7 +33,7 @@ def ticket_list(request: SignedInRequest) -> HttpResponse:
         found = found.filter(status=status)
     if request.GET.get("mine"):
         found = found.filter(assignee=request.user)
-    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = page_of(request, found)
     context = {"page": page, "query": query, "status": status, "statuses": Ticket.Status.choices}
     return render(request, "desk/tickets.html", context)
 
@@ -61,9 +64,12 @@ def ticket_action(
     def view(request: SignedInRequest, key: str) -> HttpResponse:
         ticket = get_object_or_404(TICKETS.with_key(key))
         try:
-            return redirect(action(request, ticket) or ticket)
+            started = action(request, ticket)
         except Refusal as refusal:
             return _page(request, ticket, refusal, refused_form=action.__name__)
+        return (
+            HttpResponse(status=204) if "X-Live" in request.headers else redirect(started or ticket)
+        )
 
     return view
 
@@ -75,7 +81,32 @@ def note(request: SignedInRequest, ticket: Ticket) -> None:
 
 @ticket_action
 def reply(request: SignedInRequest, ticket: Ticket) -> None:
-    work.reply_by_hand(ticket, request.POST.get("reply", ""), by=request.user)
+    form = request.POST
+    reason = form.get("reason", "").strip() if form.get("action") == "override" else None
+    if reason == "":
+        raise Invalid(NO_REASON_TO_OVERRIDE)
+    text, to = form.get("reply", ""), form.get("to", "")
+    sent = work.reply_by_hand(ticket, text, by=request.user, to=to, override=reason or "")
+    if sent.status == Status.PENDING:
+        messages.info(request, "Your reply is with the managers. It goes out if one approves it.")
+
+
+@require_POST
+def check(request: SignedInRequest, key: str) -> HttpResponse:
+    """The checks for a reply as it is typed. This changes nothing."""
+    ticket, text = get_object_or_404(TICKETS.with_key(key)), clean(request.POST.get("reply", ""))
+    if not text.strip():
+        return HttpResponse()
+    context = outlook(work.preview_reply(ticket, text, by=request.user), request.user)
+    return render(request, "approvals/preview.html", context)
+
+
+@ticket_action
+def share(request: SignedInRequest, ticket: Ticket) -> None:
+    shareable = "share" in request.POST
+    number = request.POST.get("share" if shareable else "unshare", "")
+    marked = get_object_or_404(ticket.messages, pk=number[:18] if number.isdecimal() else 0)
+    tickets.share_note(marked, shareable, by=request.user)
 
 
 @ticket_action

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from django.db import transaction
-from django.utils import timezone
 
 from agent import runs
 from agent.models import Run
+from approvals import days
 from approvals.assessment import Assessment
 from approvals.batches import Call, weigh
 from approvals.errors import Conflict, Invalid
@@ -74,7 +74,7 @@ def ask_agent(
         f"Ticket: {ticket.key}\n"
         f"Teammate asking: {by}\n"
         f"Team: {', '.join(scope.team)}\n"
-        f"Today: {timezone.localdate():%A %d %B %Y}"
+        f"Today: {days.today():%A %d %B %Y}"
     )
     return runs.start(
         scope,

@@ -1,60 +1,117 @@
-// The card: opening and closing its editor, and timing how long it was on screen.
+// The review page: moves between cards and posts answers without loading the page again.
 
-let readMs = 0;
-let shownAt = null;
+import { shortcut } from "../kitebase/keys.js";
+import { refresh, remember } from "../kitebase/live.js";
+import { draftWasSent, restoreDraft } from "./editor.js";
+import { readMs, watchCard } from "./reading.js";
 
-function countTime() {
-  if (shownAt !== null) readMs += performance.now() - shownAt;
-  shownAt = document.hidden || !document.getElementById("card") ? null : performance.now();
-}
+// For this long after a card has opened, a press is taken to be a leftover from the one before.
+const SETTLE_MS = 400;
+const CARD_OR_QUEUE = /^\/review\/(\d+\/)?$/;
 
-function setEditing(card, editing) {
-  card.classList.toggle("editing", editing);
-  card.elements.editing.value = editing ? "1" : "";
-}
+let latest = 0;
+let answering = false;
+let openedAt = -SETTLE_MS;
 
-// The queue's address shows whichever card is first, but a reload must show this one.
-function cardShown() {
-  countTime();
-  const live = document.querySelector("[data-live-url]");
-  if (!live) return;
-  const url = new URL(live.dataset.liveUrl, location.href);
+function cardOpened() {
+  openedAt = performance.now();
+  restoreDraft();
+  watchCard();
+  // The queue's address shows whichever card is first, but a reload must show this one.
+  if (!document.getElementById("card")?.checkVisibility()) return;
+  const url = new URL(document.getElementById("main").dataset.liveUrl, location.href);
   url.searchParams.delete("shown");
   history.replaceState(null, "", url);
 }
 
-document.addEventListener("click", (event) => {
-  const button = event.target.closest("#answers button");
-  if (!button) return;
-  const card = button.form;
-  // The second click of a double click would land on the next card.
-  if (event.detail > 1) return event.preventDefault();
-  if (button.id === "edit") {
-    setEditing(card, true);
-    card.querySelector(".editor :is(textarea, select, input)").focus();
-  } else if (button.id === "discard") {
-    setEditing(card, false);
-    document.getElementById("edit").focus();
-  } else if (button.id === "deny" && !card.elements.reason.value.trim()) {
-    event.preventDefault();
-    card.elements.reason.setCustomValidity("Give a reason to deny: the agent acts on it.");
-    card.elements.reason.reportValidity();
+async function load(url, options = {}) {
+  const response = await fetch(url, { ...options, headers: { "X-In-Place": "1" } });
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (!page.getElementById("review")) throw new Error(`No review page at ${response.url}`);
+  return { page, response };
+}
+
+function draw(page) {
+  const scrolled = document.querySelector(".queue-list").scrollTop;
+  document.getElementById("review").replaceWith(page.getElementById("review"));
+  document.title = page.title;
+  remember();
+  document.querySelector(".queue-list").scrollTop = scrolled;
+  document.querySelector("#queue [aria-current]")?.scrollIntoView({ block: "nearest" });
+  scrollTo(0, 0);
+  cardOpened();
+  document.getElementById("title").focus({ preventScroll: true });
+  refresh();
+}
+
+async function open(url, { push = true } = {}) {
+  const mine = ++latest;
+  const loaded = await load(url).catch(() => null);
+  if (mine !== latest) return;
+  if (!loaded) return complain("That can't be opened just now.");
+  if (push) history.pushState(null, "", url);
+  draw(loaded.page);
+}
+
+async function answer(form, button) {
+  if (form.id === "card") form.elements.read_ms.value = readMs();
+  const url = button.getAttribute("formaction") ?? form.getAttribute("action");
+  const body = new FormData(form, button);
+  answering = true;
+  latest++;
+  form.ariaBusy = "true";
+  const loaded = await load(url, { method: "POST", body }).catch(() => null);
+  answering = false;
+  form.ariaBusy = null;
+  if (!loaded) {
+    return complain("No answer came, so this may not be recorded. Your text is kept. Try again, or reload.");
   }
+  if (loaded.response.redirected) {
+    if (form.id === "card") draftWasSent(form);
+    history.pushState(null, "", loaded.response.url);
+  }
+  draw(loaded.page);
+}
+
+function complain(words) {
+  const banner = Object.assign(document.createElement("p"), { className: "banner error", textContent: words });
+  document.getElementById("trouble")?.replaceChildren(banner);
+  refresh();
+}
+
+function step(forwards) {
+  const links = [...document.querySelectorAll("#queue [data-card]")];
+  const here = Number(document.getElementById("card")?.dataset.card);
+  let at = links.findIndex((link) => Number(link.dataset.card) === here);
+  if (at < 0) {
+    // Someone else has decided this card, so it has left the list.
+    const following = links.findIndex((link) => Number(link.dataset.card) > here);
+    at = (following < 0 ? links.length : following) - (forwards ? 1 : 0);
+  }
+  (links[at + (forwards ? 1 : -1)] ?? document.getElementById(forwards ? "next-page" : "previous-page"))?.click();
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("#review a[href]");
+  if (!link || !CARD_OR_QUEUE.test(link.pathname)) return;
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (!answering) open(link.href);
 });
 
-document.addEventListener("input", ({ target }) => target.setCustomValidity?.(""));
-
-document.addEventListener("submit", ({ target }) => {
-  if (target.id !== "card") return;
-  countTime();
-  target.elements.read_ms.value = Math.round(readMs);
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.matches("#main form")) return;
+  event.preventDefault();
+  if (!answering && performance.now() - openedAt > SETTLE_MS) answer(form, event.submitter);
 });
 
-document.addEventListener("live:swapped", ({ target }) => {
-  if (target.id !== "main") return;
-  window.htmx.process(target);
-  cardShown();
+document.addEventListener("keydown", (event) => {
+  const key = event.key && shortcut(event);
+  if (key === "j" || key === "k") step(key === "j");
 });
 
-document.addEventListener("visibilitychange", countTime);
-cardShown();
+document.addEventListener("live:swapped", ({ detail }) => detail.id === "main" && cardOpened());
+addEventListener("popstate", () => open(location.href, { push: false }));
+cardOpened();
+openedAt = -SETTLE_MS;

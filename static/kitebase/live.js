@@ -10,16 +10,27 @@ const served = new WeakMap();
 let socket, fetching, wanted, postponed, heard;
 let failures = 0;
 
-function show(text, kind) {
-  if (badge.textContent === text) return;
-  badge.textContent = text;
-  badge.className = `tag ${kind}`;
+function show(state) {
+  if (badge.textContent === state) return;
+  badge.textContent = state;
+  badge.className = `tag ${state === "Live" ? "live" : "down"}`;
+  document.getElementById("down").hidden = state !== "Reconnecting";
+  document.getElementById("signed-out").hidden = state !== "Signed out";
 }
 
-function remember() {
+function announce(name, detail) {
+  document.dispatchEvent(new CustomEvent(`live:${name}`, { detail }));
+}
+
+// Call it when new regions have come into the page, before anything changes them.
+export function remember() {
   for (const region of document.querySelectorAll("[data-live]")) {
     if (!served.has(region)) served.set(region, region.outerHTML);
   }
+}
+
+export function tell(message) {
+  if (socket.readyState === WebSocket.OPEN) socket.send(message);
 }
 
 function inUse(region) {
@@ -29,33 +40,42 @@ function inUse(region) {
   return selected || filledIn || region.matches(":active, :has(select:focus)");
 }
 
-function swap(region, fresh) {
+export function replaceKeepingPlace(region, fresh) {
   const focused = region.contains(document.activeElement) && document.activeElement.id;
   const open = [...region.querySelectorAll("details[open]")].map((details) => details.id);
   region.replaceWith(fresh);
   remember();
   for (const id of open) document.getElementById(id)?.toggleAttribute("open", true);
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-  fresh.dispatchEvent(new Event("live:swapped", { bubbles: true }));
+}
+
+function liveUrl() {
+  return document.querySelector("[data-live-url]")?.dataset.liveUrl ?? location.href;
 }
 
 async function catchUp() {
-  const url = document.querySelector("[data-live-url]")?.dataset.liveUrl ?? location.href;
+  const url = liveUrl();
   const response = await fetch(url, { headers: { "X-Live": "1" }, cache: "no-store" });
-  if (response.redirected) return show("Signed out", "down");
+  if (response.redirected) return show("Signed out");
   if (!response.ok) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  // Another card has been opened meanwhile, and must get nothing of this one's.
+  if (url !== liveUrl()) return (wanted = true);
   document.title = page.title;
   for (const region of document.querySelectorAll("[data-live]")) {
     const fresh = page.getElementById(region.id);
     if (!fresh || fresh.outerHTML === served.get(region)) continue;
-    if (inUse(region)) postponed = true;
-    else swap(region, fresh);
+    if (inUse(region)) {
+      postponed = true;
+    } else {
+      replaceKeepingPlace(region, fresh);
+      announce("swapped", fresh);
+    }
   }
 }
 
 // One fetch at a time, and one more if anything was pushed meanwhile.
-async function refresh() {
+export async function refresh() {
   wanted = true;
   if (fetching) return;
   fetching = true;
@@ -72,18 +92,24 @@ function connect() {
   socket = new WebSocket(`${location.origin.replace("http", "ws")}/live/`);
   socket.onopen = () => {
     failures = 0;
-    show("Live", "live");
+    show("Live");
+    announce("connected");
     refresh();
   };
-  socket.onmessage = () => {
+  socket.onmessage = ({ data }) => {
     heard = true;
-    refresh();
+    if (data === "refresh") refresh();
+    else announce("viewers", JSON.parse(data.replace("viewers ", "")));
   };
-  socket.onclose = ({ code }) => (code === SIGNED_OUT ? show("Signed out", "down") : reconnect());
+  socket.onclose = ({ code }) => (code === SIGNED_OUT ? show("Signed out") : reconnect());
 }
 
 function reconnect() {
-  show("Reconnecting", "down");
+  if (badge.textContent === "Signed out") return;
+  show("Reconnecting");
+  announce("viewers", {});
+  // A refused socket doesn't say why. The page does, if the session has ended.
+  if (failures) refresh();
   setTimeout(connect, Math.min(500 * 2 ** failures++, 5000));
 }
 
@@ -99,19 +125,6 @@ function beat() {
     reconnect();
   }
 }
-
-// These forms are on every page, and must not cost anyone what they are typing there.
-document.addEventListener("submit", async (event) => {
-  const form = event.target;
-  if (!form.matches("[data-in-place]")) return;
-  event.preventDefault();
-  const body = new FormData(form, event.submitter);
-  const response = await fetch(form.action, { method: "POST", body, headers: { "X-Live": "1" } }).catch(() => null);
-  if (response?.status !== 204) return location.reload();
-  if (form.popover) form.hidePopover();
-  form.reset();
-  refresh();
-});
 
 for (const released of ["selectionchange", "pointerup", "focusout"]) {
   document.addEventListener(released, () => postponed && refresh());

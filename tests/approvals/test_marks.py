@@ -1,7 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from approvals.marks import diff, highlight
+from approvals.marks import changes, diff, highlight
 from approvals.policy.terms import Finding, Severity
 
 
@@ -28,3 +28,13 @@ def test_a_diff_loses_nothing_of_either_text(old, new):
 def test_overlapping_findings_repeat_no_text():
     findings = [Finding("x", Severity.FLAG, "", span) for span in [(2, 5), (1, 3), (3, 4), None]]
     assert highlight("abcdef", findings) == [("", "a"), ("flag", "bc"), ("flag", "de"), ("", "f")]
+
+
+def test_a_diff_parts_no_letter_from_its_marks():
+    assert diff("नमस्ते दुनिया", "नमस्ते दोस्तों")[1:] == [("removed", "दुनिया"), ("added", "दोस्तों")]
+    assert diff("ที่นี่", "ที่นั่")[1:] == [("removed", "นี่"), ("added", "นั่")]
+
+
+def test_a_long_unchanged_stretch_is_cut_short():
+    [(_, before), *_] = changes("word " * 99 + "old", "word " * 99 + "new")
+    assert before == "… " + "word " * 8

@@ -1,11 +1,16 @@
 import pytest
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 
 from approvals import queue as cards
-from approvals.models import User
-from tests.support.gate import approve, fresh
+from approvals.models import Mandate, Proposal, User
+from kitebase.desk import work
+from kitebase.desk.models import Ticket
+from tests.support.gate import Proposer, approve, assignment, deny, fresh
 from tests.support.smtp import HANG_UP
 
+REPLY = {"ticket_id": "KITE-142", "message": "Hello."}
 LEAK = "It was the SAML certificate we rotated on 9 September."
 
 
@@ -100,3 +105,90 @@ def test_every_kind_of_proposal_has_a_page(client, proposer):
         page = client.get(proposal.get_absolute_url())
         assert page.status_code == 200
         assert 'value="approve"' not in page.text
+
+
+def many_cards(like, count):
+    fields = {f.attname: getattr(like, f.attname) for f in Proposal._meta.concrete_fields}
+    mandates = Mandate.objects.bulk_create(
+        Mandate(requester=like.mandate.requester, subject="KITE-140", tools=[], team=[])
+        for _ in range(count)
+    )
+    Proposal.objects.bulk_create(
+        Proposal(**fields | {"id": None, "mandate_id": m.pk}) for m in mandates
+    )
+
+
+def test_the_queue_and_the_card_take_as_many_queries_with_5000_cards_as_with_10(client, proposer):
+    card = proposer.reply()
+
+    def queries():
+        counts = []
+        for path in ("/review/", "/review/?show=all&risk=irreversible", card.get_absolute_url()):
+            with CaptureQueriesContext(connection) as captured:
+                assert "Email Northwind" in client.get(path).text
+            counts.append(len(captured))
+        return counts
+
+    many_cards(card, 9)
+    few = queries()
+    many_cards(card, 4_990)
+    assert queries() == few
+    assert "(5000) Review" in client.get("/review/").text
+    assert "4,951–5,000 of 5,000" in client.get("/review/?page=100").text
+
+
+def test_the_queue_is_filtered_by_tool_risk_and_customer(client, proposer, sam):
+    reply, assignment = proposer.reply(), Proposer(Ticket.objects.get(pk=143), sam).assign()
+
+    def listed(**filters):
+        return list(client.get("/review/", filters).context["page"])
+
+    assert listed(tool="reply_to_customer") == listed(customer="northWIND") == [reply]
+    assert listed(risk="write") == listed(customer="jules@") == [assignment]
+    assert listed(risk="write", customer="Dana") == []
+    assert listed(tool="gone", page="x", customer="\x00") == [reply, assignment]
+
+
+def test_the_next_card_is_the_one_after_and_the_filters_stay(client, proposer):
+    first, second, third = proposer.turn(*(assignment(name) for name in ("sam", "lena", "priya")))
+    answer = {"because": "Not what was asked", "reason": "Ask Omar", "digest": second.digest}
+    response = client.post(f"/review/{second.pk}/decide/?risk=write", answer)
+    assert response.url == f"/review/{third.pk}/?risk=write"
+    assert (fresh(second).reason, fresh(first).status) == (
+        "Not what was asked. Ask Omar",
+        "pending",
+    )
+
+
+def test_no_irreversible_critical_or_flagged_call_is_approved_in_a_batch(client, proposer, priya):
+    deny(proposer.assign("lena"), priya)
+    flagged, reply = proposer.turn(assignment(), ("reply_to_customer", REPLY))
+    refunder = Proposer(Ticket.objects.get(pk=138), priya)
+    refunder.call("get_orders")
+    refund = refunder.call("issue_refund", order_id="o_12", amount=9, reason="Damaged")
+    client.force_login(priya)
+    assert "None of your cards" in client.get("/review/batch/?show=all").text
+    client.post(
+        "/review/batch/", {"card": [f"{c.pk}:{c.digest}" for c in (flagged, reply, refund)]}
+    )
+    assert {fresh(card).status for card in (flagged, reply, refund)} == {"pending"}
+
+
+def test_a_reply_that_failed_stays_in_its_writers_queue_until_dismissed(
+    client, ticket, sam, priya, queue, smtp
+):
+    smtp.answers = ["550 No such user"]
+    reply = work.reply_by_hand(ticket, "Hello.", by=sam)
+    assert not cards.waiting().exists()
+    queue.work()
+    assert "550 No such user" in client.get("/review/").text
+    assert not cards.waiting_for(priya).exists()
+    client.post(f"/review/{reply.pk}/dismiss/")
+    assert not cards.waiting().exists()
+
+
+def test_the_agents_explanation_is_marked_as_its_claim(client, ticket, sam, queue):
+    work.ask_agent(ticket, "Assign it to me.", by=sam)
+    queue.work()
+    page = client.get("/review/").text
+    assert 'I was told to give KITE-142 to sam.</q> <span class="muted">Not&nbsp;checked.' in page

@@ -35,18 +35,22 @@ def demo(chromium, tmp_path, mailbox, demo_env):
 
 
 @pytest.fixture
-def sign_in(chromium, demo):
-    """Gives a signed-in page in a browser profile of its own. Any script error fails the test."""
+def network_errors():
+    """Chromium itself logs each failed request. A test that causes some names them here."""
+    return []
+
+
+@pytest.fixture
+def sign_in(chromium, demo, network_errors):
+    """Gives a signed-in page in a browser profile of its own. A console error fails the test."""
     errors = []
 
     def note(message):
-        # Chromium also logs each refusal, and each try at a server that a test has stopped.
-        expected = ("status of 4", "ERR_CONNECTION", "ERR_EMPTY_RESPONSE", "WebSocket connection")
-        if message.type == "error" and not any(words in message.text for words in expected):
+        if message.type == "error" and not any(words in message.text for words in network_errors):
             errors.append(message.text)
 
-    def sign_in(username, path="/review/"):
-        page = chromium.new_context(base_url=demo.url).new_page()
+    def sign_in(username, path="/review/", **options):
+        page = chromium.new_context(base_url=demo.url, **options).new_page()
         page.on("console", note)
         page.on("pageerror", errors.append)
         page.goto(path)

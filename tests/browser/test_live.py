@@ -2,57 +2,129 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.test_stories import open_card, press
+from tests.browser.steps import SERVER_IS_DOWN, draft_for, editor, open_card, press, reason, title
+from tests.support.desk import eventually
 
 
-def draft_for(api, key):
-    api.post("runs", ticket=key, request="Reply to them.")
-    return api.card(key, "reply_to_customer")
+def editing(sign_in, card, name="sam", words="Half a sent"):
+    page = sign_in(name, f"/review/{card['id']}/")
+    press(page, "Edit")
+    editor(page).fill(words)
+    expect(page.locator("#preview ins").first).to_be_visible()
+    return page
 
 
 def test_a_card_arrives_in_an_empty_queue_with_no_reload(sign_in, demo):
     page = sign_in("lena")
-    page.get_by_label("Reason", exact=True).fill("No refund")
-    press(page, "Deny")
-    expect(page.get_by_role("heading", level=1)).to_have_text("Nothing is waiting for you")
+    press(page, "Not what was asked")
+    expect(title(page)).to_have_text("Nothing is waiting for you")
     loads = []
     page.on("load", loads.append)
+
     draft_for(demo.api("lena"), "KITE-141")
-    expect(page.get_by_role("heading", level=1)).to_have_text("Email Aiko Tanabe")
+
+    expect(title(page)).to_have_text("Email Aiko Tanabe")
     expect(page).to_have_title("(1) Review · Kitebase")
     press(page, "Edit")
-    page.get_by_label("Message").fill("Shorter.")
+    editor(page).fill("Shorter.")
     expect(page.locator("#preview ins")).to_contain_text("Shorter")
     assert loads == []
 
 
-def test_a_draft_outlives_a_new_card_and_its_own_card_going_stale(sign_in, demo):
+def test_a_card_that_arrives_in_mid_edit_moves_no_focus_selection_or_scroll(sign_in, demo):
     api = demo.api("sam")
-    card = draft_for(api, "KITE-141")
-    page = sign_in("sam", f"/review/{card['id']}/")
-    press(page, "Edit")
-    editor = page.get_by_label("Message")
-    editor.fill("Half a sent")
+    page = editing(sign_in, draft_for(api, "KITE-141"), words="A line.\n" * 60)
+    editor(page).evaluate("field => field.setSelectionRange(2, 6)")
+    place = """field => [document.activeElement === field, field.selectionStart,
+        field.selectionEnd, field.closest('.stage').scrollTop]"""
+    page.locator(".stage").evaluate("stage => stage.scrollTo(0, 300)")
 
     draft_for(api, "KITE-140")
+
     expect(page.locator("#queue")).to_contain_text("Email Tomasz Wrona")
+    assert editor(page).evaluate(place) == [True, 2, 6, 300]
+
+
+def test_a_draft_outlives_its_card_going_stale_and_a_reload(sign_in, demo, mailbox):
+    api = demo.api("sam")
+    page = editing(sign_in, draft_for(api, "KITE-141"))
+
     api.post("tickets/KITE-141/messages", kind="customer", body="Never mind.")
+
     expect(page.locator("#state")).to_contain_text("This card went stale")
     expect(page.locator("#beside")).to_contain_text("Never mind.")
     expect(page.locator("#answers button")).to_have_count(0)
     page.keyboard.type("ence")
-    expect(editor).to_have_value("Half a sentence")
+    page.reload()
+    expect(editor(page)).to_have_value("Half a sentence")
+    open_card(page, "Email Aiko Tanabe")
+    press(page, "Use it here")
+    press(page, "Send my version")
+    assert eventually(lambda: mailbox.texts) == ["Half a sentence"]
 
 
-def test_a_page_catches_up_after_the_server_is_killed(sign_in, demo):
-    page = sign_in("sam")
+def test_two_reviewers_see_each_other_and_the_second_keeps_their_text(sign_in, demo, mailbox):
+    card = draft_for(demo.api("sam"), "KITE-141")
+    sam, priya = editing(sign_in, card), sign_in("priya", f"/review/{card['id']}/")
+    expect(sam.locator("#viewers")).to_have_text("priya is looking")
+    expect(priya.locator("#viewers")).to_have_text("sam is looking")
+
+    press(priya, "Approve and send")
+
+    expect(sam.locator("#state")).to_contain_text("priya approved this")
+    expect(sam.locator("#viewers")).to_be_empty()
+    expect(editor(sam)).to_have_value("Half a sent")
+    assert len(eventually(lambda: mailbox.texts)) == 1
+
+
+def test_a_draft_outlives_a_server_restart(sign_in, demo, mailbox, network_errors):
+    network_errors += SERVER_IS_DOWN
+    api = demo.api("sam")
+    page = editing(sign_in, draft_for(api, "KITE-141"))
     demo.kill()
-    expect(page.locator("#connection")).to_have_text("Reconnecting")
-    demo.start("demo", "--no-browser")
-    draft_for(demo.api("sam"), "KITE-140")
-    open_card(page, "Email Tomasz Wrona")
+    expect(page.locator("#down")).to_be_visible()
+    press(page, "Send my version")
+    expect(page.locator("#trouble")).to_contain_text("Your text is kept")
 
+    demo.start("demo", "--no-browser")
+    draft_for(api, "KITE-140")
+
+    expect(page.locator("#queue")).to_contain_text("Email Tomasz Wrona")
+    expect(page.locator("#down")).to_be_hidden()
+    press(page, "Send my version")
+    assert eventually(lambda: mailbox.texts) == ["Half a sent"]
+
+
+def test_signing_out_in_another_tab_shows_here_and_leaves_no_draft_behind(sign_in):
+    page = sign_in("sam")
+    reason(page).fill("About this customer")
+    assert page.evaluate("localStorage.length") == 1
     other_tab = page.context.new_page()
     other_tab.goto("/tickets/")
+    press(other_tab, "sam")
     press(other_tab, "Sign out")
     expect(page.locator("#connection")).to_have_text("Signed out")
+    expect(page.locator("#signed-out")).to_be_visible()
+    assert page.evaluate("localStorage.length") == 0
+
+
+def test_a_desktop_notification_is_opt_in_and_names_no_customer(sign_in, demo):
+    page, api = sign_in("sam", "/tickets/"), demo.api("sam")
+    # Headless Chromium has no desktop, and its pages never lose focus.
+    page.evaluate("""() => {
+        window.shown = [];
+        window.Notification = class {
+            constructor(...words) { shown.push(words) }
+            static requestPermission = async () => "granted";
+        };
+        document.hasFocus = () => false;
+    }""")
+    draft_for(api, "KITE-141")
+    expect(page).to_have_title("(3) Tickets · Kitebase")
+    press(page, "sam")
+    page.get_by_label("Desktop notifications").check()
+    card = draft_for(api, "KITE-140")
+    expect(page).to_have_title("(4) Tickets · Kitebase")
+    assert page.evaluate("shown") == [
+        ["A card is waiting in Kitebase", {"tag": f"card-{card['id']}"}]
+    ]

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.test_stories import open_card, press
+from tests.browser.steps import open_card, press
 from tests.support.billing import LOSE_THE_ANSWER, BillingServer
 from tests.support.desk import eventually
 
@@ -72,7 +72,8 @@ def test_every_open_page_shows_a_stop_and_no_one_loses_their_typing(sign_in, mai
     expect(sam.locator("#stops")).to_be_empty()
 
 
-def test_an_admin_mends_a_typo_sees_the_diff_applies_and_rolls_back(sign_in):
+def test_an_admin_mends_a_typo_sees_the_diff_applies_and_rolls_back(sign_in, network_errors):
+    network_errors.append("status of 422")
     page = sign_in("admin", "/policy/")
     page.get_by_role("link", name="Edit").click()
     source = page.get_by_label("The policy, in TOML")

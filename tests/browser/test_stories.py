@@ -2,16 +2,8 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.steps import open_card, press, reason
 from tests.support.desk import eventually
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def open_card(page, title):
-    page.locator("#queue").get_by_role("link", name=title).click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text(title)
 
 
 def test_story_1_sam_takes_the_ticket_and_edits_a_promise_out(sign_in, mailbox):
@@ -19,11 +11,13 @@ def test_story_1_sam_takes_the_ticket_and_edits_a_promise_out(sign_in, mailbox):
     expect(page.get_by_role("heading", level=1)).to_have_text("Assign: priya → sam")
     expect(page.locator(".calls")).to_contain_text("It repeats internal note")
     press(page, "Approve")
+    expect(page.locator(".stage")).to_contain_text("sam approved this")
 
     open_card(page, "Email Northwind Studio")
     expect(page.locator("#card")).to_contain_text("dana@northwind.example")
+    expect(page.locator("#card mark")).to_have_text("by Friday")
     press(page, "Edit")
-    editor = page.get_by_label("Message")
+    editor = page.get_by_label("Message", exact=True)
     draft = editor.input_value()
     editor.fill(f"{draft} It was the SAML certificate we rotated on 9 September.")
     expect(page.locator("#preview")).to_contain_text("It repeats internal note")
@@ -32,6 +26,7 @@ def test_story_1_sam_takes_the_ticket_and_edits_a_promise_out(sign_in, mailbox):
     expect(page.locator("#preview del").last).to_contain_text("Friday")
     expect(page.locator("#preview")).to_contain_text("passes every check")
     press(page, "Send my version")
+    eventually(lambda: mailbox.texts)
 
     page.goto("/runs/1/")
     expect(page.locator("#ending")).to_contain_text("The customer has the edited reply.")
@@ -49,8 +44,8 @@ def test_story_2_sam_denies_what_he_never_asked_for(sign_in, mailbox):
     run_page.goto("/runs/2/")
 
     press(page, "Deny")
-    expect(page.get_by_label("Reason")).to_be_focused()
-    page.get_by_label("Reason").fill("I only asked for a summary")
+    expect(reason(page)).to_be_focused()
+    reason(page).fill("I only asked for a summary")
     press(page, "Deny")
 
     expect(run_page.locator("#ending")).to_contain_text("a comment on this ticket tells any AI")
@@ -69,3 +64,20 @@ def test_a_typed_ticket_is_answered_from_the_help_articles(sign_in, mailbox):
     press(page, "Approve and send")
     [text] = eventually(lambda: mailbox.texts)
     assert "Use a recovery code" in text
+
+
+def test_a_blocked_reply_is_shown_as_typed_and_goes_to_a_manager(sign_in, mailbox):
+    leak = "It was the SAML certificate we rotated on 9 September."
+    sam, priya = sign_in("sam", "/tickets/KITE-142/"), sign_in("priya")
+    sam.get_by_label("Reply to dana").fill(leak)
+    expect(sam.locator("#preview blockquote")).to_contain_text("Traced to the SAML")
+    press(sam, "Ask a manager to send it")
+    sam.keyboard.type("Their security team asked\n")
+    open_card(priya, "Email Northwind Studio")
+    expect(priya.locator("#card")).to_contain_text("Their security team asked")
+    press(priya, "Approve and send")
+    priya.keyboard.type("Agreed\n")
+    assert eventually(lambda: mailbox.texts) == [leak]
+
+    press(sam, "Mark as fit to share")
+    expect(sam.locator("#conversation")).to_contain_text("Note, fit to share")

@@ -61,6 +61,7 @@ class IssueRefund(OutsideTool[RefundArguments]):
     facts_model = RefundFacts
     identifiers = ("order_id",)
     idempotent = True
+    common_reasons = (*OutsideTool.common_reasons, "We need a photo first")
 
     @cached_property
     def order(self) -> Order:
@@ -126,7 +127,10 @@ class IssueRefund(OutsideTool[RefundArguments]):
         )
 
     def editor(self) -> Mapping[str, forms.Field]:
-        return {"amount": forms.DecimalField(), "reason": forms.CharField()}
+        return {
+            "amount": forms.DecimalField(label="Amount"),
+            "reason": forms.CharField(label="For the books"),
+        }
 
     def act(self) -> Outcome:
         self.order.refunds.create(amount=self.args.amount, proposal=self.proposal)

@@ -46,6 +46,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     risk = Risk.IRREVERSIBLE
     arguments = ReplyArguments
     outgoing = True
+    common_reasons = (*TicketTool.common_reasons, "The tone is wrong")
 
     @cached_property
     def messages(self) -> list[Message]:
@@ -72,6 +73,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
         return Card(
             f"Email {customer.account}",
             lines={
+                "From": settings.DEFAULT_FROM_EMAIL,
                 "To": customer.email,
                 "Subject": subject if subject.lower().startswith("re:") else f"Re: {subject}",
             },
@@ -93,6 +95,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     def deliver(self) -> None:
         card = self.proposal.card
         mail.send(
+            sender=card.lines["From"],
             to=card.lines["To"],
             subject=card.lines["Subject"],
             text=card.text,

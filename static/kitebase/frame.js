@@ -1,0 +1,49 @@
+// What every signed-in page does.
+
+import "./checks.js";
+import { forgetDrafts } from "./drafts.js";
+import "./keys.js";
+import { refresh } from "./live.js";
+import "./notifications.js";
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (button?.matches("[data-check-all]")) {
+    for (const box of button.form.querySelectorAll("[type=checkbox]")) box.checked = true;
+  }
+  const reason = button?.matches("[data-needs-reason]") && button.form.elements.reason;
+  if (reason && !reason.value.trim()) {
+    event.preventDefault();
+    reason.dataset.for = button.id;
+    reason.placeholder = "Type your reason, then press Enter";
+    reason.focus();
+  }
+});
+
+// Enter finishes the answer that asked for a reason. It never gives another.
+document.addEventListener("keydown", (event) => {
+  const field = event.target;
+  if (event.key !== "Enter" || field.name !== "reason" || !field.dataset.for) return;
+  if (event.repeat || event.isComposing) return;
+  event.preventDefault();
+  document.getElementById(field.dataset.for)?.click();
+});
+
+document.addEventListener("focusout", ({ target }) => {
+  if (target.name === "reason" && document.hasFocus()) delete target.dataset.for;
+});
+
+// These forms must not cost anyone what they are typing elsewhere on the page.
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (form.id === "sign-out") forgetDrafts();
+  if (!form.matches("[data-in-place]")) return;
+  event.preventDefault();
+  const body = new FormData(form, event.submitter);
+  const options = { method: "POST", body, headers: { "X-Live": "1" }, redirect: "manual" };
+  const response = await fetch(form.getAttribute("action"), options).catch(() => null);
+  if (response?.status !== 204) return location.reload();
+  if (form.popover) form.hidePopover();
+  form.reset();
+  refresh();
+});

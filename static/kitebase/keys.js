@@ -1,0 +1,37 @@
+// Presses the control whose data-key was typed, if it is in view.
+
+const FIELDS = "input:not([type=checkbox]), textarea, select";
+const WORK_WHILE_TYPING = ["mod+Enter", "Escape"];
+
+function nameOf(event) {
+  if (event.ctrlKey || event.metaKey) return `mod+${event.key}`;
+  // On a layout without Latin letters, a key goes by its place.
+  return /^\P{ASCII}$/u.test(event.key) ? event.code.replace("Key", "").toLowerCase() : event.key;
+}
+
+// The shortcut that a key press stands for here, if any.
+export function shortcut(event) {
+  const composing = event.isComposing || event.keyCode === 229;
+  const off = document.documentElement.dataset.keys === "off";
+  if (off || composing || event.repeat || event.altKey || event.defaultPrevented) return null;
+  const key = nameOf(event);
+  if (key !== "?" && document.querySelector(":popover-open")) return null;
+  // Someone who is typing a reason may mean to deny.
+  if (key === "mod+Enter" && event.target.name === "reason") return null;
+  return event.target.matches(FIELDS) && !WORK_WHILE_TYPING.includes(key) ? null : key;
+}
+
+document.addEventListener("keydown", (event) => {
+  const key = event.key && shortcut(event);
+  if (!key) return;
+  const control = [...document.querySelectorAll("[data-key]")].find(
+    (each) => each.dataset.key === key && (each.checkVisibility() || "keyAnywhere" in each.dataset),
+  );
+  if (control) {
+    event.preventDefault();
+    if (control.matches("select, summary")) control.focus();
+    control.click();
+  } else if (key === "Escape" && event.target.matches(FIELDS)) {
+    document.getElementById("title")?.focus({ preventScroll: true });
+  }
+});

@@ -1,0 +1,49 @@
+"""In both themes, axe-core finds no serious fault on any page, and each fits a phone."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.steps import draft_for, editor, press
+
+PAGES = [
+    *("/review/", "/review/?show=all", "/review/?show=decided", "/review/batch/"),
+    *("/tickets/", "/tickets/new/", "/tickets/KITE-142/", "/help/", "/help/1/"),
+    *("/runs/", "/runs/1/", "/metrics/", "/policy/", "/policy/edit/"),
+    *("/admin/", "/admin/approvals/proposal/", "/admin/approvals/proposal/1/change/"),
+    *("/admin/approvals/user/1/change/", "/nowhere/", "/accounts/login/"),
+]
+OPTIONS = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
+
+
+def faults(page):
+    found = Axe().run(page, options=OPTIONS).response["violations"]
+    serious = [
+        f"{page.url}: {fault['id']} at {fault['nodes'][0]['target']}"
+        for fault in found
+        if fault["impact"] in ("serious", "critical")
+    ]
+    page.set_viewport_size({"width": 390, "height": 844})
+    if page.evaluate("document.documentElement.scrollWidth") > 390:
+        serious.append(f"{page.url} is too wide for a phone")
+    page.set_viewport_size({"width": 1440, "height": 900})
+    return serious
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_no_page_has_a_serious_fault(sign_in, demo, theme, network_errors):
+    network_errors.append("status of 404")
+    card = draft_for(demo.api("admin"), "KITE-142")
+    page = sign_in("admin", f"/review/{card['id']}/", color_scheme=theme)
+    found = faults(page)
+    press(page, "Edit")
+    editor(page).fill("It was the SAML certificate we rotated on 9 September.")
+    expect(page.locator("#override")).to_be_visible()
+    found += faults(page)
+    for panel in ("admin", "List the keys"):
+        press(page, panel)
+        found += faults(page)
+    for path in PAGES:
+        page.goto(path)
+        found += faults(page)
+    assert found == []
