@@ -25,9 +25,17 @@ ADVANCE = "agent.advance"
 
 @transaction.atomic
 def start(
-    scope: Scope, *, by: User, request: str, mode: Mode, system: str, briefing: str, model: str = ""
+    scope: Scope,
+    *,
+    by: User | None,
+    request: str,
+    mode: Mode,
+    system: str,
+    briefing: str,
+    model: str = "",
+    holder: User | None = None,
 ) -> Run:
-    mandate = mandates.grant(scope, by=by, request=request, mode=mode)
+    mandate = mandates.grant(scope, by=by, request=request, mode=mode, holder=holder)
     run = Run.objects.create(
         mandate=mandate,
         model=model or settings.AGENT_MODEL,

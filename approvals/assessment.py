@@ -81,7 +81,7 @@ def assess(
     tool = registered().get(proposal.tool)
     case = Case(proposal.tool, tool.risk if tool else None, mandate.scope, Mode(mandate.mode))
     closed = proposal.pk is None and proposal.tool in mandate.closed_tools
-    case = replace(case, by_hand=mandate.by_hand, closed=closed)
+    case = replace(case, by_hand=mandate.by_hand, from_mail=mandate.from_mail, closed=closed)
     assessment = Assessment(case, rules.policy, rules.number)
     if tool is None or not is_granted(tool.name, tool.risk, case.scope, case.mode):
         return assessment
@@ -139,8 +139,11 @@ def _examine(assessment: Assessment, call: Tool[Any], override: bool) -> None:
     # Repeats and the card budget weigh a call as it comes in; they undo no card that stands.
     is_new = call.proposal.pk is None and not mandate.by_hand
     history = History.before(call)
+    person = mandate.requester
     asker = RunFacts(
-        requester=mandate.requester.username, requester_role=Role(mandate.requester.role)
+        requester=str(person or ""),
+        requester_role=Role(person.role) if person else Role.REVIEWER,
+        from_mail=mandate.from_mail,
     )
     # A teammate who acts by hand has the ticket in front of them, and no results to go by.
     assessment.basis = {} if mandate.by_hand else call.basis()

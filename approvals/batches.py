@@ -124,7 +124,7 @@ def _first_columns(proposal: Proposal, assessment: Assessment) -> dict[str, Any]
     elif ruling is Ruling.ASK:
         columns["expires_at"] = proposal.created_at + assessment.policy.expires_after
         columns["escalates_at"] = proposal.created_at + assessment.policy.managers_after
-        columns |= {"holder_id": proposal.mandate.requester_id, "in_queue": True}
+        columns |= {"holder_id": proposal.mandate.holder_id, "in_queue": True}
     return columns
 
 

@@ -21,19 +21,29 @@ MAX_REQUEST = 4_000
 
 
 @transaction.atomic
-def grant(scope: Scope, *, by: User, request: str, mode: Mode, by_hand: bool = False) -> Mandate:
+def grant(
+    scope: Scope,
+    *,
+    by: User | None,
+    request: str,
+    mode: Mode,
+    by_hand: bool = False,
+    holder: User | None = None,
+) -> Mandate:
+    """`by` is None when mail asks. Cards go to `holder`, or else to whoever asked."""
     if mode is Mode.UNATTENDED and not current_policy().allow_unattended:
         raise Invalid(
             "The policy doesn't allow unattended runs. An admin can set allow_unattended."
         )
     mandate = draft_mandate(scope, by=by, mode=mode, by_hand=by_hand)
     mandate.request = accept(request, name="request", limit=MAX_REQUEST)
+    mandate.holder = holder or by
     mandate.save()
     audit.record("mandate.granted", mandate, by=by)
     return mandate
 
 
-def draft_mandate(scope: Scope, *, by: User, mode: Mode, by_hand: bool) -> Mandate:
+def draft_mandate(scope: Scope, *, by: User | None, mode: Mode, by_hand: bool) -> Mandate:
     """Unsaved, it serves to weigh a call that no one has made yet."""
     return Mandate(requester=by, by_hand=by_hand, mode=mode, **asdict(scope))
 
@@ -56,7 +66,7 @@ def act_by_hand(
 
 
 def may_cancel(mandate: Mandate, user: User) -> bool:
-    return user.pk == mandate.requester_id or user.is_manager
+    return user.is_manager or mandate.requester_id in (None, user.pk)
 
 
 def cancel(mandate: Mandate, *, by: User) -> None:

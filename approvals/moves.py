@@ -76,7 +76,7 @@ def move(
         columns |= {"finished_at": now, "due_at": None, "lease": None}
     columns["in_queue"] = status == Status.UNKNOWN
     if _would_go_unnoticed(proposal, status):
-        columns |= {"in_queue": True, "holder_id": proposal.mandate.requester_id}
+        columns |= {"in_queue": True, "holder_id": proposal.mandate.holder_id}
     update(proposal, status=status, **columns)
     audit.record(f"proposal.{status}", proposal, by=by)
 

@@ -24,7 +24,9 @@ def is_for(user: User) -> Q:
         proposal=OuterRef("pk"), edits=OuterRef("edits"), by=user, action__in=APPROVING
     )
     to_decide = Q(status__in=TO_DECIDE) & theirs & ~Q(Exists(approved), status=Status.PENDING)
-    to_note = Q(holder=user) | (Q(holder__is_active=False) if user.is_manager else Q())
+    to_note = (
+        Q(holder=user) | Q(holder=None) | (Q(holder__is_active=False) if user.is_manager else Q())
+    )
     return to_decide | (~Q(status__in=TO_DECIDE) & to_note)
 
 

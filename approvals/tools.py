@@ -36,8 +36,9 @@ class Facts(pydantic.BaseModel):
 class RunFacts(Facts):
     """What the rules of every tool may test."""
 
-    requester: str = pydantic.Field(description="The username of whoever asked.")
-    requester_role: Role = pydantic.Field(description="Their role.")
+    requester: str = pydantic.Field(description="The username of whoever asked, or '' for mail.")
+    requester_role: Role = pydantic.Field(description="Their role. For mail, reviewer.")
+    from_mail: bool = pydantic.Field(description="A customer's mail started the run.")
 
 
 class OutOfScope(Exception):

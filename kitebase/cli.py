@@ -11,17 +11,8 @@ from django.core.management import CommandError, execute_from_command_line
 
 from kitebase.database import ensure_ready
 
-NEED_THE_DATABASE = {
-    "changepassword",
-    "createsuperuser",
-    "import_help",
-    "import_orders",
-    "import_tickets",
-    "policy",
-    "serve",
-    "token",
-    "worker",
-}
+NEED_THE_DATABASE = ("changepassword", "createsuperuser", "policy", "serve", "token", "worker")
+WORK_ON_ITS_DATA = ("import_", "export_", "erase_", "verify_")
 
 
 def main() -> None:
@@ -33,7 +24,8 @@ def main() -> None:
     try:
         django.setup()
         only_reads = {"-h", "--help"} & set(arguments) or sys.argv[1:3] == ["policy", "check"]
-        if command in NEED_THE_DATABASE and not only_reads:
+        needs_it = command in NEED_THE_DATABASE or command.startswith(WORK_ON_ITS_DATA)
+        if needs_it and not only_reads:
             # With Redis there may be other processes, so upgrading is the operator's own step.
             ensure_ready(migrate=settings.EMBEDDED)
         execute_from_command_line(sys.argv)

@@ -21,7 +21,20 @@ class Mandate(models.Model):
     Its row is the lock under which all of its proposals move.
     """
 
-    requester = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    requester = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="Empty when a customer's mail started the run.",
+    )
+    holder = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        related_name="+",
+        help_text="Whose queue its cards go to first. Empty for everyone's.",
+    )
     request = models.TextField()
     by_hand = models.BooleanField(default=False)
     mode = models.CharField(max_length=20, choices=choices(Mode))
@@ -49,6 +62,14 @@ class Mandate(models.Model):
 
     def __str__(self) -> str:
         return f"Mandate {self.pk} on {self.subject}"
+
+    @property
+    def from_mail(self) -> bool:
+        return self.requester_id is None
+
+    @property
+    def asker(self) -> str:
+        return str(self.requester or "New mail")
 
     @property
     def scope(self) -> Scope:

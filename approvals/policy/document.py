@@ -78,6 +78,15 @@ class Outgoing(Table):
     second_opinion_model: str = Field("claude-haiku-4-5", min_length=1, max_length=100)
 
 
+class Mail(Table):
+    """What a customer's new mail starts."""
+
+    start_runs: bool = Field(True, strict=True)
+    mode: Annotated[Mode, AnyCase] = Mode.ASK
+    tools: list[str] = ["get_ticket", "search_tickets", "search_help", "reply_to_customer"]
+    runs_per_sender_per_day: Count = 10
+
+
 class Price(Table):
     """US dollars for a million tokens."""
 
@@ -108,6 +117,7 @@ class Policy(Table):
     allow_unattended: bool = Field(False, strict=True)
     budget: Budget = Budget()
     outgoing: Outgoing = Outgoing()
+    mail: Mail = Mail()
     tools: dict[str, ToolSettings] = {}
     prices: dict[str, Price] = {}
     rules: tuple[Rule, ...] = Field((), alias="rule")

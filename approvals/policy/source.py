@@ -10,13 +10,23 @@ import pydantic
 from babel.numbers import list_currencies
 
 from approvals.policy.conditions import Name, fault_in, suggest
-from approvals.policy.document import Budget, Outgoing, Policy, Price, Rule, Table, ToolSettings
+from approvals.policy.document import (
+    Budget,
+    Mail,
+    Outgoing,
+    Policy,
+    Price,
+    Rule,
+    Table,
+    ToolSettings,
+)
 from approvals.policy.terms import Mode, Role, Ruling
 
 MAX_SOURCE = 100_000
 TABLES: dict[object, type[Table]] = {
     "budget": Budget,
     "outgoing": Outgoing,
+    "mail": Mail,
     "tools": ToolSettings,
     "prices": Price,
     "rule": Rule,
@@ -112,6 +122,11 @@ def _faults_in(policy: Policy, vocabulary: Vocabulary) -> Iterator[Fault]:
     for tool in policy.tools:
         if tool not in vocabulary:
             yield ("tools", tool), f"There is no such tool. {suggest(tool, vocabulary)}"
+    for tool in policy.mail.tools if "tools" in policy.mail.model_fields_set else []:
+        if tool not in vocabulary:
+            yield ("mail", "tools"), f"There is no tool {tool!r}. {suggest(tool, vocabulary)}"
+    if policy.mail.mode is Mode.UNATTENDED and not policy.allow_unattended:
+        yield ("mail", "mode"), "It needs allow_unattended = true at the top of the file."
     for number, rule in enumerate(policy.rules):
         for key, message in _faults_in_rule(rule, policy.rules[:number], vocabulary):
             yield ("rule", number, key), message

@@ -30,6 +30,7 @@ class Cause(StrEnum):
     FLAGGED = "flagged"
     OVERRIDE = "override"
     READ_PRIVATE = "read_private"
+    FROM_MAIL = "from_mail"
     OVER_BUDGET = "over_budget"
 
 
@@ -42,6 +43,7 @@ class Case:
     scope: Scope
     mode: Mode = Mode.ASK
     by_hand: bool = False
+    from_mail: bool = False
     closed: bool = False
     argument_fault: str = ""
     scope_fault: str = ""
@@ -198,6 +200,9 @@ def _doubt(case: Case) -> Verdict | None:
     if case.could_leak:
         reason = "The run has read what the customer may not see, and might have paraphrased it."
         return Verdict(Ruling.ASK, Cause.READ_PRIVATE, reason)
+    if case.from_mail and case.risk is Risk.CRITICAL:
+        reason = "It is a critical action in a run that mail started, and a sender can be forged."
+        return Verdict(Ruling.ASK, Cause.FROM_MAIL, reason)
     return None
 
 
