@@ -4,17 +4,23 @@ import json
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
+from channels.db import database_sync_to_async
 from django.conf import settings
+from django.contrib.auth import SESSION_KEY
+from django.http import parse_cookie
+from django.utils.module_loading import import_string
 
 Event = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Event]]
 Send = Callable[[Event], Awaitable[None]]
 Application = Callable[..., Awaitable[None]]
 
+MAX_UPLOAD = 100 * 2**20
+
 
 def limit_size(application: Application) -> Application:
     async def limited(scope: dict[str, Any], receive: Receive, send: Send) -> None:
-        limit, received = settings.DATA_UPLOAD_MAX_MEMORY_SIZE, 0
+        limit, received = await _limit(scope), 0
 
         async def counted() -> Event:
             nonlocal received
@@ -28,6 +34,23 @@ def limit_size(application: Application) -> Application:
         await application(scope, counted, send)
 
     return limited
+
+
+async def _limit(scope: dict[str, Any]) -> int:
+    if scope["method"] == "POST":
+        if scope["path"] == "/api/v1/mail":
+            return int(settings.MAX_MAIL_SIZE)
+        if scope["path"].startswith("/imports/") and await _signed_in(scope):
+            return MAX_UPLOAD
+    return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+
+
+@database_sync_to_async
+def _signed_in(scope: dict[str, Any]) -> bool:
+    """Enough to be lent disk space. The view decides what they may do."""
+    cookies = parse_cookie(dict(scope["headers"]).get(b"cookie", b"").decode("latin-1"))
+    store = import_string(f"{settings.SESSION_ENGINE}.SessionStore")
+    return SESSION_KEY in store(cookies.get(settings.SESSION_COOKIE_NAME))
 
 
 async def _refuse(scope: dict[str, Any], send: Send, limit: int) -> None:

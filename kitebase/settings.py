@@ -211,6 +211,7 @@ AGENT_STAND_IN = "kitebase.demo.standin.respond"
 
 DEFAULT_FROM_EMAIL = _setting("KITEBASE_FROM_EMAIL", "Kitebase Support <support@kitebase.example>")
 MAIL_SIGNATURE = _setting("KITEBASE_SIGNATURE").replace("\\n", "\n")
+MAX_MAIL_SIZE = 40 * 2**20
 EMAIL_TIMEOUT = 30
 if _email_url := _url("EMAIL_URL", *env.EMAIL_SCHEMES):
     globals().update(env.email_url_config(_email_url))

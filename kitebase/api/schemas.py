@@ -11,7 +11,7 @@ from approvals import switch
 from approvals.models import Proposal
 from approvals.policy.terms import Finding, Mode
 from approvals.text import clean
-from kitebase.desk.models import Message, Ticket
+from kitebase.desk.models import Attachment, Message, Ticket
 
 Text = Annotated[
     str, BeforeValidator(lambda value: clean(value) if isinstance(value, str) else value)
@@ -77,13 +77,29 @@ class SwitchOut(BaseModel):
         )
 
 
+class AttachmentOut(BaseModel):
+    name: str
+    content_type: str
+    size: int
+    url: str
+
+    @classmethod
+    def of(cls, attachment: Attachment) -> "AttachmentOut":
+        return cls(
+            name=attachment.name,
+            content_type=attachment.content_type,
+            size=attachment.size,
+            url=attachment.get_absolute_url(),
+        )
+
+
 class MessageOut(BaseModel):
     kind: str
     body: str
     author: str | None
     shareable: bool
-    automatic: bool = False
-    attachments: list[dict[str, Any]] = []
+    automatic: bool
+    attachments: list[AttachmentOut]
     delivery: str | None
     created_at: datetime
 
@@ -94,6 +110,8 @@ class MessageOut(BaseModel):
             body=message.body,
             author=message.author.username if message.author else None,
             shareable=message.shareable,
+            automatic=message.automatic,
+            attachments=[AttachmentOut.of(each) for each in message.attachments.all()],
             delivery=message.delivery or None,
             created_at=message.created_at,
         )

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MinValueValidator, validate_email
 from django.db import models
-from django.db.models import Q
+from django.db.models import Prefetch, Q
 from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils import timezone
@@ -19,6 +19,7 @@ from kitebase.desk import money
 KEY = re.compile(r"KITE-([1-9][0-9]{0,17})", re.IGNORECASE)
 MAX_SUBJECT = 300
 MAX_MESSAGE = 100_000
+MAX_FILE_NAME = 255
 MAX_ARTICLE = 200_000
 
 
@@ -127,7 +128,9 @@ class Ticket(models.Model):
         return f"KITE-{self.pk}"
 
     def conversation(self) -> list["Message"]:
-        return list(self.messages.select_related("author", "proposal__mandate__requester"))
+        messages = self.messages.select_related("author", "proposal__mandate__requester")
+        files = Attachment.objects.defer("content")
+        return list(messages.prefetch_related(Prefetch("attachments", files)))
 
 
 class Message(models.Model):
@@ -147,6 +150,9 @@ class Message(models.Model):
     body = models.TextField()
     shareable = models.BooleanField(
         default=False, help_text="A note that the customer may be told."
+    )
+    automatic = models.BooleanField(
+        default=False, help_text="An auto-reply, a bounce or the like, which no person wrote."
     )
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
@@ -176,6 +182,25 @@ class Message(models.Model):
         if self.kind != self.Kind.REPLY:
             return ""
         return self.DELIVERY.get(self.proposal.status, "failed") if self.proposal else "sent"
+
+
+class Attachment(models.Model):
+    """A file that came with a message. Staff can download it; the agent is told only its name."""
+
+    message = models.ForeignKey(Message, models.CASCADE, related_name="attachments")
+    name = models.CharField(max_length=MAX_FILE_NAME)
+    content_type = models.CharField(max_length=MAX_FILE_NAME, help_text="As its sender gave it.")
+    size = models.PositiveIntegerField(help_text="In bytes.")
+    content = models.BinaryField()
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("attachment", args=[self.pk])
 
 
 class Order(models.Model):

@@ -1,7 +1,8 @@
 """Every change to a ticket, whether a page, the API, an import or a tool asks for it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
@@ -12,8 +13,9 @@ from approvals import audit, hints
 from approvals.errors import Invalid
 from approvals.models import Mandate, Proposal, User
 from approvals.sweep import subject_changed
-from approvals.text import accept
+from approvals.text import accept, clean
 from kitebase.desk.models import (
+    MAX_FILE_NAME,
     MAX_MESSAGE,
     MAX_SUBJECT,
     Customer,
@@ -22,6 +24,13 @@ from kitebase.desk.models import (
     validate_address,
 )
 from kitebase.desk.search import index_ticket
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content_type: str
+    content: bytes
 
 
 def customer_for(email: str, name: str = "") -> Customer:
@@ -45,9 +54,11 @@ def open_ticket(
     assignee: User | None = None,
     at: datetime | None = None,
     imported_as: str = "",
+    automatic: bool = False,
+    attachments: Sequence[File] = (),
 ) -> Ticket:
     at = at or timezone.now()
-    body = accept(body, name="message", limit=MAX_MESSAGE)
+    body = accept(body, name="message", limit=MAX_MESSAGE, required=not attachments)
     ticket = Ticket.objects.create(
         subject=_one_line(accept(subject, name="subject", limit=MAX_SUBJECT)),
         customer=customer_for(customer_email, customer_name),
@@ -57,7 +68,10 @@ def open_ticket(
         created_at=at,
         updated_at=at,
     )
-    ticket.messages.create(kind=Message.Kind.CUSTOMER, body=body, created_at=at)
+    message = ticket.messages.create(
+        kind=Message.Kind.CUSTOMER, body=body, automatic=automatic, created_at=at
+    )
+    _attach(message, attachments)
     index_ticket(ticket)
     hints.refresh_pages()
     return ticket
@@ -71,15 +85,18 @@ def add_message(
     by: User | None = None,
     proposal: Proposal | None = None,
     at: datetime | None = None,
+    automatic: bool = False,
+    attachments: Sequence[File] = (),
 ) -> Message:
     """Put a message on the ticket. This sends nothing; a customer's message reopens the ticket."""
-    body = accept(body, name="message", limit=MAX_MESSAGE)
+    body = accept(body, name="message", limit=MAX_MESSAGE, required=not attachments)
     at = at or timezone.now()
     with _changing(ticket, at) as current:
         message = current.messages.create(
-            kind=kind, body=body, author=by, proposal=proposal, created_at=at
+            kind=kind, body=body, author=by, proposal=proposal, automatic=automatic, created_at=at
         )
-        if kind == Message.Kind.CUSTOMER:
+        _attach(message, attachments)
+        if kind == Message.Kind.CUSTOMER and not automatic:
             current.status = Ticket.Status.OPEN
         index_ticket(current)
     return message
@@ -124,6 +141,17 @@ def _changing(ticket: Ticket, at: datetime) -> Iterator[Ticket]:
         current.save()
         subject_changed(current.key)
     ticket.refresh_from_db()
+
+
+def _attach(message: Message, files: Sequence[File]) -> None:
+    for file in files:
+        message.attachments.create(
+            # The end of a name is kept, since it says what kind of file it is.
+            name=_one_line(clean(file.name))[-MAX_FILE_NAME:] or "attachment",
+            content_type=clean(file.content_type)[:MAX_FILE_NAME],
+            size=len(file.content),
+            content=file.content,
+        )
 
 
 def _one_line(text: str) -> str:

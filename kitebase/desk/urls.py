@@ -1,6 +1,6 @@
 """The desk's routes."""
 
-from django.urls import path
+from django.urls import include, path
 
 from kitebase.desk import views
 
@@ -15,6 +15,8 @@ urlpatterns = [
     path("tickets/<slug:key>/share/", views.share, name="share"),
     path("tickets/<slug:key>/summarise/", views.summarise, name="summarise"),
     path("tickets/<slug:key>/triage/", views.triage, name="triage"),
+    path("attachments/<id:pk>/", views.attachment, name="attachment"),
     path("help/", views.article_list, name="articles"),
     path("help/<id:pk>/", views.article_page, name="article"),
+    path("imports/", include("kitebase.desk.imports.urls")),
 ]

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from agent.models import Run
@@ -20,7 +21,7 @@ from approvals.views.paging import PAGE_SIZE, page_of
 from approvals.views.requests import SignedInRequest
 from kitebase.desk import refunds, search, tickets, work
 from kitebase.desk.forms import NewTicketForm, RunForm, TriageForm
-from kitebase.desk.models import Article, Message, Ticket
+from kitebase.desk.models import Article, Attachment, Message, Ticket
 
 TICKETS = Ticket.objects.select_related("customer__company", "assignee")
 
@@ -134,6 +135,22 @@ def triage(request: SignedInRequest, ticket: Ticket) -> None:
     if "status" in form.changed_data:
         tickets.set_status(ticket, form.cleaned_data["status"])
     messages.info(request, f"{ticket.key} is {ticket.status}, and {ticket.assignee or 'no one'}'s.")
+
+
+@require_safe
+def attachment(request: SignedInRequest, pk: int) -> HttpResponse:
+    file = get_object_or_404(Attachment, pk=pk)
+    return download(file.name, bytes(file.content))
+
+
+def download(name: str, content: bytes) -> HttpResponse:
+    """A stranger's file is never shown or run as a page of ours, whatever type it claims."""
+    headers = {
+        "Content-Type": "application/octet-stream",
+        "Content-Disposition": content_disposition_header(True, name),
+        "Cache-Control": "private, no-store",
+    }
+    return HttpResponse(content, headers=headers)
 
 
 @require_safe
