@@ -8,7 +8,11 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kitebase.settings")
 
 
 def create_app() -> Celery:
-    app = Celery("kitebase", set_as_current=False, include=["agent.tasks", "approvals.tasks"])
+    app = Celery(
+        "kitebase",
+        set_as_current=False,
+        include=["agent.tasks", "approvals.tasks", "kitebase.desk.tasks"],
+    )
     app.config_from_object("django.conf:settings", namespace="CELERY")
     return app
 

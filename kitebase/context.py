@@ -11,6 +11,7 @@ from agent.models import OFFLINE
 from approvals import queue, switch
 from approvals.models import User
 from approvals.tools import registered
+from kitebase.desk.mail import views as mail
 
 
 def site(request: HttpRequest) -> dict[str, object]:
@@ -21,6 +22,7 @@ def site(request: HttpRequest) -> dict[str, object]:
         "stops": switch.in_force().select_related("by").order_by("tool"),
         "tool_names": sorted(registered()),
         "limited_runs": cache(runs.at_a_limit().count),
+        "mail_troubles": cache(mail.troubles),
         "my_cards": cache(partial(_cards_of, user)) if isinstance(user, User) else {},
     }
 

@@ -10,6 +10,8 @@ from django.contrib.auth import SESSION_KEY
 from django.http import parse_cookie
 from django.utils.module_loading import import_string
 
+from kitebase.desk.mail import webhook
+
 Event = Mapping[str, Any]
 Receive = Callable[[], Awaitable[Event]]
 Send = Callable[[Event], Awaitable[None]]
@@ -38,19 +40,26 @@ def limit_size(application: Application) -> Application:
 
 async def _limit(scope: dict[str, Any]) -> int:
     if scope["method"] == "POST":
-        if scope["path"] == "/api/v1/mail":
+        if scope["path"] == webhook.PATH and webhook.is_authorised(
+            _header(scope, b"authorization")
+        ):
             return int(settings.MAX_MAIL_SIZE)
-        if scope["path"].startswith("/imports/") and await _signed_in(scope):
+        if scope["path"].startswith("/imports/") and await database_sync_to_async(_signed_in)(
+            scope
+        ):
             return MAX_UPLOAD
     return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
 
 
-@database_sync_to_async
 def _signed_in(scope: dict[str, Any]) -> bool:
     """Enough to be lent disk space. The view decides what they may do."""
-    cookies = parse_cookie(dict(scope["headers"]).get(b"cookie", b"").decode("latin-1"))
+    cookies = parse_cookie(_header(scope, b"cookie"))
     store = import_string(f"{settings.SESSION_ENGINE}.SessionStore")
     return SESSION_KEY in store(cookies.get(settings.SESSION_COOKIE_NAME))
+
+
+def _header(scope: dict[str, Any], name: bytes) -> str:
+    return str(dict(scope["headers"]).get(name, b"").decode("latin-1"))
 
 
 async def _refuse(scope: dict[str, Any], send: Send, limit: int) -> None:

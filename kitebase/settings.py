@@ -13,6 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 from standardwebhooks.webhooks import EmptyWebhookSecretError, Webhook
 
 from kitebase import home
+from kitebase.desk.mail.account import Account
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -28,6 +29,13 @@ def _url(name: str, *schemes: str) -> str:
     if url and not url.startswith(starts):
         raise ImproperlyConfigured(f"{name} must start with one of {', '.join(starts)}")
     return url
+
+
+def _count(name: str, default: int) -> int:
+    count = _setting(name, str(default))
+    if not count.isdecimal() or int(count) < 1:
+        raise ImproperlyConfigured(f"{name} must be a whole number, 1 or more.")
+    return int(count)
 
 
 DEMO = env.bool("KITEBASE_DEMO", False)
@@ -126,13 +134,14 @@ DATABASES = {"default": _database}
 
 # Tasks and pushes.
 
-_threads = _setting("KITEBASE_RUN_THREADS", "16")
-if not _threads.isdecimal() or int(_threads) < 1:
-    raise ImproperlyConfigured("KITEBASE_RUN_THREADS must be a whole number, 1 or more.")
-RUN_THREADS = int(_threads)
+RUN_THREADS = _count("KITEBASE_RUN_THREADS", 16)
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_ROUTES = {"agent.*": {"queue": "runs"}, "approvals.*": {"queue": "effects"}}
+CELERY_TASK_ROUTES = {
+    "agent.*": {"queue": "runs"},
+    "approvals.*": {"queue": "effects"},
+    "desk.*": {"queue": "effects"},
+}
 # A message that can't be sent is given up at once: the sweep will find its row.
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -212,12 +221,22 @@ AGENT_STAND_IN = "kitebase.demo.standin.respond"
 DEFAULT_FROM_EMAIL = _setting("KITEBASE_FROM_EMAIL", "Kitebase Support <support@kitebase.example>")
 MAIL_SIGNATURE = _setting("KITEBASE_SIGNATURE").replace("\\n", "\n")
 MAX_MAIL_SIZE = 40 * 2**20
+MAIL_ONLY_TO = _setting("KITEBASE_SEND_ONLY_TO").lower().replace(",", " ").split()
+if any("@" in domain for domain in MAIL_ONLY_TO):
+    raise ImproperlyConfigured("KITEBASE_SEND_ONLY_TO must list domains, such as example.com.")
+MAIL_TOKEN = _setting("KITEBASE_MAIL_TOKEN")
+if 0 < len(MAIL_TOKEN) < 20:
+    raise ImproperlyConfigured("KITEBASE_MAIL_TOKEN must have 20 characters or more.")
+# The demo never reads a real mailbox, since it would mark the mail as read.
+_imap_url = "" if DEMO else _url("IMAP_URL", "imaps", "imap")
+IMAP_ACCOUNT = Account.from_url(_imap_url) if _imap_url else None
+POLL_SECONDS = _count("KITEBASE_POLL_SECONDS", 20)
 EMAIL_TIMEOUT = 30
 if _email_url := _url("EMAIL_URL", *env.EMAIL_SCHEMES):
     globals().update(env.email_url_config(_email_url))
     MAIL_FOLDER = None
 else:
-    EMAIL_BACKEND = "kitebase.desk.mail.FolderBackend"
+    EMAIL_BACKEND = "kitebase.desk.mail.outbound.FolderBackend"
     MAIL_FOLDER = HOME / "mail"
 
 # Refunds.

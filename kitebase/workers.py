@@ -13,6 +13,7 @@ from django.db import connection
 from agent import runs
 from approvals import sweep as cards
 from kitebase.celery import create_app
+from kitebase.desk.mail import drafts, inbound, mailbox
 
 logger = logging.getLogger(__name__)
 
@@ -55,6 +56,9 @@ class Threads(BasePool):
 def sweep() -> None:
     cards.sweep()
     runs.sweep()
+    mailbox.sweep()
+    inbound.sweep()
+    drafts.sweep()
 
 
 @contextmanager

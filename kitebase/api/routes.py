@@ -20,6 +20,7 @@ from approvals.models.proposals import Status as ProposalStatus
 from approvals.policy.terms import Mode
 from approvals.text import clean
 from approvals.views.requests import SignedInRequest
+from kitebase.api import mail
 from kitebase.api.schemas import (
     DecisionIn,
     HandOverIn,
@@ -50,6 +51,7 @@ class TokenAuth(HttpBearer):
 
 
 api = NinjaAPI(title="Kitebase", version="1", auth=TokenAuth(), docs_url=None, urls_namespace="api")
+api.add_router("", mail.router)
 
 
 @api.exception_handler(Refusal)

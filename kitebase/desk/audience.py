@@ -31,7 +31,7 @@ def audience_for(
     elsewhere = set(sources_of(mandate, "ticket")) - {ticket.pk}
     read = Message.objects.filter(ticket__in=elsewhere).select_related("ticket", "proposal")
     messages = [*_before(reply, conversation), *read]
-    theirs = [m for m in messages if m.ticket.customer_id == customer.pk]
+    theirs = [m for m in messages if m.ticket.customer_id == customer.pk and not m.is_third_party]
     articles = list(Article.objects.filter(pk__in=sources_of(mandate, "article")))
     orders = customer.orders.order_by("-pk")[:MOST_ORDERS]
 

@@ -14,6 +14,7 @@ from kitebase.desk.refunds import recent_orders
 from kitebase.desk.scopes import names_of, readable_tickets, sources_of
 
 STAND_IN = "This is the work of the offline stand-in, which is not Claude."
+UNREAD_FILES = "The agent did not read the attachments on this ticket."
 MOST_CUSTOMERS = 500
 
 
@@ -25,10 +26,11 @@ class Tickets:
             return None
         run = Run.objects.filter(pk=mandate.pk).defer("system", "tools").first()
         others, customer = readable_tickets(mandate.scope).exclude(pk=ticket.pk), ticket.customer
+        conversation = ticket.conversation()
         context = {
             "mandate": mandate,
             "ticket": ticket,
-            "conversation": ticket.conversation(),
+            "conversation": conversation,
             "other_tickets": others.count(),
             "tickets_read": others.filter(pk__in=sources_of(mandate, "ticket")),
             "articles": Article.objects.filter(pk__in=sources_of(mandate, "article")),
@@ -39,7 +41,10 @@ class Tickets:
             if mandate.customer.startswith("company:")
             else customer.email,
         }
-        notice = STAND_IN if run and run.is_offline else ""
+        notices = [STAND_IN] if run and run.is_offline else []
+        if run and any(message.attachments.all() for message in conversation):
+            notices.append(UNREAD_FILES)
+        notice = " ".join(notices)
         return Panel(
             ticket.get_absolute_url(), "desk/panel.html", "desk/sources.html", context, notice
         )

@@ -13,11 +13,11 @@ from approvals.tools import OutOfScope
 from kitebase.desk.models import Customer, Order, Ticket, TicketQuerySet
 
 
-def scope_for(ticket: Ticket, tools: Iterable[str]) -> Scope:
+def scope_for(ticket: Ticket, tools: Iterable[str], *, company: bool = True) -> Scope:
     customer = ticket.customer
     return Scope(
         subject=ticket.key,
-        customer=names_of(customer)[-1],
+        customer=names_of(customer)[-1 if company else 0],
         tools=tuple(tools),
         team=tuple(User.objects.team().values_list("username", flat=True)),
         contacts=contacts_of(customer),

@@ -87,13 +87,20 @@ def add_message(
     at: datetime | None = None,
     automatic: bool = False,
     attachments: Sequence[File] = (),
+    mail_id: str = "",
 ) -> Message:
     """Put a message on the ticket. This sends nothing; a customer's message reopens the ticket."""
     body = accept(body, name="message", limit=MAX_MESSAGE, required=not attachments)
     at = at or timezone.now()
     with _changing(ticket, at) as current:
         message = current.messages.create(
-            kind=kind, body=body, author=by, proposal=proposal, automatic=automatic, created_at=at
+            kind=kind,
+            body=body,
+            author=by,
+            proposal=proposal,
+            automatic=automatic,
+            mail_id=mail_id,
+            created_at=at,
         )
         _attach(message, attachments)
         if kind == Message.Kind.CUSTOMER and not automatic:

@@ -3,6 +3,7 @@
 from django.urls import include, path
 
 from kitebase.desk import views
+from kitebase.desk.mail import views as mail
 
 urlpatterns = [
     path("tickets/", views.ticket_list, name="tickets"),
@@ -16,6 +17,10 @@ urlpatterns = [
     path("tickets/<slug:key>/summarise/", views.summarise, name="summarise"),
     path("tickets/<slug:key>/triage/", views.triage, name="triage"),
     path("attachments/<id:pk>/", views.attachment, name="attachment"),
+    path("mail/", mail.mail_page, name="mail"),
+    path("mail/<id:pk>/", mail.original, name="original_mail"),
+    path("mail/<id:pk>/retry/", mail.retry, name="retry_mail"),
+    path("mail/<id:pk>/discard/", mail.discard, name="discard_mail"),
     path("help/", views.article_list, name="articles"),
     path("help/<id:pk>/", views.article_page, name="article"),
     path("imports/", include("kitebase.desk.imports.urls")),

@@ -21,6 +21,7 @@ from approvals.views.paging import PAGE_SIZE, page_of
 from approvals.views.requests import SignedInRequest
 from kitebase.desk import refunds, search, tickets, work
 from kitebase.desk.forms import NewTicketForm, RunForm, TriageForm
+from kitebase.desk.mail.addresses import why_not_to
 from kitebase.desk.models import Article, Attachment, Message, Ticket
 
 TICKETS = Ticket.objects.select_related("customer__company", "assignee")
@@ -173,6 +174,7 @@ def _page(
     context = {
         "ticket": ticket,
         "conversation": ticket.conversation(),
+        "not_sending": why_not_to(ticket.customer.email),
         "triage": TriageForm(ticket),
         "run_form": RunForm(request.POST if refused_form == "ask" else None),
         "orders": refunds.recent_orders(ticket.customer),

@@ -14,6 +14,8 @@ from approvals.mandates import act_by_hand, draft_mandate
 from approvals.models import Proposal, User
 from approvals.models.proposals import MAY_HAVE_HAPPENED, Status
 from approvals.policies import in_force
+from approvals.policy.document import Mail
+from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
 from approvals.text import accept
 from approvals.tools import registered
@@ -22,6 +24,7 @@ from kitebase.desk.scopes import scope_for
 from kitebase.desk.tools.reply import MAX_REPLY, ReplyToCustomer
 
 SUMMARY_REQUEST = "Summarise this ticket in two lines."
+MAIL_REQUEST = "The customer has written. Draft a reply, if one is needed."
 
 SYSTEM_PROMPT = """\
 You work tickets at a customer support desk, for the teammate who asks you to.
@@ -70,20 +73,28 @@ def ask_agent(
     if unknown := sorted(set(tools or ()) - set(available)):
         raise Invalid(f"There is no tool named {unknown[0]!r}. Choose from {', '.join(available)}.")
     scope = scope_for(ticket, [name for name in available if tools is None or name in tools])
-    briefing = (
-        f"Ticket: {ticket.key}\n"
-        f"Teammate asking: {by}\n"
-        f"Team: {', '.join(scope.team)}\n"
-        f"Today: {days.today():%A %d %B %Y}"
-    )
     return runs.start(
         scope,
         by=by,
         request=request,
         mode=mode,
         system=SYSTEM_PROMPT,
-        briefing=briefing,
+        briefing=_briefing(scope, str(by)),
         model=model,
+    )
+
+
+def answer_mail(ticket: Ticket, policy: Mail) -> Run:
+    """A sender can be forged, so this run reads nothing of the address's colleagues."""
+    scope = scope_for(ticket, sorted(registered().keys() & policy.tools), company=False)
+    return runs.start(
+        scope,
+        by=None,
+        holder=ticket.assignee,
+        request=MAIL_REQUEST,
+        mode=policy.mode,
+        system=SYSTEM_PROMPT,
+        briefing=_briefing(scope, "the support team"),
     )
 
 
@@ -121,3 +132,12 @@ def reply_by_hand(
     if proposal.status not in (*MAY_HAVE_HAPPENED, Status.PENDING):
         raise Invalid(proposal.reason)
     return proposal
+
+
+def _briefing(scope: Scope, asker: str) -> str:
+    return (
+        f"Ticket: {scope.subject}\n"
+        f"Teammate asking: {asker}\n"
+        f"Team: {', '.join(scope.team)}\n"
+        f"Today: {days.today():%A %d %B %Y}"
+    )

@@ -6,7 +6,8 @@ from approvals import decisions
 from approvals.errors import Conflict
 from approvals.explain import reports
 from approvals.leases import LEASE, MAX_ATTEMPTS
-from kitebase.desk import mail, tickets
+from kitebase.desk import tickets
+from kitebase.desk.mail import outbound
 from kitebase.desk.models import Article, Message
 from tests.support.gate import approve, fresh
 from tests.support.ports import free_port
@@ -64,13 +65,13 @@ def test_a_mail_with_no_answer_is_unknown_and_never_sent_again(approved, smtp, l
 def test_a_worker_that_dies_after_sending_leaves_it_unknown(
     approved, queue, smtp, later, monkeypatch
 ):
-    send = mail.send
+    send = outbound.send
 
-    def send_and_die(**message):
-        send(**message)
+    def send_and_die(*message):
+        send(*message)
         raise SystemExit
 
-    monkeypatch.setattr(mail, "send", send_and_die)
+    monkeypatch.setattr(outbound, "send", send_and_die)
     with pytest.raises(SystemExit):
         queue.work()
     later(LEASE / 2)
@@ -112,7 +113,7 @@ def test_the_outgoing_check_runs_again_at_delivery(proposer, sam, queue, smtp):
 
 def test_with_no_mail_server_it_is_saved_to_a_folder(proposer, sam, queue, settings, tmp_path):
     settings.EMAIL_BACKEND, settings.MAIL_FOLDER = (
-        "kitebase.desk.mail.FolderBackend",
+        "kitebase.desk.mail.outbound.FolderBackend",
         tmp_path / "m",
     )
     card = approve(proposer.reply("Saved."), sam)

@@ -34,6 +34,30 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Mailbox",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.TextField(unique=True)),
+                ("due_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("uid_validity", models.BigIntegerField(default=0)),
+                ("next_uid", models.BigIntegerField(default=1)),
+                ("succeeded_at", models.DateTimeField(null=True)),
+                ("failed_at", models.DateTimeField(null=True)),
+                (
+                    "problem",
+                    models.TextField(blank=True, help_text="Why the last poll that failed did so."),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "mailboxes",
+            },
+        ),
+        migrations.CreateModel(
             name="TicketText",
             fields=[
                 (
@@ -156,6 +180,16 @@ class Migration(migrations.Migration):
                         help_text="An auto-reply, a bounce or the like, which no person wrote.",
                     ),
                 ),
+                (
+                    "mail_id",
+                    models.CharField(
+                        blank=True,
+                        editable=False,
+                        help_text="The Message-ID of its mail.",
+                        max_length=300,
+                    ),
+                ),
+                ("bounced", models.BooleanField(default=False, editable=False)),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "author",
@@ -181,6 +215,114 @@ class Migration(migrations.Migration):
             ],
             options={
                 "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="Mail",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("raw", models.BinaryField()),
+                ("size", models.PositiveBigIntegerField(help_text="In bytes.")),
+                ("digest", models.CharField(help_text="Of its bytes.", max_length=64, unique=True)),
+                (
+                    "road",
+                    models.CharField(
+                        choices=[
+                            ("mailbox", "Mailbox"),
+                            ("webhook", "Webhook"),
+                            ("import", "Import"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                ("received_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "state",
+                    models.CharField(
+                        choices=[
+                            ("saved", "Saved"),
+                            ("filed", "Filed"),
+                            ("set_aside", "Set Aside"),
+                        ],
+                        default="saved",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        help_text="When the sweep takes it up, if unfiled.", null=True
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("problem", models.TextField(blank=True, help_text="Why it is set aside.")),
+                ("sender", models.CharField(blank=True, db_index=True, max_length=254)),
+                ("subject", models.CharField(blank=True, max_length=300)),
+                (
+                    "identity",
+                    models.CharField(blank=True, help_text="Shared by its copies.", max_length=64),
+                ),
+                (
+                    "nature",
+                    models.CharField(
+                        choices=[
+                            ("personal", "Personal"),
+                            ("auto_reply", "Auto-reply"),
+                            ("bounce", "Bounce"),
+                            ("delay", "Delay warning"),
+                            ("automatic", "Automatic"),
+                        ],
+                        default="personal",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "from_customer",
+                    models.BooleanField(default=False, help_text="Its ticket's customer sent it."),
+                ),
+                ("references", models.TextField(blank=True)),
+                (
+                    "full_text",
+                    models.TextField(blank=True, help_text="If history was cut from the message."),
+                ),
+                (
+                    "draft",
+                    models.CharField(
+                        choices=[
+                            ("none", "None"),
+                            ("wanted", "The agent has not read this yet."),
+                            ("read", "Read"),
+                            (
+                                "capped",
+                                "No run was started: this sender has had their runs for the day.",
+                            ),
+                            (
+                                "looping",
+                                "No run was started: a person should look at this exchange first.",
+                            ),
+                        ],
+                        default="none",
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "message",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="mail",
+                        to="desk.message",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+                "base_manager_name": "objects",
             },
         ),
         migrations.CreateModel(
@@ -346,6 +488,22 @@ class Migration(migrations.Migration):
                 violation_error_message="There is already a customer with this address.",
             ),
         ),
+        migrations.AddIndex(
+            model_name="mail",
+            index=models.Index(fields=["state"], name="mail_by_state"),
+        ),
+        migrations.AddIndex(
+            model_name="mail",
+            index=models.Index(fields=["draft"], name="mail_by_draft"),
+        ),
+        migrations.AddConstraint(
+            model_name="mail",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("identity", ""), _negated=True),
+                fields=("identity",),
+                name="mail_counts_once",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="order",
             constraint=models.CheckConstraint(
@@ -372,6 +530,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("imported_as", ""), _negated=True),
                 fields=("imported_as",),
                 name="imported_once",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="message",
+            index=models.Index(
+                condition=models.Q(("mail_id", ""), _negated=True),
+                fields=["mail_id"],
+                name="by_mail_id",
             ),
         ),
     ]

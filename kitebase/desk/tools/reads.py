@@ -9,7 +9,7 @@ from approvals.cards import Card
 from approvals.policy.terms import Risk
 from approvals.tools import Arguments, Outcome, Source, Tool, register
 from kitebase.desk import search
-from kitebase.desk.models import Message, Ticket
+from kitebase.desk.models import Mail, Message, Ticket
 from kitebase.desk.scopes import readable_tickets, ticket_to_read
 from kitebase.desk.tools import basis
 from kitebase.desk.tools.ticket_tool import TicketArguments
@@ -18,6 +18,7 @@ from kitebase.desk.tools.ticket_tool import TicketArguments
 MESSAGE_ROOM = 12_000
 TICKET_ROOM = 60_000
 ARTICLE_ROOM = 8_000
+NAMES_ROOM = 500
 TICKETS_FOUND = 20
 ARTICLES_FOUND = 3
 ARTICLES_WEIGHED = 12
@@ -46,7 +47,13 @@ class GetTicket(Tool[TicketArguments]):
 
     def act(self) -> Outcome:
         ticket, messages = self.ticket, self.ticket.conversation()
-        readable = [m for m in messages if not (m.is_private and self.hides_notes)]
+        readable = [
+            m for m in messages if not (m.is_third_party or (m.is_private and self.hides_notes))
+        ]
+        if self.mandate.from_mail and ticket.key == self.scope.subject:
+            # This run now answers for them, so they start no other.
+            unread = Mail.objects.filter(message__in=messages, draft=Mail.Draft.WANTED)
+            unread.update(draft=Mail.Draft.READ)
         shown = _fitting([_describe(message, ticket) for message in readable])
         result = _summary(ticket) | {
             "customer_email": ticket.customer.email,
@@ -161,6 +168,10 @@ def _describe(message: Message, ticket: Ticket) -> dict[str, str]:
         "at": message.created_at.isoformat(timespec="minutes"),
         "body": _cut(message.body, MESSAGE_ROOM),
     }
+    if message.automatic:
+        described["automatic"] = "yes: no person wrote it"
+    if names := [file.name for file in message.attachments.all()]:
+        described["attachments_you_cannot_open"] = _cut(", ".join(names), NAMES_ROOM)
     if message.kind == Message.Kind.NOTE:
         return described | {"customer_may_be_told": "yes" if message.shareable else "no"}
     return described | ({"delivery": message.delivery} if message.delivery else {})

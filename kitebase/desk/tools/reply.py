@@ -12,8 +12,10 @@ from approvals.policy.outgoing.audience import Audience
 from approvals.policy.terms import Finding, Risk
 from approvals.text import clean
 from approvals.tools import Outcome, OutsideTool, register
-from kitebase.desk import mail, tickets
+from kitebase.desk import tickets
 from kitebase.desk.audience import audience_for, check_reply
+from kitebase.desk.mail import outbound
+from kitebase.desk.mail.addresses import why_not_to
 from kitebase.desk.models import Message
 from kitebase.desk.tools import basis
 from kitebase.desk.tools.ticket_tool import TicketArguments, TicketTool
@@ -78,7 +80,8 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
                 "Subject": subject if subject.lower().startswith("re:") else f"Re: {subject}",
             },
             text="\n\n".join(filter(None, [self.args.message, settings.MAIL_SIGNATURE])),
-            consequence="It goes out exactly as shown, with nothing added.",
+            consequence=why_not_to(customer.email)
+            or "It goes out exactly as shown, with nothing added.",
         )
 
     def editor(self) -> Mapping[str, forms.Field]:
@@ -88,16 +91,14 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
         card = self.proposal.card
         author = self.mandate.requester if self.mandate.by_hand else None
         tickets.add_message(
-            self.ticket, Message.Kind.REPLY, card.text, by=author, proposal=self.proposal
+            self.ticket,
+            Message.Kind.REPLY,
+            card.text,
+            by=author,
+            proposal=self.proposal,
+            mail_id=outbound.message_id(card, self.key),
         )
         return Outcome({"to": card.lines["To"], "subject": card.lines["Subject"]}, private=False)
 
     def deliver(self) -> None:
-        card = self.proposal.card
-        mail.send(
-            sender=card.lines["From"],
-            to=card.lines["To"],
-            subject=card.lines["Subject"],
-            text=card.text,
-            unique=self.key,
-        )
+        outbound.send(Message.objects.get(proposal=self.proposal), self.proposal.card)

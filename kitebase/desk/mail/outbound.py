@@ -14,14 +14,24 @@ from django.utils import timezone
 from django.utils.encoding import force_str, punycode
 from django.utils.text import slugify
 
+from approvals.cards import Card
 from approvals.tools import NoEffect
-from kitebase.desk.models import validate_address
+from kitebase.desk.mail import threads
+from kitebase.desk.mail.addresses import own_address, why_not_to
+from kitebase.desk.models import Message, validate_address
 
 
-def send(*, sender: str, to: str, subject: str, text: str, unique: str) -> None:
-    domain = punycode(parseaddr(sender)[1].rpartition("@")[2])
+def message_id(card: Card, unique: str) -> str:
+    return f"<{unique}@{punycode(parseaddr(card.lines['From'])[1].rpartition('@')[2])}>"
+
+
+def send(reply: Message, card: Card) -> None:
+    """All that a person can read in the mail is taken from the card."""
+    lines = card.lines
+    if refusal := why_not_to(lines["To"]):
+        raise NoEffect(refusal, retry=False)
     message = EmailMessage(
-        subject, text, sender, [to], headers={"Message-ID": f"<{unique}@{domain}>"}
+        lines["Subject"], card.text, lines["From"], [lines["To"]], headers=_headers(reply)
     )
     connection = get_connection()
     try:
@@ -35,6 +45,13 @@ def send(*, sender: str, to: str, subject: str, text: str, unique: str) -> None:
         # The mail's fate is settled by now; a failed goodbye must not cast doubt on it.
         with contextlib.suppress(OSError):
             connection.close()
+
+
+def _headers(reply: Message) -> dict[str, str]:
+    # A provider may replace the Message-ID. A bounce returns this copy of it all the same.
+    ours = {"X-Kitebase-Reply": reply.mail_id, "X-Loop": own_address()}
+    unapproved = {"Auto-Submitted": "auto-replied", "X-Auto-Response-Suppress": "All"}
+    return threads.headers_for(reply) | ours | (unapproved if reply.is_unapproved else {})
 
 
 def _prepare(connection: BaseEmailBackend, message: EmailMessage) -> None:

@@ -1,0 +1,42 @@
+"""What IMAP_URL says. The settings import this, so it knows nothing of the rest."""
+
+from dataclasses import dataclass, field
+from urllib.parse import unquote, urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+PORTS = {"imaps": 993, "imap": 143}
+MALFORMED = (
+    "IMAP_URL must look like imaps://USER:PASSWORD@HOST/FOLDER. "
+    "In a password, write / as %2F, ? as %3F, # as %23 and % as %25."
+)
+
+
+@dataclass(frozen=True)
+class Account:
+    host: str
+    port: int
+    starttls: bool
+    user: str
+    password: str = field(repr=False)
+    folder: str
+
+    @classmethod
+    def from_url(cls, url: str) -> "Account":
+        try:
+            parts = urlsplit(url)
+            port = parts.port or PORTS[parts.scheme]
+        except ValueError:
+            raise ImproperlyConfigured(MALFORMED) from None
+        starttls = parts.scheme == "imap"
+        if not (parts.hostname and parts.username and parts.password):
+            raise ImproperlyConfigured(MALFORMED)
+        if starttls and port == PORTS["imaps"]:
+            raise ImproperlyConfigured(f"For port {port}, IMAP_URL must start with imaps://.")
+        user, password = unquote(parts.username), unquote(parts.password)
+        folder = unquote(parts.path).strip("/") or "INBOX"
+        return cls(parts.hostname, port, starttls, user, password, folder)
+
+    @property
+    def name(self) -> str:
+        return f"{self.folder} of {self.user} at {self.host}"

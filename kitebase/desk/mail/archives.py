@@ -1,0 +1,84 @@
+"""Imports mail from .eml files, mbox files and folders of them."""
+
+import mailbox
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+from typing import IO, Any
+
+from django.conf import settings
+from django.utils import timezone
+
+from approvals.errors import Invalid
+from kitebase.desk.imports.report import Change, Report
+from kitebase.desk.mail import inbound
+from kitebase.desk.mail.reader import read_heading
+from kitebase.desk.models import Mail
+
+Opener = Callable[[], IO[Any]]
+
+SUFFIXES = (".eml", ".mbox", ".mbx")
+MAILDIR = ("cur", "new")
+
+
+def import_mail(paths: Sequence[Path], report: Report) -> None:
+    """Oldest first, whatever the files are called, so that an answer finds its ticket."""
+    with ExitStack() as archives:
+        found: list[tuple[datetime, str, Opener]] = []
+        for path in paths:
+            files = _files_in(path) if path.is_dir() else [path]
+            if not files:
+                report.refuse(path, "It holds no .eml or .mbox file, and no Maildir.")
+            for file in files:
+                try:
+                    found += _dated(_mails_in(file, archives), report)
+                except OSError as error:
+                    report.refuse(file, f"It can't be read: {error.strerror}.")
+        for _, place, opener in sorted(found, key=lambda each: each[0]):
+            mail, is_new = inbound.receive(_read(opener), Mail.Road.IMPORT)
+            if mail.state == Mail.State.SET_ASIDE:
+                report.refuse(place, f"{mail.problem} It is set aside on the Mail page.")
+            else:
+                report.count(Change.ADDED if is_new else Change.UNCHANGED)
+
+
+def _files_in(folder: Path) -> list[Path]:
+    return [
+        path
+        for path in sorted(folder.rglob("[!.]*"))
+        if path.is_file()
+        if path.suffix.lower() in SUFFIXES or path.name == "mbox" or path.parent.name in MAILDIR
+    ]
+
+
+def _mails_in(path: Path, archives: ExitStack) -> Iterator[tuple[str, Opener]]:
+    with path.open("rb") as file:
+        is_mbox = file.read(5) == b"From " and path.suffix.lower() != ".eml"
+    if not is_mbox:
+        yield str(path), partial(path.open, "rb")
+        return
+    archive = archives.enter_context(closing(mailbox.mbox(path, create=False)))
+    for key in archive.iterkeys():
+        yield f"{path}, mail {int(key) + 1}", partial(archive.get_file, key)  # type: ignore[misc]
+
+
+def _dated(
+    mails: Iterator[tuple[str, Opener]], report: Report
+) -> Iterator[tuple[datetime, str, Opener]]:
+    for place, opener in mails:
+        try:
+            yield read_heading(_read(opener)).written_at or timezone.now(), place, opener
+        except Invalid as error:
+            report.refuse(place, error)
+
+
+def _read(opener: Opener) -> bytes:
+    with opener() as file:
+        raw: bytes = file.read(settings.MAX_MAIL_SIZE + 1)
+    if len(raw) > settings.MAX_MAIL_SIZE:
+        raise Invalid(f"It is over the limit of {settings.MAX_MAIL_SIZE // 2**20} MiB.")
+    if not raw.strip():
+        raise Invalid("It is empty.")
+    return raw

@@ -1,0 +1,93 @@
+"""Starts a run for a customer's new mail, so that a draft is waiting when someone looks."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import CharField, Exists, F, OuterRef, QuerySet, Value
+from django.db.models.functions import Cast, Concat
+from django.utils import timezone
+
+from agent import budgets
+from agent.models import Run
+from approvals import hints, switch
+from approvals.models import Mandate
+from approvals.moves import lock_rows
+from approvals.policies import current_policy
+from approvals.policy.document import Policy
+from approvals.sweep import AT_ONCE
+from kitebase.desk import work
+from kitebase.desk.models import Customer, Mail, Message, Ticket
+
+START = "desk.start_draft"
+DAY = timedelta(days=1)
+MOST_UNAPPROVED = 5
+
+
+def want(mail: Mail, ticket: Ticket) -> None:
+    """Call it in the transaction that saves the mail."""
+    if current_policy().mail.start_runs:
+        mail.draft = Mail.Draft.WANTED
+        hints.enqueue(START, ticket.pk)
+
+
+@transaction.atomic
+def start(ticket_id: int) -> None:
+    """One run answers all of the ticket's unread mail. A repeated message finds none."""
+    # The sender's row is the lock, since their cap spans their tickets.
+    lock_rows(Customer.objects.filter(tickets=ticket_id))
+    policy = current_policy()
+    unread = list(_unread().filter(message__ticket=ticket_id))
+    if not unread or _must_wait(policy):
+        return
+    ticket = Ticket.objects.select_related("customer", "assignee").get(pk=ticket_id)
+    outcome = _outcome(ticket, max(mail.message_id or 0 for mail in unread), policy)
+    if outcome == Mail.Draft.READ:
+        work.answer_mail(ticket, policy.mail)
+    Mail.objects.filter(pk__in=[mail.pk for mail in unread]).update(draft=outcome)
+    hints.refresh_pages()
+
+
+def sweep() -> None:
+    """Finds the mail that a run left unread, or that a lost message or a limit held back."""
+    waiting = _unread().order_by("message__ticket").values_list("message__ticket", flat=True)
+    if (found := list(waiting.distinct()[:AT_ONCE])) and not _must_wait(current_policy()):
+        for ticket_id in found:
+            hints.enqueue(START, ticket_id)
+
+
+def _unread() -> QuerySet[Mail]:
+    """Mail that wants a draft, on tickets where no run is under way."""
+    under_way = Run.objects.filter(
+        mandate__subject=_key(OuterRef("message__ticket")),
+        status__in=[Run.Status.RUNNING, Run.Status.WAITING],
+    )
+    return Mail.objects.filter(~Exists(under_way), draft=Mail.Draft.WANTED)
+
+
+def _must_wait(policy: Policy) -> bool:
+    spent = budgets.today(policy.budget)
+    return switch.agent_is_stopped() or spent.used >= spent.allowed
+
+
+def _outcome(ticket: Ticket, newest: int, policy: Policy) -> Mail.Draft:
+    """A capped mail gets no run later either: that would only slow a loop down, and not end it."""
+    replies = [m for m in ticket.conversation() if m.delivery not in ("", "failed")]
+    is_answered = ticket.status != Ticket.Status.OPEN or (replies and replies[-1].pk > newest)
+    if is_answered or not policy.mail.start_runs:
+        return Mail.Draft.NONE
+    today = Mandate.objects.filter(
+        requester=None,
+        subject__in=ticket.customer.tickets.values(key=_key(F("pk"))),
+        created_at__gt=timezone.now() - DAY,
+    )
+    if today.count() >= policy.mail.runs_per_sender_per_day:
+        return Mail.Draft.CAPPED
+    return Mail.Draft.LOOPING if _no_one_is_watching(replies) else Mail.Draft.READ
+
+
+def _key(ticket_id: F) -> Concat:
+    return Concat(Value("KITE-"), Cast(ticket_id, CharField()))
+
+
+def _no_one_is_watching(replies: list[Message]) -> bool:
+    return sum(reply.is_unapproved for reply in replies[-MOST_UNAPPROVED:]) == MOST_UNAPPROVED

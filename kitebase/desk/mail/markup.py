@@ -1,0 +1,48 @@
+"""Turns an HTML mail into plain text, so that nothing of it is ever rendered or loaded."""
+
+from bs4 import BeautifulSoup, Tag
+
+from approvals.errors import Invalid
+from kitebase.desk.imports.plain_text import HEADINGS, plain_text
+
+MAX_TAGS = 30_000
+MAX_DEPTH = 150
+UNSEEN = ["script", "style", "template", "title"]
+# Mail uses tables and headings for layout, so they are read as plain blocks.
+LAYOUT = ["table", "tr", *HEADINGS]
+
+
+def html_to_text(html: str) -> str:
+    if html.count("<") > MAX_TAGS:
+        raise Invalid(f"Its HTML has more than {MAX_TAGS:,} tags.")
+    page = BeautifulSoup(f"<div>{html}", "html.parser")
+    if _is_too_deep(page):
+        raise Invalid(f"Its HTML is nested more than {MAX_DEPTH} deep.")
+    for tag in reversed(page.find_all()):
+        if tag.name in UNSEEN:
+            tag.clear()
+        elif tag.name in LAYOUT:
+            tag.name = "div"
+        elif tag.name in ("td", "th"):
+            tag.name = "span"
+            tag.insert(0, " ")
+        elif tag.name == "blockquote":
+            _mark_as_quoted(tag)
+    return plain_text(page)
+
+
+def _is_too_deep(page: Tag) -> bool:
+    level = [page]
+    for _ in range(MAX_DEPTH + 2):
+        level = [child for tag in level for child in tag.children if isinstance(child, Tag)]
+    return bool(level)
+
+
+def _mark_as_quoted(quote: Tag) -> None:
+    """One mark is enough for a quote within a quote."""
+    if quote.find_parent("blockquote"):
+        return
+    lines = plain_text(quote).split("\n")
+    quote.clear()
+    for line in lines:
+        quote.extend([f"> {line}", Tag(name="br")])

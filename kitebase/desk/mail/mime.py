@@ -1,0 +1,139 @@
+"""Parses a mail's bytes, within limits, and takes its parts apart into text and files."""
+
+import codecs
+import mimetypes
+import re
+from collections.abc import Iterator
+from email.headerregistry import HeaderRegistry, UnstructuredHeader
+from email.message import MIMEPart
+from email.parser import BytesParser
+from email.policy import EmailPolicy
+from itertools import count
+from typing import cast
+
+import webencodings
+
+from approvals.errors import Invalid
+from approvals.text import clean
+from kitebase.desk.mail.markup import html_to_text
+from kitebase.desk.tickets import File
+
+MAX_PARTS = 500
+MAX_DEPTH = 30
+MAX_HEADER = 4_000
+MAX_HEADERS = 256 * 2**10
+TEXTS = ("text/plain", "text/html")
+# Where format=flowed has wrapped a line that is neither quoted nor a signature's dashes.
+SOFT_BREAK = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
+
+
+@codecs.register
+def _web_codec(name: str) -> codecs.CodecInfo | None:
+    """Teaches Python the names that mail programs use in headers, such as windows-874."""
+    encoding = webencodings.lookup(name.replace("_", "-"))
+    return encoding.codec_info if encoding else None
+
+
+class Policy(EmailPolicy):
+    def header_fetch_parse(self, name: str, value: str) -> str:
+        """Headers are parsed in quadratic time, so a long one is cut first."""
+        return super().header_fetch_parse(name, value[:MAX_HEADER])  # type: ignore[no-any-return]
+
+
+def _policy() -> Policy:
+    headers = HeaderRegistry()
+    # Their own parsers raise on some of what real programs write.
+    for name in ("date", "message-id"):
+        headers.map_to_type(name, UnstructuredHeader)  # type: ignore[arg-type]
+    return Policy(header_factory=headers, refold_source="none")
+
+
+POLICY = _policy()
+
+
+def parse_headers(raw: bytes) -> MIMEPart:
+    return _parsed(raw[:MAX_HEADERS], MIMEPart, headers_only=True)
+
+
+def parse(raw: bytes) -> MIMEPart:
+    parts = count(1)
+
+    class Part(MIMEPart):
+        depth = 0
+
+        def attach(self, part: "Part") -> None:  # type: ignore[override]
+            part.depth = self.depth + 1
+            if part.depth > MAX_DEPTH:
+                raise Invalid(f"Its parts are nested more than {MAX_DEPTH} deep.")
+            if next(parts) > MAX_PARTS:
+                raise Invalid(f"It has more than {MAX_PARTS} parts.")
+            super().attach(part)
+
+    if len(raw) > MAX_HEADERS and not re.search(rb"\n\r?\n", raw[:MAX_HEADERS]):
+        raise Invalid(f"Its headers are over the limit of {MAX_HEADERS // 2**10} KiB.")
+    return _parsed(raw, Part)
+
+
+def header(mail: MIMEPart, name: str) -> str:
+    """Decoded and on one line, or empty if it is absent."""
+    return " ".join(clean(str(mail.get(name, ""))).split())
+
+
+def children(part: MIMEPart) -> list[MIMEPart]:
+    return part.get_payload() if part.is_multipart() else []  # type: ignore[return-value]
+
+
+def text_of(part: MIMEPart) -> str:
+    """What a mail program would show. Of alternatives, the first with any words is the plainest."""
+    if _is_file(part):
+        return ""
+    if not part.is_multipart():
+        return _decoded(part)
+    texts = filter(None, map(text_of, _shown(part)))
+    return next(texts, "") if part.get_content_subtype() == "alternative" else "\n\n".join(texts)
+
+
+def files_of(part: MIMEPart) -> Iterator[File]:
+    if not _is_file(part):
+        for child in _shown(part):
+            yield from files_of(child)
+        return
+    kind = part.get_content_type()
+    content = b"".join(mail.as_bytes() for mail in children(part)) or _payload(part)
+    name = part.get_filename() or f"attachment{mimetypes.guess_extension(kind) or ''}"
+    yield File(name, kind, content)
+
+
+def _parsed(raw: bytes, part: type[MIMEPart], *, headers_only: bool = False) -> MIMEPart:
+    # An editor may have put a byte-order mark or empty lines before the first header.
+    raw = raw.removeprefix(codecs.BOM_UTF8).lstrip()
+    return cast(MIMEPart, BytesParser(part, policy=POLICY).parsebytes(raw, headers_only))
+
+
+def _shown(part: MIMEPart) -> list[MIMEPart]:
+    """Only the first part of a report is meant for people."""
+    return children(part)[:1] if part.get_content_subtype() == "report" else children(part)
+
+
+def _is_file(part: MIMEPart) -> bool:
+    if part.get_content_maintype() == "multipart":
+        return False
+    return part.get_content_type() not in TEXTS or part.is_attachment() or bool(part.get_filename())
+
+
+def _payload(part: MIMEPart) -> bytes:
+    payload = part.get_payload(decode=True)
+    return payload if isinstance(payload, bytes) else b""
+
+
+def _decoded(part: MIMEPart) -> str:
+    encoding = webencodings.lookup(part.get_content_charset("")) or webencodings.UTF8
+    text = clean(webencodings.decode(_payload(part), encoding)[0])
+    if part.get_content_subtype() == "html":
+        return html_to_text(text)
+    if str(part.get_param("format")).lower() == "flowed":
+        text = SOFT_BREAK.sub(
+            r"\1" if str(part.get_param("delsp")).lower() == "yes" else r"\1 ", text
+        )
+    # Apple Mail leaves this character where a file stood.
+    return text.replace("\N{OBJECT REPLACEMENT CHARACTER}", "").strip()

@@ -1,0 +1,190 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from approvals.errors import Invalid
+from kitebase.desk.mail.reader import read
+from kitebase.desk.models import MAX_MESSAGE
+from tests.support.letters import ANN, DESK, compose, report
+
+ON = "On Mon, 5 Oct 2026 at 09:14, Support <support@kitebase.example> wrote:"
+OUTLOOK = "From: Support <support@kitebase.example>\nSent: 5 October 2026 09:14\nSubject: Hi\n\nOld"
+
+
+def body_of(text, subject="Re: Locked out"):
+    return read(bytes(compose(text, subject=subject))).body
+
+
+def raw(headers, body=b"Hello"):
+    return b"From: ann@fern.example\n" + headers + b"\n\n" + body
+
+
+def html(markup):
+    return read(raw(b"Subject: Re: Hi\nContent-Type: text/html", markup.encode()))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"New\n\n{ON}\n> Old\n>\n> > Older",
+        f"{ON}\n> Old\n\nNew",
+        "New\n\nOn Mon, 5 Oct 2026 at 09:14, Support <support@kitebase.example>\nwrote:\n\n> Old",
+        "New\nAm 05.10.26 um 09:14 schrieb Support:\n> Old",
+        "New\n\nLe 5 oct. 2026 à 09:14, Support <\nsupport@kitebase.example> a écrit :\n\n> Old",
+        "New\n\nma 5.10.2026 klo 9.14 Support (support@kitebase.example) kirjoitti:\n> Old",
+        "New\n\n在 2026年10月5日 09:14，Support 写道：\n> Old",
+        f"New\n\n{ON}\n\nOld",
+        f"New\n\n{OUTLOOK}",
+        f"New\n________________________________\n{OUTLOOK}\n\n{ON}\n> Older",
+        f"New\n\n-----Original Message-----\n{OUTLOOK}",
+        "New\n\nVon: Support\nGesendet: Montag, 5. Oktober 2026 09:14\nBetreff: Hi\n\nOld",
+        "New\n\n> Old",
+    ],
+)
+def test_quoted_history_is_cut(text):
+    assert body_of(text) == "New"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{ON}\n> Which browser?\nFirefox.\n> Which version?\nThe newest.",
+        "It prints:\n\n> error 500",
+        "I ran\n> npm install\nand it failed.",
+        "Please change my trip.\nFrom: Berlin\nTo: Paris\nThanks",
+        f"This is the mail that I got:\n\n{OUTLOOK}",
+        f"See below.\n\n---------- Forwarded message ---------\n{OUTLOOK}",
+        "See below.\n\nBegin forwarded message:\n\n> From: a@b.example\n> Date: 2026\n> Old",
+        "On Monday my colleague wrote:\nplease cancel it",
+        "It fails at\n    indented(code)\n\nThanks,\nAnn\n-- \nFern Ltd",
+        f"{ON}\n> Nothing but a quote",
+    ],
+)
+def test_what_may_be_the_request_is_kept(text):
+    assert body_of(text) == text
+
+
+def test_a_forward_is_kept_whole():
+    assert body_of(f"FYI\n\n{OUTLOOK}", subject="FW: Hi") == f"FYI\n\n{OUTLOOK}"
+
+
+def test_html_becomes_text_with_its_quote_cut_and_nothing_to_load():
+    letter = html(
+        "<head><title>T</title><style>p {}</style></head><script>alert(1)</script>"
+        '<table><tr><td>Plan<td>Pro</table><img src="https://track.example/1.gif">'
+        '<p>See <a href="https://fern.example/x">this</a> &lt;b&gt;'
+        '<a href="javascript:alert(1)">!</a></p><h1>Ann</h1>'
+        "<div>On 5 Oct 2026, at 09:14, Support wrote:</div><blockquote><p>Old<p>Older</blockquote>"
+    )
+    assert letter.body == "Plan Pro\n\nSee this (https://fern.example/x) <b>!\n\nAnn"
+    assert letter.text.endswith("> Older")
+
+
+@pytest.mark.parametrize(
+    ("label", "codec", "text"),
+    [
+        ("gb2312", "gbk", "朱镕基"),
+        ("windows-874", "cp874", "สวัสดี"),
+        ("iso-8859-8-i", "iso-8859-8", "שלום"),
+        ("ISO-8859-1", "cp1252", "“5 €”"),
+        ("iso-2022-jp", "iso-2022-jp", "こんにちは"),
+        ("no-such-charset", "utf-8", "Grüße"),
+    ],
+)
+def test_a_charset_is_read_as_mail_programs_mean_it(label, codec, text):
+    mail = raw(b"Content-Type: text/plain; charset=" + label.encode(), text.encode(codec))
+    assert read(mail).body == text
+
+
+def test_headers_may_be_encoded_words_or_utf_8():
+    mail = "From: Jörg <JORG@fern.example>\nSubject: =?windows-874?B?ysfRyrTV?=\n ü\n\nHi"
+    heading = read(b"\xef\xbb\xbf" + mail.encode()).heading
+    assert (heading.sender_name, heading.sender) == ("Jörg", "jorg@fern.example")
+    assert heading.subject == "สวัสดี ü"
+
+
+def test_flowed_lines_are_joined():
+    mail = raw(b"Content-Type: text/plain; format=flowed", b"One \nlong \nline\n-- \nAnn")
+    assert read(mail).body == "One long line\n-- \nAnn"
+
+
+def test_an_empty_plain_part_gives_way_to_the_html_and_files_are_kept_as_they_came():
+    mail = compose(" ")
+    mail.add_alternative("<p>Hello</p>", subtype="html")
+    mail.add_attachment(b"\x00\xff", "image", "png")
+    mail.add_attachment("a,b", subtype="csv", filename="Übersicht.csv")
+    mail.add_attachment(compose("Inner", Auto_Submitted="auto-replied"))
+    letter = read(bytes(mail))
+    assert (letter.body, letter.is_automatic) == ("Hello", False)
+    assert [f.name for f in letter.files] == ["attachment.png", "Übersicht.csv", "attachment.eml"]
+    assert letter.files[0].content == b"\x00\xff"
+    assert read(letter.files[2].content).body == "Inner"
+
+
+def test_a_text_too_long_for_a_message_is_attached_whole():
+    text = "word " * MAX_MESSAGE + "end"
+    letter = read(raw(b"Subject: Log", text.encode()))
+    assert len(letter.body) == MAX_MESSAGE
+    assert [file.content for file in letter.files] == [text.encode()]
+
+
+@pytest.mark.parametrize(
+    ("headers", "nature"),
+    [
+        ({"Auto_Submitted": "no"}, "personal"),
+        ({"Precedence": "list", "X_Auto_Response_Suppress": "DR, OOF"}, "personal"),
+        ({"subject": "Out of office replies don't work"}, "personal"),
+        ({"sender": "postmaster@fern.example"}, "personal"),
+        ({"Auto_Submitted": "Auto-Replied; owner=x"}, "auto_reply"),
+        ({"X_Autoreply": "yes"}, "auto_reply"),
+        ({"subject": "Automatic reply: Hi"}, "auto_reply"),
+        ({"Auto_Submitted": "auto-generated"}, "automatic"),
+        ({"Precedence": "bulk"}, "automatic"),
+        ({"Return_Path": "<>"}, "automatic"),
+        ({"X_Loop": DESK}, "automatic"),
+        ({"sender": DESK}, "automatic"),
+        ({"sender": "no-reply@shop.example"}, "automatic"),
+        ({"X_Failed_Recipients": ANN}, "bounce"),
+        ({"sender": "MAILER-DAEMON@relay", "subject": "failure notice"}, "bounce"),
+        ({"sender": "mailer-daemon@relay.example", "subject": "Warning: delayed"}, "delay"),
+    ],
+)
+def test_headers_tell_who_wrote_it(headers, nature):
+    assert read(bytes(compose(**headers))).nature == nature
+
+
+@pytest.mark.parametrize(
+    ("action", "nature"), [("failed", "bounce"), ("delayed", "delay"), ("delivered", "automatic")]
+)
+def test_a_delivery_report_is_taken_at_its_word(action, nature):
+    assert read(report(compose(), action)).nature == nature
+
+
+MULTIPART = b"Content-Type: multipart/mixed; boundary=%d\n\n--%d\n"
+PAST_A_LIMIT = {
+    "nested more than 30": b"".join(MULTIPART % (n, n) for n in range(2_000)),
+    "more than 500 parts": MULTIPART % (1, 1) + b"\nx\n--1\n" * 50_000,
+    "headers are over": b"X: y\n" * 100_000,
+    "HTML is nested": b"Content-Type: text/html\n\n" + b"<b>" * 1_000,
+    "HTML has more than": b"Content-Type: text/html\n\n" + b"<br>" * 40_000,
+}
+
+
+@pytest.mark.parametrize("cause", PAST_A_LIMIT)
+def test_a_mail_past_a_limit_is_refused_with_the_limit(cause):
+    with pytest.raises(Invalid, match=cause):
+        read(b"From: ann@fern.example\n" + PAST_A_LIMIT[cause])
+
+
+@pytest.mark.parametrize(
+    "sender", [b"", b"From:", b"From: <>", b'From: "', b"From: a@", b"From: :;"]
+)
+def test_a_mail_needs_a_sender(sender):
+    with pytest.raises(Invalid, match="no From header"):
+        read(sender + b"\nSubject: Hi\n\nHello")
+
+
+@settings(max_examples=60, deadline=None)
+@given(st.sampled_from([b"Subject", b"Date", b"Message-ID", b"References"]), st.binary())
+def test_no_bytes_in_a_header_keep_the_text_from_being_read(name, value):
+    assert read(raw(name + b": " + b" ".join(value.splitlines()))).body == "Hello"
