@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from django.db import connection
 from django.db.models import Q, QuerySet
@@ -37,12 +38,16 @@ BEST_ARTICLES = {
 
 
 def index_ticket(ticket: Ticket) -> None:
+    text_of(ticket, ticket.messages.values_list("body", flat=True)).save()
+
+
+def text_of(ticket: Ticket, bodies: Iterable[str]) -> TicketText:
     customer = ticket.customer
     title = f"{ticket.subject} {customer.name} {customer.email} {customer.company or ''}"
-    body = "\n".join(ticket.messages.values_list("body", flat=True))
+    body = "\n".join(bodies)
     if len(body) > MAX_INDEXED:
         body = f"{body[: MAX_INDEXED // 2]}\n{body[-MAX_INDEXED // 2 :]}"
-    TicketText(ticket.pk, _unaccented(title), _unaccented(body)).save()
+    return TicketText(ticket.pk, _unaccented(title), _unaccented(body))
 
 
 def filter_tickets(tickets: QuerySet[Ticket], query: str) -> QuerySet[Ticket]:

@@ -33,12 +33,17 @@ class File:
     content: bytes
 
 
-def customer_for(email: str, name: str = "") -> Customer:
+def address_of(email: str) -> str:
     email = accept(email, name="customer's address", limit=254).lower()
     try:
         validate_address(email)
     except ValidationError:
         raise Invalid(f"“{email}” is not an e-mail address.") from None
+    return email
+
+
+def customer_for(email: str, name: str = "") -> Customer:
+    email = address_of(email)
     name = _one_line(accept(name, name="customer's name", limit=200, required=False))
     return Customer.objects.get_or_create(email=email, defaults={"name": name})[0]
 
@@ -71,7 +76,7 @@ def open_ticket(
     message = ticket.messages.create(
         kind=Message.Kind.CUSTOMER, body=body, automatic=automatic, created_at=at
     )
-    _attach(message, attachments)
+    attach(message, attachments)
     index_ticket(ticket)
     hints.refresh_pages()
     return ticket
@@ -102,7 +107,7 @@ def add_message(
             mail_id=mail_id,
             created_at=at,
         )
-        _attach(message, attachments)
+        attach(message, attachments)
         if kind == Message.Kind.CUSTOMER and not automatic:
             current.status = Ticket.Status.OPEN
         index_ticket(current)
@@ -150,7 +155,7 @@ def _changing(ticket: Ticket, at: datetime) -> Iterator[Ticket]:
     ticket.refresh_from_db()
 
 
-def _attach(message: Message, files: Sequence[File]) -> None:
+def attach(message: Message, files: Sequence[File]) -> None:
     for file in files:
         message.attachments.create(
             # The end of a name is kept, since it says what kind of file it is.

@@ -1,37 +1,78 @@
 """Keeps the help articles in step with the files that they came from."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote, urljoin
 
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
-from django.db import transaction
 
 from approvals.errors import Invalid
 from approvals.text import accept
+from kitebase.desk.imports import records
+from kitebase.desk.imports.files import Source
+from kitebase.desk.imports.helpdesk_articles import HelpdeskArticle
+from kitebase.desk.imports.options import Options
 from kitebase.desk.imports.pages import HTML, SUFFIXES, Page, read_page
 from kitebase.desk.imports.report import Change, Report
 from kitebase.desk.models import MAX_ARTICLE, Article
 
+FOLDERS_UNKNOWN = (
+    "Freshdesk's articles don't say who may open their folder, so the published ones are public. "
+    "Import a restricted folder with --staff-only."
+)
 
-def import_help(path: Path, *, staff_only: bool, base_url: str, report: Report) -> None:
-    files = _pages_in(path)
-    if not path.exists():
-        report.refuse(path, "There is no such file or folder.")
-    elif path.is_dir() and not files:
-        report.refuse(path, "It holds no Markdown or HTML files.")
-    elif not files:
-        report.warn(path, "It is not Markdown or HTML, so it was passed over.")
-    for file in files:
-        try:
-            page = read_page(file)
-            if page.has_gaps:
-                report.warn(path, "Text that MDX expressions would fill in was left out.")
-            place = file.relative_to(path if path.is_dir() else path.parent)
-            url = _address(page, place, base_url)
-            _store(page, file, url=url, public=page.public and not staff_only, report=report)
-        except Invalid as error:
-            report.refuse(file, error)
+
+def import_help(sources: Sequence[Source], options: Options, report: Report) -> None:
+    for source in sources:
+        with report.refusing(source):
+            if source.path.is_dir():
+                _import_folder(source, options, report)
+            elif not source.path.exists():
+                raise Invalid("There is no such file or folder.")
+            elif source.suffix in SUFFIXES:
+                _import_page(source, Path(Path(source.name).name), source, options, report)
+            elif source.suffix in records.SUFFIXES:
+                _import_records(source, options, report)
+            else:
+                report.warn(source, "It is not Markdown, HTML or JSON, so it was passed over.")
+
+
+def _import_folder(folder: Source, options: Options, report: Report) -> None:
+    paths = _pages_in(folder.path)
+    if not paths:
+        raise Invalid("It holds no Markdown or HTML files.")
+    for done, path in enumerate(paths):
+        if report.progress:
+            report.progress(folder.name, done / len(paths))
+        with report.refusing(path):
+            file = Source(path, str(path), folder.encoding)
+            _import_page(file, path.relative_to(folder.path), folder, options, report)
+
+
+def _import_page(
+    file: Source, route: Path, given: Source, options: Options, report: Report
+) -> None:
+    page = read_page(file)
+    if page.has_gaps:
+        report.warn(given, "Text that MDX expressions would fill in was left out.")
+    origin = f"upload:{file.name}" if file.uploaded else str(file.path.resolve())
+    page = replace(page, url=_address(page, route, options.base_url))
+    _store(page, origin, file.name, options, report)
+
+
+def _import_records(source: Source, options: Options, report: Report) -> None:
+    for record in records.read(source, report):
+        with report.refusing(record.place):
+            if record.kind is not records.Kind.ARTICLE:
+                raise Invalid("It is not a Zendesk or Freshdesk help article.")
+            article = record.parsed(HelpdeskArticle)
+            if article.folder_decides and not options.staff_only:
+                report.warn(source, FOLDERS_UNKNOWN)
+            page = article.page()
+            page = replace(page, url=_address(page, Path(str(article.id)), options.base_url))
+            _store(page, article.origin, record.place, options, report)
 
 
 def web_address(url: str) -> str:
@@ -45,10 +86,9 @@ def web_address(url: str) -> str:
 
 
 def _pages_in(path: Path) -> list[Path]:
-    files = sorted(path.rglob("*")) if path.is_dir() else [path]
     return [
         file
-        for file in files
+        for file in sorted(path.rglob("*"))
         if file.suffix.lower() in SUFFIXES
         and file.is_file()
         and not any(p.startswith(".") or p == "node_modules" for p in file.relative_to(path).parts)
@@ -67,9 +107,14 @@ def _address(page: Page, place: Path, base_url: str) -> str:
     return web_address(urljoin(f"{base_url.rstrip('/')}/", f"./{route}"))
 
 
-@transaction.atomic
-def _store(page: Page, file: Path, *, url: str, public: bool, report: Report) -> None:
-    source = accept(str(file.resolve()), name="file's path", limit=500)
+def _store(page: Page, origin: str, place: str, options: Options, report: Report) -> None:
+    with options.transaction():
+        _save(replace(page, public=page.public and not options.staff_only), origin, place, report)
+
+
+def _save(page: Page, origin: str, file: str, report: Report) -> None:
+    url, public = page.url, page.public
+    source = accept(origin, name="file's path", limit=500)
     title = accept(page.title, name="title", limit=300)
     body = accept(page.body, name="text", limit=MAX_ARTICLE, required=False)
     article = _imported_before(source, title, body)
@@ -82,6 +127,8 @@ def _store(page: Page, file: Path, *, url: str, public: bool, report: Report) ->
         report.warn(file, "It stays staff-only. To publish it, tick “Public” in the admin site.")
         public = False
 
+    audience = "public" if public else "staff only"
+    report.show({"Title": title, "Text": body, "Readers": audience, "Address": url})
     fields = {"imported_as": source, "title": title, "body": body, "public": public}
     if url:
         fields["url"] = url

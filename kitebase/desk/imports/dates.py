@@ -12,6 +12,8 @@ from approvals.errors import Invalid
 YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?) ?([./ -]) ?(\d\d?) ?\2 ?(?:\d{4}|\d\d)(?![\d:])")
 # dateutil reads GMT+2 as POSIX does, as two hours behind.
 BEFORE_OFFSET = re.compile(r"(?:GMT|UTC)(?=[+-]\d)")
+# Most exports write these, which dateutil takes a hundred times as long to read.
+ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d)?(?:Z|[+-]\d\d:\d\d)?", re.ASCII)
 SPREADSHEET_DAYS = re.compile(r"\d{5}(?:[.,]\d+)?")
 SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 UNIX_SECONDS = re.compile(r"(\d{10})(?:\d{3})?")
@@ -53,6 +55,8 @@ def read_date(text: str, order: Order | None) -> datetime:
 
 
 def _parse(text: str, order: Order | None) -> datetime | None:
+    if ISO.fullmatch(text):
+        return datetime.fromisoformat(text)
     if SPREADSHEET_DAYS.fullmatch(text):
         days = float(text.replace(",", "."))
         return SPREADSHEET_EPOCH + timedelta(seconds=round(days * 24 * 60 * 60))

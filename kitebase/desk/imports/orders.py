@@ -1,21 +1,20 @@
 """Turns the rows of a shop's CSV export into orders."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from enum import Enum
-from functools import partial
-from pathlib import Path
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
 
 from approvals.errors import Invalid
 from approvals.text import accept
 from kitebase.desk import money, refunds, tickets
 from kitebase.desk.imports.amounts import Mark, mark_of, read_amount
-from kitebase.desk.imports.files import read_text
+from kitebase.desk.imports.files import Source
+from kitebase.desk.imports.options import Options
 from kitebase.desk.imports.report import Change, Report
-from kitebase.desk.imports.table import MAX_MEGABYTES, Layout, Table
-from kitebase.desk.models import Order
+from kitebase.desk.imports.table import Layout, Table
+from kitebase.desk.models import Customer, Order
 
 # A spreadsheet's arithmetic leaves 19.99 as 19.990000000000002.
 ROUNDING_NOISE = Decimal("1e-9")
@@ -35,25 +34,33 @@ ORDERS = Layout(
 )
 
 
-def import_orders(path: Path, *, mark: Mark | None, report: Report) -> None:
-    try:
-        table = Table.find(read_text(path, megabytes=MAX_MEGABYTES), ORDERS)
-        mark = mark or mark_of(table.column(Column.TOTAL))
-    except Invalid as error:
-        report.refuse(path, error)
-        return
-    table.import_rows(partial(_add, mark, {}), name=path, report=report)
+def import_orders(sources: Sequence[Source], options: Options, report: Report) -> None:
+    for source in sources:
+        with report.refusing(source):
+            table = Table.find(source, ORDERS, options.columns)
+            mark = options.mark or mark_of(table.column(Column.TOTAL))
+            in_this_file: dict[str, int] = {}
+            for row in table.rows(report):
+                with report.refusing(table.place(row)), options.transaction():
+                    _add(row.cells, mark, in_this_file, report)
 
 
-@transaction.atomic
-def _add(mark: Mark | None, in_this_file: dict[str, object], cells: dict[Enum, str]) -> Change:
+def _add(
+    cells: dict[Enum, str], mark: Mark | None, in_this_file: dict[str, int], report: Report
+) -> None:
     key = accept(cells[Column.ID], name="order id", limit=100)
     currency = _currency(cells[Column.CURRENCY])
     total = _total(read_amount(cells[Column.TOTAL], mark), currency)
     customer = tickets.customer_for(cells[Column.EMAIL])
-    values = {"customer": customer, "total": total, "currency": currency}
-    if in_this_file.setdefault(key, values) != values:
+    digest = hash((customer.email, total, currency))
+    if in_this_file.setdefault(key, digest) != digest:
         raise Invalid(f"{key} is on an earlier line too, with other values. That line stands.")
+    report.count(_store(key, customer, total, currency))
+    report.show({"Order": key, "Customer": customer.email, "Total": f"{total} {currency}"})
+
+
+def _store(key: str, customer: Customer, total: Decimal, currency: str) -> Change:
+    values = {"customer": customer, "total": total, "currency": currency}
     order, added = Order.objects.get_or_create(key=key, defaults=values)
     if added:
         return Change.ADDED

@@ -9,8 +9,9 @@ from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag, UnusualUsageWarning
 from markdown_it import MarkdownIt
 
 from approvals.errors import Invalid
+from approvals.text import clean
 from kitebase.desk.imports import front_matter, mdx
-from kitebase.desk.imports.files import read_text
+from kitebase.desk.imports.files import MEGABYTE, Source, read_text
 from kitebase.desk.imports.plain_text import BLOCKS, GAP, HEADINGS, LISTS, one_line, plain_text
 from kitebase.desk.imports.table import folded
 
@@ -47,17 +48,30 @@ class Page:
     has_gaps: bool
 
 
-def read_page(path: Path) -> Page:
+def read_page(file: Source) -> Page:
     try:
-        return _read_page(path)
+        return _read_page(file)
     except RecursionError:
         raise Invalid(TOO_DEEP) from None
 
 
-def _read_page(path: Path) -> Page:
-    front, source = front_matter.split(read_text(path, megabytes=MAX_MEGABYTES))
-    is_html = path.suffix.lower() in HTML
-    html = source if is_html else _render(source, is_mdx=path.suffix.lower() == ".mdx")
+def text_of_html(html: str) -> str:
+    """The text of a message or an article that a helpdesk keeps as HTML."""
+    if len(html) > MAX_MEGABYTES * MEGABYTE:
+        raise Invalid(f"Its HTML is over the limit of {MAX_MEGABYTES} MB.")
+    try:
+        soup = _parse(clean(html))
+        _remove(soup, "script, style, title, template")
+        return plain_text(soup)
+    except RecursionError:
+        raise Invalid(TOO_DEEP) from None
+
+
+def _read_page(file: Source) -> Page:
+    text = read_text(file.path, megabytes=MAX_MEGABYTES, encoding=file.encoding)
+    front, source = front_matter.split(text)
+    is_html = file.suffix in HTML
+    html = source if is_html else _render(source, is_mdx=file.suffix == ".mdx")
     soup = _parse(html)
     meta = {folded(str(tag["name"])): tag.get("content") for tag in soup.select("meta[name]")}
     fields = meta | (front or {})
@@ -74,7 +88,7 @@ def _read_page(path: Path) -> Page:
         heading.decompose()
     _remove_contents_lists(content)
     return Page(
-        title=title or re.sub(r"[-_]+", " ", path.stem).strip().capitalize(),
+        title=title or re.sub(r"[-_]+", " ", Path(file.name).stem).strip().capitalize(),
         body=plain_text(content),
         url=front_matter.text_of(fields.get("url")),
         public=front is not None and front_matter.is_public(front) and front_matter.is_public(meta),
@@ -112,9 +126,9 @@ def _parse(html: str) -> BeautifulSoup:
     level: list[Tag] = [soup]
     for _ in range(MAX_DEPTH):
         level = [child for tag in level for child in tag.children if isinstance(child, Tag)]
-    if level:
-        raise Invalid(TOO_DEEP)
-    return soup
+        if not level:
+            return soup
+    raise Invalid(TOO_DEEP)
 
 
 def _content(soup: BeautifulSoup) -> Tag:

@@ -2,18 +2,20 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from itertools import islice
 
 from approvals.errors import Invalid
-from kitebase.desk.imports.report import Change, Report
+from approvals.text import clean
+from kitebase.desk.imports.files import MEGABYTE, Progress, Source
+from kitebase.desk.imports.report import Report
 
-MAX_MEGABYTES = 100
+MAX_ROW = 10 * MEGABYTE
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 20
-LINE = re.compile(r".*\n|.+")
+MAX_HEADER = 100_000
 # Zendesk writes a dash where it has no value.
 BLANK = ("", "-")
 
@@ -36,11 +38,23 @@ class Layout:
     """A header has a column from each of these."""
     advice: str
 
-    def find(self, headings: Sequence[str]) -> dict[Enum, int]:
+    @property
+    def names(self) -> str:
+        return ", ".join(name.lower() for name in self.columns.__members__)
+
+    def read_naming(self, text: str) -> tuple[str, str]:
+        """The column and the heading in “email=Kunde”."""
+        name, _, heading = map(str.strip, text.partition("="))
+        if name.upper() not in self.columns.__members__ or not heading:
+            raise Invalid(f"“{text:.60}” is not NAME=HEADING, where NAME is one of {self.names}.")
+        return name.upper(), heading
+
+    def find(self, headings: Sequence[str], named: Mapping[str, str]) -> dict[Enum, int]:
         names = [folded(heading) for heading in headings]
         found: dict[Enum, int] = {}
-        for column in self.columns:
-            for name in map(folded, column.value.split(",")):
+        for column in sorted(self.columns, key=lambda column: column.name not in named):
+            wanted = [named[column.name]] if column.name in named else column.value.split(",")
+            for name in map(folded, wanted):
                 if name in names and names.index(name) not in found.values():
                     found[column] = names.index(name)
                     break
@@ -61,51 +75,69 @@ class BrokenRow:
 
 @dataclass(frozen=True)
 class Table:
-    layout: Layout
-    text: str
+    source: Source
     separator: str
     header: list[str]
     header_end: int
+    columns: Mapping[Enum, int | None]
 
     @classmethod
-    def find(cls, text: str, layout: Layout) -> "Table":
+    def find(cls, source: Source, layout: Layout, named: Mapping[str, str]) -> "Table":
         """The header settles the separator: only the right one splits it into known names."""
+        start = list(map(clean, islice(source.lines(MAX_HEADER), HEADER_WITHIN)))
+        needs = [*layout.needs, *({layout.columns[name]} for name in named)]
         for separator in SEPARATORS:
-            reader = csv.reader(_lines(text), delimiter=separator, skipinitialspace=True)
-            for cells in islice(reader, HEADER_WITHIN):
-                found = layout.find(cells).keys()
-                if all(found & either for either in layout.needs):
-                    return cls(layout, text, separator, _trimmed(cells), reader.line_num)
+            reader = csv.reader(start, delimiter=separator, skipinitialspace=True)
+            for cells in reader:
+                found = layout.find(cells, named)
+                if all(found.keys() & either for either in needs):
+                    columns = {column: found.get(column) for column in layout.columns}
+                    return cls(source, separator, _trimmed(cells), reader.line_num, columns)
+        asked = "".join(f", and “{heading}”" for heading in named.values())
         raise Invalid(
-            f"No header was found in its first {HEADER_WITHIN} rows. "
-            f"It must be a CSV file with {layout.advice}."
+            f"No header was found in its first {HEADER_WITHIN} lines. "
+            f"It must be a CSV file with {layout.advice}{asked}. "
+            "If a column has another heading, name it, as in --column email=Kunde."
         )
 
     def column(self, column: Enum) -> Iterator[tuple[int, str]]:
         """Its cells, each with its line."""
-        return ((row.line, row.cells[column]) for row in self if isinstance(row, Row))
+        return ((row.line, row.cells[column]) for row in self._read() if isinstance(row, Row))
 
-    def import_rows(
-        self, add: Callable[[dict[Enum, str]], Change], *, name: object, report: Report
-    ) -> None:
-        """A row that is refused is listed, and the rest come in."""
-        for row in self:
-            try:
-                if isinstance(row, BrokenRow):
-                    raise Invalid(row.cause)
-                report.count(add(row.cells))
-            except Invalid as error:
-                report.refuse(f"{name}, line {row.line}", error)
+    def rows(self, report: Report) -> Iterator[Row]:
+        """A row that can't be read is listed, and the rest follow."""
+        for row in self._read(report.progress):
+            if isinstance(row, Row):
+                yield row
+            else:
+                report.refuse(self.place(row), row.cause)
 
-    def __iter__(self) -> Iterator[Row | BrokenRow]:
-        columns = self.layout.find(self.header)
-        lines = islice(_lines(self.text), self.header_end, None)
-        reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True, strict=True)
+    def place(self, row: Row | BrokenRow) -> str:
+        return f"{self.source}, line {row.line}"
+
+    def _read(self, progress: Progress | None = None) -> Iterator[Row | BrokenRow]:
+        size = 0
+
+        def lines() -> Iterator[str]:
+            nonlocal size
+            for text in islice(self.source.lines(MAX_ROW + 1, progress), self.header_end, None):
+                if (size := size + len(text)) > MAX_ROW:
+                    raise OverflowError
+                yield clean(text)
+
+        reader = csv.reader(lines(), delimiter=self.separator, skipinitialspace=True, strict=True)
         while True:
-            line = self.header_end + reader.line_num + 1
+            line, size = self.header_end + reader.line_num + 1, 0
             try:
                 cells = _trimmed(next(reader))
             except StopIteration:
+                return
+            except OverflowError:
+                yield BrokenRow(
+                    line,
+                    f"It runs past the limit of {MAX_ROW:,} characters, so the rest of the file "
+                    "was not read. Is a quotation mark unclosed?",
+                )
                 return
             except csv.Error:
                 end = self.header_end + reader.line_num
@@ -119,13 +151,8 @@ class Table:
                     "Put quotation marks around text that holds the separator.",
                 )
             elif cells and cells != self.header:
-                cells += [""] * (len(self.header) - len(cells))
-                found = {column: cells[index] for column, index in columns.items()}
-                yield Row(line, dict.fromkeys(self.layout.columns, "") | found)
-
-
-def _lines(text: str) -> Iterator[str]:
-    return (match[0] for match in LINE.finditer(text))
+                at: dict[int | None, str] = dict(enumerate(cells))
+                yield Row(line, {column: at.get(n, "") for column, n in self.columns.items()})
 
 
 def _trimmed(cells: list[str]) -> list[str]:

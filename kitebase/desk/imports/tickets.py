@@ -1,109 +1,120 @@
-"""Turns the rows of a helpdesk's CSV export into tickets."""
+"""Imports tickets from any mix of CSV and JSON files."""
 
-import hashlib
-import re
-from collections import defaultdict
-from dataclasses import dataclass
-from datetime import datetime
-from enum import Enum
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing
 
-from django.db import transaction
 from django.utils import timezone
 
 from approvals.errors import Invalid
-from approvals.models import User
-from kitebase.desk import tickets
-from kitebase.desk.imports.columns import STATUSES, TICKETS, Column
-from kitebase.desk.imports.dates import Order, order_of, read_date
-from kitebase.desk.imports.files import read_text
-from kitebase.desk.imports.report import Change, Report
-from kitebase.desk.imports.table import MAX_MEGABYTES, Table, folded
-from kitebase.desk.models import Message, Ticket
+from kitebase.desk.imports import exported, freshdesk, json_stream, records, zendesk
+from kitebase.desk.imports.columns import TICKETS, Column
+from kitebase.desk.imports.dates import order_of
+from kitebase.desk.imports.files import MEGABYTE, Source
+from kitebase.desk.imports.history import OldTicket
+from kitebase.desk.imports.options import Options
+from kitebase.desk.imports.people import Directory, Team
+from kitebase.desk.imports.reading import Reading
+from kitebase.desk.imports.records import Kind
+from kitebase.desk.imports.report import MAX_EXAMPLES, Report
+from kitebase.desk.imports.rows import read_row
+from kitebase.desk.imports.store import Store
+from kitebase.desk.imports.table import Table
 
-MADE_UP_SUBJECT = 80
-NAME_AND_ADDRESS = re.compile(r"([^<>@]*)<([^<>]+)>")
+# Few enough that the desk's own writes never wait long behind a batch.
+BATCH = 200
+BATCH_SIZE = 5 * MEGABYTE
 
-
-def import_tickets(path: Path, *, order: Order | None, report: Report) -> None:
-    try:
-        table = Table.find(read_text(path, megabytes=MAX_MEGABYTES), TICKETS)
-        order = order or order_of(table.column(Column.CREATED))
-    except Invalid as error:
-        report.refuse(path, error)
-        return
-    table.import_rows(Export(path, order, _team_by_name(), report).add, name=path, report=report)
-
-
-@dataclass(frozen=True)
-class Export:
-    """What all the rows of one file have in common."""
-
-    path: Path
-    order: Order | None
-    team: dict[str, User]
-    report: Report
-
-    @transaction.atomic
-    def add(self, cells: dict[Enum, str]) -> Change:
-        name, email = _sender(cells[Column.EMAIL])
-        # Zendesk's CSV has no description, and a contact form may have no subject.
-        body = cells[Column.BODY] or cells[Column.SUBJECT]
-        subject = cells[Column.SUBJECT] or body.partition("\n")[0][:MADE_UP_SUBJECT]
-        at = read_date(cells[Column.CREATED], self.order) if cells[Column.CREATED] else None
-
-        key = _fingerprint(cells[Column.ID] or str(at), email, subject, body)
-        # Without the exclusion, SQLite would not use the partial index.
-        if Ticket.objects.exclude(imported_as="").filter(imported_as=key).exists():
-            return Change.UNCHANGED
-        ticket = tickets.open_ticket(
-            subject=subject,
-            body=body,
-            customer_email=email,
-            customer_name=cells[Column.NAME] or name,
-            status=self._status(cells[Column.STATUS]),
-            assignee=self._assignee(cells[Column.ASSIGNEE]),
-            at=at and _aware(at),
-            imported_as=key,
-        )
-        if resolution := cells[Column.RESOLUTION]:
-            # An export doesn't say whether the customer ever saw it.
-            tickets.add_message(ticket, Message.Kind.NOTE, resolution, at=ticket.created_at)
-        return Change.ADDED
-
-    def _status(self, word: str) -> Ticket.Status:
-        if word and folded(word) not in STATUSES:
-            self.report.warn(self.path, f"The status “{word:.60}” is unknown, so it became open.")
-        return STATUSES.get(folded(word), Ticket.Status.OPEN)
-
-    def _assignee(self, name: str) -> User | None:
-        user = self.team.get(name.casefold())
-        if user is None and folded(name) not in ("", "noagent", "none", "unassigned"):
-            remark = f"“{name:.60}” is no one person on the team, so their tickets are unassigned."
-            self.report.warn(self.path, remark)
-        return user
+TICKET_SHAPES: dict[Kind, type[exported.Ticket | zendesk.Ticket | freshdesk.Ticket]] = {
+    Kind.OUR_TICKET: exported.Ticket,
+    Kind.ZENDESK_TICKET: zendesk.Ticket,
+    Kind.FRESHDESK_TICKET: freshdesk.Ticket,
+}
+MESSAGE_SHAPES: dict[Kind, type[zendesk.Comment | freshdesk.Conversation]] = {
+    Kind.ZENDESK_COMMENT: zendesk.Comment,
+    Kind.FRESHDESK_CONVERSATION: freshdesk.Conversation,
+}
 
 
-def _team_by_name() -> dict[str, User]:
-    """By username, address and full name, leaving out any that two people share."""
-    known: defaultdict[str, set[User]] = defaultdict(set)
-    for user in User.objects.team():
-        for name in filter(None, [user.username, user.email, user.get_full_name()]):
-            known[name.casefold()].add(user)
-    return {name: users.pop() for name, users in known.items() if len(users) == 1}
+def import_tickets(sources: Sequence[Source], options: Options, report: Report) -> None:
+    """The files may be in any order: people are looked up in all, and messages come last."""
+    store, team = Store(report, options.dry_run), Team()
+    with_messages: set[Source] = set()
+    with closing(Directory(sources)) as directory:
+        readings = [Reading(source, team, directory, report) for source in sources]
+        for batch in _batches(_tickets_in(readings, options, with_messages)):
+            for ticket in batch[:MAX_EXAMPLES]:
+                report.show(_example(ticket))
+            store.add(batch)
+        for reading in readings:
+            if reading.source in with_messages:
+                _add_messages(reading, store)
 
 
-def _sender(cell: str) -> tuple[str, str]:
-    match = NAME_AND_ADDRESS.fullmatch(cell)
-    return (match[1].strip(' "'), match[2]) if match else ("", cell)
+def _tickets_in(
+    readings: list[Reading], options: Options, with_messages: set[Source]
+) -> Iterator[OldTicket]:
+    for reading in readings:
+        with reading.report.refusing(reading.source):
+            if json_stream.is_json(reading.source):
+                yield from _from_json(reading, with_messages)
+            else:
+                yield from _from_csv(reading, options)
 
 
-def _fingerprint(number: str, email: str, subject: str, body: str) -> str:
-    """Every helpdesk counts from 1 and files get renamed, so neither id nor name is enough."""
-    # A spreadsheet may save 7 as 7.0, and curl the quotation marks.
-    text = "\n".join([number.removesuffix(".0"), email.lower(), folded(subject), folded(body)])
-    return f"csv:{hashlib.sha256(text.encode()).hexdigest()}"
+def _from_csv(reading: Reading, options: Options) -> Iterator[OldTicket]:
+    table = Table.find(reading.source, TICKETS, options.columns)
+    order = options.order or order_of(table.column(Column.CREATED))
+    for row in table.rows(reading.report):
+        with reading.report.refusing(table.place(row)):
+            yield read_row(row.cells, order, reading)
 
 
-def _aware(at: datetime) -> datetime:
-    return at if timezone.is_aware(at) else timezone.make_aware(at)
+def _from_json(reading: Reading, with_messages: set[Source]) -> Iterator[OldTicket]:
+    for record in records.read(reading.source, reading.report):
+        with reading.report.refusing(record.place):
+            kind = record.kind
+            if kind in TICKET_SHAPES:
+                yield record.parsed(TICKET_SHAPES[kind]).read(reading)
+            elif kind in MESSAGE_SHAPES:
+                with_messages.add(reading.source)
+            elif kind is Kind.ARTICLE:
+                reading.warn("Its help articles were passed over. Import them with import_help.")
+            elif kind is Kind.UNKNOWN:
+                raise Invalid("It is not a ticket from Zendesk, Freshdesk or Kitebase.")
+
+
+def _add_messages(reading: Reading, store: Store) -> None:
+    report = reading.report
+    # Faults in the file itself were listed when it was read for tickets.
+    unheard = Report(lambda remark: None, report.progress)
+    with unheard.refusing(reading.source):
+        for record in records.read(reading.source, unheard):
+            if record.kind in MESSAGE_SHAPES:
+                with report.refusing(record.place):
+                    later = record.parsed(MESSAGE_SHAPES[record.kind]).read(reading)
+                    report.later_messages[store.add_later(later, reading.source)] += 1
+
+
+def _batches(tickets: Iterable[OldTicket]) -> Iterator[list[OldTicket]]:
+    batch, size = [], 0
+    for ticket in tickets:
+        batch.append(ticket)
+        size += sum(message.size for message in ticket.messages)
+        if len(batch) == BATCH or size > BATCH_SIZE:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def _example(ticket: OldTicket) -> dict[str, object]:
+    created = ticket.created_at and f"{timezone.localtime(ticket.created_at):%d %b %Y, %H:%M}"
+    return {
+        "Subject": ticket.subject,
+        "Text": ticket.messages[0].body,
+        "Customer": ticket.customer.email,
+        "Status": ticket.status,
+        "Assignee": ticket.assignee,
+        "Created": created or "",
+        "Messages": len(ticket.messages),
+    }

@@ -3,7 +3,8 @@
 import pytest
 
 from approvals.errors import Invalid
-from kitebase.desk.imports.pages import read_page
+from kitebase.desk.imports import pages
+from kitebase.desk.imports.files import Source
 
 MARKDOWN = {
     "emphasis": ("A **bold**\nword &amp; `<org>`.\n\nNext.", "A bold word & <org>.\n\nNext."),
@@ -53,6 +54,10 @@ HTML = {
     "code": ("<pre>add &lt;name&gt;\n  --now</pre>", "    add <name>\n      --now"),
     "tables": ("<table><tr><th>A<th>B<tr><td>1<td><p>2</table>", "A | B\n1 | 2"),
 }
+
+
+def read_page(path):
+    return pages.read_page(Source(path, path.name))
 
 
 @pytest.mark.parametrize("name", ["a.md", "a.mdx"])

@@ -78,3 +78,24 @@ def test_no_markup_is_left_in_the_articles_and_placeholders_are(articles):
     markup = r"^import |shared\[|</|<>|<[A-Z][a-z]|\]\(|\]\[|^\[.*\]: |\*\*|```|^ *(-|\d+\.) *$"
     assert re.search(markup, text, re.MULTILINE) is None
     assert "<package-name>" in text
+
+
+def test_freshdesks_answers_import_with_the_note_kept_private(samples, command):
+    folder = samples / "freshdesk-api"
+    assert not command("import_tickets", folder / "ticket_1.json").failed
+    assert not command("import_tickets", folder / "conversations.json").failed
+    assert list(Ticket.objects.get().messages.values_list("kind", "body")) == [
+        ("customer", "This is a sample ticket, feel free to delete it."),
+        ("note", "This is a private note"),
+        ("reply", "This is a reply"),
+    ]
+    outcome = command("import_tickets", *folder.glob("*.json"))
+    assert (outcome.failed, outcome.summary) == (
+        False,
+        "Tickets: 1 added, 1 already here. Separate messages: 2 already here.",
+    )
+    command("import_help", folder / "solution_articles.json")
+    assert dict(Article.objects.values_list("title", "public")) == {
+        "Changing account details": True,
+        "Adding a payment method": False,
+    }

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from approvals.models import User
-from kitebase.desk.imports import tickets as importer
+from kitebase.desk.imports import files, table
 from kitebase.desk.models import Customer, Ticket
 
 EXPORT = (
@@ -147,14 +147,39 @@ def test_an_ambiguous_date_stops_the_file_until_an_option_settles_it(load, optio
 
 
 def test_a_file_that_cannot_be_read_does_not_stop_the_next(command, write, tmp_path, monkeypatch):
-    monkeypatch.setattr(importer, "MAX_MEGABYTES", 1)
-    files = [write("big.csv", "a" * 1_000_001), write("orders.csv", "id,total\n1,2\n")]
-    outcome = command("import_tickets", tmp_path / "gone.csv", *files, write("a.csv", EXPORT))
+    monkeypatch.setattr(table, "MAX_ROW", 1000)
+    bad = [write("big.csv", 'email,body\n"' + "a\n" * 600), write("orders.csv", "id,total\n1,2\n")]
+    outcome = command("import_tickets", tmp_path / "gone.csv", *bad, write("a.csv", EXPORT))
     assert "gone.csv: It can't be read: No such file" in outcome.remarks
-    assert "big.csv: It is over the limit of 1 MB." in outcome.remarks
+    assert "big.csv, line 2: It runs past the limit of 1,000 characters" in outcome.remarks
     assert "orders.csv: No header was found" in outcome.remarks
     assert (outcome.failed, imported()) == (True, TICKETS)
 
 
 def test_a_file_cannot_send_control_codes_to_the_terminal(load):
     assert "line 2: “ [2jx” is not" in load("email,body\n\x1b[2Jx,Text\n").remarks
+
+
+def test_an_option_names_an_unusual_column(load):
+    text = "Kunde;Email;Anliegen\nbo@b.example;agent@desk.example;Seats\n"
+    assert "--column email=Kunde" in load(text).remarks
+    assert "NAME is one of id, email" in load(text, "--column", "sender=Kunde").remarks
+    assert "and “Thema”" in load(text, "--column=body=Anliegen", "--column=subject=Thema").remarks
+    load(text, "--column", "email=kunde", "--column", "Body = Anliegen")
+    assert imported() == [("", "bo@b.example", "Seats", "Seats", "open")]
+
+
+def test_an_encoding_that_shows_too_late_is_named_by_an_option(command, write, monkeypatch):
+    monkeypatch.setattr(files, "MEGABYTE", 20)
+    export = write("a.csv", EXPORT, "cp1252")
+    assert "--encoding windows-1252" in command("import_tickets", export).remarks
+    assert "is not an encoding" in command("import_tickets", export, "--encoding=hex").remarks
+    assert imported() == []
+    command("import_tickets", export, "--encoding", "windows-1252")
+    assert imported() == TICKETS
+
+
+def test_a_dry_run_counts_and_changes_nothing(load):
+    outcome = load(EXPORT + "3,No one,nobody,Text", "--dry-run")
+    assert (outcome.summary, outcome.failed) == ("Tickets: 2 to be added.", True)
+    assert not Customer.objects.exists()

@@ -1,0 +1,91 @@
+"""Reads a ticket as `export_tickets` or the API gives it."""
+
+from django.core.exceptions import ValidationError
+from pydantic import Base64Bytes, BaseModel, Field
+
+from approvals.errors import Invalid
+from approvals.models import User
+from kitebase.desk import models
+from kitebase.desk.imports.history import OldCustomer, OldMessage, OldTicket, our_origin
+from kitebase.desk.imports.reading import Reading
+from kitebase.desk.imports.records import Flag, Many, Moment, Text
+from kitebase.desk.tickets import File
+
+# A key far beyond any real desk's would use up the keys that are left.
+HIGHEST_KEPT = 10**9
+
+
+class Attachment(BaseModel):
+    name: Text
+    content_type: Text = ""
+    content: Base64Bytes | None = None
+
+
+class Message(BaseModel):
+    kind: Text = ""
+    body: Text
+    author: Text = ""
+    shareable: Flag = None
+    automatic: Flag = None
+    attachments: Many[Attachment] = []
+    created_at: Moment | None = None
+
+    def message(self, reading: Reading) -> OldMessage:
+        kinds = models.Message.Kind
+        known = self.kind.lower() in kinds.values
+        if not known:
+            reading.warn(f"The kind “{self.kind:.40}” is unknown, so it became an internal note.")
+        files = [
+            File(each.name, each.content_type, each.content)
+            for each in self.attachments
+            if each.content is not None
+        ]
+        linked = [each.name for each in self.attachments if each.content is None]
+        return OldMessage(
+            kinds(self.kind.lower()) if known else kinds.NOTE,
+            reading.body(self.body, linked)
+            if linked or not (files or self.automatic)
+            else self.body,
+            self.created_at,
+            author=_username(self.author),
+            shareable=bool(self.shareable),
+            automatic=bool(self.automatic),
+            attachments=files,
+        )
+
+
+class Ticket(BaseModel):
+    key: Text = ""
+    origin: Text = Field("", max_length=200)
+    subject: Text = ""
+    status: Text = ""
+    assignee: Text = ""
+    customer_email: Text
+    customer_name: Text = ""
+    company: Text = ""
+    messages: list[Message] = Field(min_length=1)
+    created_at: Moment | None = None
+    updated_at: Moment | None = None
+
+    def read(self, reading: Reading) -> OldTicket:
+        key, first = models.KEY.fullmatch(self.key), self.messages[0]
+        return OldTicket(
+            origin=self.origin
+            or our_origin(self.key, self.customer_email, self.subject, first.body),
+            number=int(key[1]) if key and int(key[1]) <= HIGHEST_KEPT else None,
+            subject=self.subject,
+            status=reading.status(self.status),
+            customer=OldCustomer(self.customer_email, self.customer_name, self.company),
+            assignee=_username(self.assignee),
+            messages=[each.message(reading) for each in self.messages],
+            created_at=self.created_at or first.created_at,
+            updated_at=self.updated_at,
+        )
+
+
+def _username(name: str) -> str:
+    try:
+        User._meta.get_field("username").run_validators(name)
+    except ValidationError:
+        raise Invalid(f"“{name:.60}” is not a username.") from None
+    return name

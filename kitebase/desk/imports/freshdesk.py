@@ -1,0 +1,114 @@
+"""Reads Freshdesk's tickets and conversations, as either version of its API gives them."""
+
+from pydantic import AliasChoices, BaseModel, Field
+
+from approvals.errors import Invalid
+from kitebase.desk.imports.columns import STATUSES
+from kitebase.desk.imports.history import LaterMessage, OldMessage, OldTicket, helpdesk_origin
+from kitebase.desk.imports.pages import text_of_html
+from kitebase.desk.imports.people import Person
+from kitebase.desk.imports.reading import Reading
+from kitebase.desk.imports.records import Flag, Id, Many, Moment, Text
+from kitebase.desk.models import Message
+
+NAME = "freshdesk"
+OUTBOUND_MAIL = 10
+
+
+class Attachment(BaseModel):
+    name: Text = Field("", validation_alias=AliasChoices("name", "content_file_name"))
+
+
+class Conversation(BaseModel):
+    ticket_id: Id | None = None
+    user_id: Id | None = None
+    private: Flag = None
+    incoming: Flag = None
+    body: Text = ""
+    body_text: Text = ""
+    body_html: Text = ""
+    attachments: Many[Attachment] = []
+    created_at: Moment | None = None
+
+    def message(self, reading: Reading) -> OldMessage:
+        if self.private is not False:
+            kind = Message.Kind.NOTE
+        else:
+            kind = Message.Kind.CUSTOMER if self.incoming else Message.Kind.REPLY
+        author = Person() if self.incoming else reading.directory.find(self.user_id)
+        text = _text(self.body, plain=self.body_text, html=self.body_html)
+        return OldMessage(
+            kind,
+            reading.body(text, [each.name for each in self.attachments]),
+            self.created_at,
+            author=reading.team.find(author.email, author.name),
+        )
+
+    def read(self, reading: Reading) -> LaterMessage:
+        if self.ticket_id is None or self.created_at is None:
+            raise Invalid("This conversation has no “ticket_id”, or no “created_at”.")
+        return LaterMessage(NAME, self.ticket_id, self.message(reading))
+
+
+class Note(BaseModel):
+    """The first version's wrapping of a conversation."""
+
+    note: Conversation
+
+
+class Ticket(BaseModel):
+    id: Id = Field(validation_alias=AliasChoices("display_id", "id"))
+    subject: Text = ""
+    description: Text = ""
+    description_text: Text = ""
+    description_html: Text = ""
+    status: Text
+    status_name: Text = ""
+    spam: Flag = None
+    deleted: Flag = None
+    source: int | None = None
+    requester_id: Id | None = None
+    requester: Person | None = None
+    requester_name: Text = ""
+    email: Text = ""
+    responder_id: Id | None = None
+    responder_name: Text = ""
+    attachments: Many[Attachment] = []
+    conversations: Many[Conversation] = []
+    notes: Many[Note] = []
+    created_at: Moment
+    updated_at: Moment | None = None
+
+    def read(self, reading: Reading) -> OldTicket:
+        named = Person(email=self.email, name=self.requester_name)
+        requester = reading.directory.find(self.requester_id, self.requester or named)
+        responder = reading.directory.find(self.responder_id, Person(name=self.responder_name))
+        text = _text(self.description, plain=self.description_text, html=self.description_html)
+        opening = OldMessage(
+            Message.Kind.REPLY if self.source == OUTBOUND_MAIL else Message.Kind.CUSTOMER,
+            reading.body(text or self.subject, [each.name for each in self.attachments]),
+            self.created_at,
+        )
+        later = [*self.conversations, *(each.note for each in self.notes)]
+        later.sort(key=lambda each: each.created_at or self.created_at)
+        return OldTicket(
+            origin=helpdesk_origin(NAME, self.id, self.created_at),
+            subject=self.subject,
+            status=reading.status(self._status_word()),
+            customer=reading.customer(requester, NAME),
+            assignee=reading.assignee(responder),
+            messages=[opening, *(each.message(reading) for each in later)],
+            created_at=self.created_at,
+            updated_at=self.updated_at,
+        )
+
+    def _status_word(self) -> str:
+        if self.spam or self.deleted:
+            return "closed"
+        # Past the four fixed ones, each account numbers its statuses as it likes.
+        return self.status if self.status in STATUSES else self.status_name or self.status
+
+
+def _text(main: str, *, plain: str, html: str) -> str:
+    """The main field is HTML unless that is given beside it. Freshdesk's text has no line ends."""
+    return text_of_html(html or main) or plain

@@ -1,0 +1,80 @@
+"""What the import commands share: their options, the progress bar and the exit status."""
+
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
+
+from approvals.errors import Invalid
+from kitebase.desk.imports.files import Source, known_encoding
+from kitebase.desk.imports.options import Options
+from kitebase.desk.imports.report import Report
+from kitebase.desk.imports.table import Layout
+
+Importer = Callable[[Sequence[Source], Options, Report], None]
+
+
+class ImportCommand(BaseCommand):
+    things: str
+    importer: Importer
+    layout: Layout | None = None
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("paths", metavar="PATH", nargs="+", type=Path)
+        parser.add_argument("--dry-run", action="store_true", help="Report, but change nothing.")
+        parser.add_argument(
+            "--encoding", default="", type=checked(known_encoding), help="Such as shift_jis."
+        )
+        if self.layout:
+            parser.add_argument(
+                "--column",
+                metavar="NAME=HEADING",
+                dest="columns",
+                action="append",
+                type=checked(self.layout.read_naming),
+                help=f"A column with an unusual heading. NAME is one of {self.layout.names}.",
+            )
+
+    def handle(self, *, paths: list[Path], encoding: str, **given: Any) -> None:
+        given["columns"] = dict(given.get("columns") or [])
+        options = Options(**{f.name: given[f.name] for f in fields(Options) if f.name in given})
+        sources = [Source(path, str(path), encoding) for path in paths]
+        plain = nullcontext(Report(self.stderr.write))
+        with _with_a_bar() if self.stderr.isatty() else plain as report:
+            self.importer(sources, options, report)
+        self.stdout.write(report.summary(self.things, dry_run=options.dry_run))
+        if report.refusals:
+            raise CommandError(
+                f"{report.refusals:,} refused, as listed above. "
+                "Put that right and import again: nothing is added twice."
+            )
+
+
+@contextmanager
+def _with_a_bar() -> Iterator[Report]:
+    name = TextColumn("{task.description}", markup=False)
+    columns = [name, BarColumn(), TaskProgressColumn(), TimeRemainingColumn()]
+    with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Reading", total=1)
+        yield Report(
+            lambda line: bar.console.out(line, highlight=False),
+            lambda file, share: bar.update(task, description=file, completed=share),
+        )
+
+
+def checked(read: Callable[[str], object]) -> Callable[[str], object]:
+    """Lets argparse show our own reason for refusing an option's value."""
+
+    def convert(text: str) -> object:
+        try:
+            return read(text)
+        except Invalid as error:
+            raise ArgumentTypeError(str(error)) from None
+
+    return convert

@@ -1,0 +1,225 @@
+"""`kitebase import_tickets` and `import_help` on Zendesk's and Freshdesk's JSON."""
+
+import json
+from datetime import UTC, datetime
+
+import pytest
+
+from approvals.models import User
+from kitebase.desk.imports import json_stream
+from kitebase.desk.models import Article, Ticket
+from kitebase.desk.search import filter_tickets
+
+AT = [f"2024-03-01T10:0{minute}:00Z" for minute in range(5)]
+ZOE = {"id": 11, "name": "Zoë Roy", "email": "Zoe@a.example", "role": "end-user"}
+MIA = {"id": 22, "name": "Mia Lund", "email": "mia@desk.example", "role": "agent"}
+THREAD = [
+    ("customer", "It’s broken", None),
+    ("note", "Our fault", "mia"),
+    ("reply", "Fixed now", "mia"),
+    ("customer", "Thanks", None),
+]
+
+COMMENTS = [
+    {"author_id": 11, "public": True, "body": "It’s broken", "created_at": AT[0]},
+    {"author_id": 22, "public": False, "body": "Our fault", "created_at": AT[1]},
+    {"author_id": 22, "public": True, "html_body": "<p>Fixed <b>now</b></p>", "created_at": AT[2]},
+    {"author_id": 11, "public": True, "plain_body": "Thanks", "created_at": AT[3]},
+]
+ZENDESK = {
+    "id": 7,
+    "subject": "Export",
+    "description": "It’s broken",
+    "status": "hold",
+    "requester_id": 11,
+    "assignee_id": 22,
+    "created_at": AT[0],
+}
+WHOLE = ZENDESK | {"requester": ZOE, "assignee": MIA, "comments": COMMENTS}
+
+CONVERSATIONS = [
+    {"user_id": 22, "private": True, "incoming": False, "body": "<div>Our fault</div>"},
+    {"user_id": 22, "private": False, "incoming": False, "body_text": "Fixed now"},
+    {"user_id": 11, "private": False, "incoming": True, "body": "Thanks<script>x</script>"},
+]
+CONVERSATIONS = [c | {"ticket_id": 7, "created_at": AT[n]} for n, c in enumerate(CONVERSATIONS, 1)]
+FRESHDESK = {
+    "id": 7,
+    "subject": "Export",
+    "description": "<div>It’s broken</div>",
+    "status": 3,
+    "requester_id": 11,
+    "responder_id": 22,
+    "created_at": "2024-03-01T15:30:00+05:30",
+}
+AGENT = {"id": 22, "contact": {"name": "Mia Lund", "email": "mia@desk.example"}}
+FIRST_VERSION = FRESHDESK | {
+    "id": 900,
+    "display_id": 7,
+    "notes": [{"note": c} for c in CONVERSATIONS],
+}
+
+LAYOUTS = {
+    "Zendesk's export": [WHOLE, [MIA]],
+    "Zendesk's page": [{"tickets": [ZENDESK | {"comments": COMMENTS}], "users": [ZOE, MIA]}],
+    "Zendesk's one": [{"ticket": ZENDESK, "comments": COMMENTS, "users": [ZOE, MIA]}],
+    "Zendesk's parts": [
+        {"comments": [comment | {"ticket_id": 7} for comment in COMMENTS]},
+        {"tickets": [ZENDESK], "next_page": None},
+        {"users": [ZOE, MIA]},
+    ],
+    "Freshdesk's one": [FRESHDESK | {"requester": ZOE, "conversations": CONVERSATIONS}, [AGENT]],
+    "Freshdesk's parts": [CONVERSATIONS, [FRESHDESK], [ZOE], [AGENT]],
+    "Freshdesk's first": [{"helpdesk_ticket": FIRST_VERSION}, [{"user": ZOE}, AGENT]],
+}
+
+
+@pytest.fixture
+def load(command, write):
+    User.objects.create(username="mia", email="mia@desk.example")
+
+    def load(*contents, name="import_tickets", options=(), **style):
+        texts = [each if isinstance(each, str) else json.dumps(each, **style) for each in contents]
+        return command(name, *(write(f"{n}.json", text) for n, text in enumerate(texts)), *options)
+
+    return load
+
+
+def thread(ticket=None):
+    messages = (ticket or Ticket.objects.get()).messages
+    return list(messages.values_list("kind", "body", "author__username"))
+
+
+def lines(*tickets):
+    return "\n".join(each if isinstance(each, str) else json.dumps(each) for each in tickets)
+
+
+@pytest.mark.parametrize("indent", [None, 2])
+@pytest.mark.parametrize("files", LAYOUTS.values(), ids=LAYOUTS)
+def test_every_layout_gives_the_same_ticket_once(load, files, indent):
+    outcome = load(*files, indent=indent)
+    assert (outcome.summary[:17], outcome.remarks) == ("Tickets: 1 added.", "")
+    assert "added" not in load(*files, indent=indent).summary
+    ticket = Ticket.objects.get()
+    assert thread() == THREAD
+    assert (ticket.customer.email, ticket.customer.name) == ("zoe@a.example", "Zoë Roy")
+    assert (ticket.status, ticket.assignee.username) == ("pending", "mia")
+    assert ticket.created_at == datetime(2024, 3, 1, 10, tzinfo=UTC)
+    assert list(filter_tickets(Ticket.objects.all(), "thanks zoe")) == [ticket]
+
+
+@pytest.mark.parametrize("unclear", [None, "true", "false", 1, 0])
+def test_unknown_visibility_is_private(load, unclear):
+    comment = {"author_id": 22, "body": "Hm", "public": unclear}
+    conversation = {"body": "Hm", "private": unclear}
+    load(WHOLE | {"comments": [comment]}, FRESHDESK | {"conversations": [conversation]})
+    assert [thread(ticket)[-1][0] for ticket in Ticket.objects.all()] == ["note", "note"]
+
+
+def test_a_private_opening_is_neither_the_customers_message_nor_the_subject(load):
+    load(WHOLE | {"subject": None, "description": "Our fault", "comments": COMMENTS[1:2]})
+    assert (Ticket.objects.get().subject, thread()[0][0]) == ("(No subject)", "note")
+
+
+def test_a_later_export_adds_its_new_messages_and_leaves_the_status(load):
+    load(WHOLE | {"comments": COMMENTS[:2]}, [MIA])
+    Ticket.objects.update(status="solved")
+    assert load(WHOLE, [MIA], options=["--dry-run"]).summary == "Tickets: 1 to be updated."
+    assert thread() == THREAD[:2]
+    assert load(WHOLE, [MIA]).summary == "Tickets: 1 updated."
+    assert (thread(), Ticket.objects.get().status) == (THREAD, "solved")
+
+
+def test_a_requester_with_no_address_gets_it_once_the_contacts_come(load):
+    assert "together with the file of users or contacts" in load([FRESHDESK]).remarks
+    assert Ticket.objects.get().customer.email == "freshdesk-11@no-address.invalid"
+    load([FRESHDESK], [ZOE])
+    assert Ticket.objects.get().customer.email == "zoe@a.example"
+
+
+def test_a_message_without_its_ticket_is_refused(load):
+    outcome = load(CONVERSATIONS[:1], {"comments": COMMENTS[:1]})
+    assert "0.json, line 1: Its ticket, 7, has not been imported." in outcome.remarks
+    assert "1.json, line 1: This comment doesn't say which ticket" in outcome.remarks
+
+
+def test_messages_for_an_id_that_two_accounts_share_stay_private(load):
+    older = FRESHDESK | {"created_at": "2020-01-01T00:00:00Z", "email": "bo@b.example"}
+    outcome = load([older, FRESHDESK], [ZOE], CONVERSATIONS)
+    assert "Several imported tickets have the id 7" in outcome.remarks
+    kinds = [[kind for kind, *_ in thread(ticket)] for ticket in Ticket.objects.order_by("pk")]
+    assert kinds == [["customer"], ["customer", "note", "note", "note"]]
+
+
+def test_what_an_export_leaves_out_is_mentioned(load):
+    photo = {"public": True, "author_id": 11, "attachments": [{"file_name": "a.png"}]}
+    outcome = load(WHOLE | {"comments": [photo, {"error": "MaximumCommentsSizeExceeded"}]})
+    assert "left out comments of ticket 7" in outcome.remarks
+    assert "Attachments are only links" in outcome.remarks
+    assert thread() == [("customer", "(Not imported: a.png)", None)]
+
+
+def test_bad_lines_are_listed_and_the_rest_come_in(load):
+    outcome = load(
+        lines(
+            json.dumps(WHOLE)[:50],
+            "",
+            WHOLE | {"id": 1, "subject": "NUL\0 and half an emoji \ud83d"},
+            WHOLE | {"id": 2, "created_at": "01/02/2024"},
+            WHOLE | {"id": 3, "requester": {"email": "nobody"}},
+            '{"subject":' + "[" * 5000,
+            {"colour": "red"},
+            "17",
+            {"subject": "No id"},
+            WHOLE | {"id": 4, "comments": "none"},
+            WHOLE | {"id": 5},
+        )
+    )
+    assert (outcome.failed, outcome.summary) == (True, "Tickets: 2 added.")
+    for remark in [
+        "line 1: The JSON is broken or cut off here.\n",
+        "line 4 (id 2): “created_at” can't be “01/02/2024”",
+        "line 5 (id 3): “nobody” is not an e-mail address.",
+        "line 6: A record is nested more than 50 deep.",
+        "line 7: It is not a ticket",
+        "line 8: It is not a ticket",
+        "line 9: It has no “id”.",
+        "line 10 (id 4): “comments” can't be “none”",
+    ]:
+        assert remark in outcome.remarks
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_a_list_that_is_cut_off_gives_what_came_before(load, indent):
+    outcome = load(json.dumps([WHOLE, WHOLE | {"id": 8}], indent=indent)[:-40])
+    assert (outcome.failed, outcome.summary) == (True, "Tickets: 1 added.")
+    assert "cut off here. The rest of the file was not read." in outcome.remarks
+
+
+def test_the_size_limit_is_for_each_record_not_the_file(load, monkeypatch):
+    monkeypatch.setattr(json_stream, "MAX_RECORD", 2000)
+    monkeypatch.setattr(json_stream, "PIECE", 100)
+    tickets = [WHOLE | {"id": n} for n in range(9)]
+    outcome = load({"tickets": [*tickets, WHOLE | {"description": "a" * 2000}]})
+    assert outcome.summary == "Tickets: 9 added."
+    assert "A record is over the limit" in outcome.remarks
+
+
+def test_articles_keep_their_address_and_who_may_read_them(load):
+    zendesk = {"body": "<p>Text</p>", "draft": False, "html_url": "https://help.example/a"}
+    articles = [
+        zendesk | {"id": 1, "title": "Open"},
+        zendesk | {"id": 2, "title": "Draft", "draft": True},
+        zendesk | {"id": 3, "title": "Segment", "user_segment_id": 5},
+        {"id": 4, "title": "Unknown", "body": "Text"},
+        {"id": 5, "title": "Published", "description": "Text", "status": 2},
+        {"id": 6, "title": "Unpublished", "description": "Text", "status": 1},
+    ]
+    options = ["--base-url", "https://b.example/articles"]
+    for summary in ["Articles: 6 added.", "Articles: 6 already here."]:
+        outcome = load({"articles": articles}, name="import_help", options=options)
+        assert outcome.summary == summary
+    assert dict(Article.objects.filter(public=True).values_list("title", "url")) == {
+        "Open": "https://help.example/a",
+        "Published": "https://b.example/articles/5",
+    }
