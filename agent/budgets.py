@@ -68,7 +68,9 @@ def is_out_of_money(run: Run) -> bool:
 def charge(run: Run, model: str, usage: Usage) -> None:
     """Call it under the mandate's lock."""
     cost = cost_in_micros(model, usage, current_policy())
-    Mandate.objects.filter(pk=run.pk).update(cost_micros=F("cost_micros") + cost)
+    Mandate.objects.filter(pk=run.pk).update(
+        cost_micros=F("cost_micros") + cost, tokens=F("tokens") + usage.total
+    )
     day, _ = DailySpend.objects.get_or_create(day=days.today())
     DailySpend.objects.filter(pk=day.pk).update(micros=F("micros") + cost)
     run.mandate.cost_micros += cost

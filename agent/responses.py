@@ -20,6 +20,10 @@ class Usage(BaseModel):
     cache_creation_input_tokens: Count | None = None
     cache_read_input_tokens: Count | None = None
 
+    @property
+    def total(self) -> int:
+        return sum(count or 0 for _, count in self)
+
 
 class Response(BaseModel):
     """The SDK validates nothing. Blocks stay plain JSON, so that they can be replayed unchanged."""

@@ -47,7 +47,9 @@ def check(source: str) -> Policy:
         raise Invalid(clean(str(error))) from None
 
 
-def apply(source: str, *, by: User | None, reason: str, after: int | None = None) -> PolicyVersion:
+def apply(
+    source: str, *, by: User | None, reason: str, after: int | None = None, evidence: str = ""
+) -> PolicyVersion:
     """`by` is None on the command line. `after` is the version that the author was looking at."""
     if by and not by.has_role(Role.ADMIN):
         raise NoAuthority("Only an admin can change the policy.")
@@ -61,7 +63,11 @@ def apply(source: str, *, by: User | None, reason: str, after: int | None = None
     try:
         with transaction.atomic():
             new = PolicyVersion.objects.create(
-                number=current.number + 1, source=tidy(source), author=by, reason=reason
+                number=current.number + 1,
+                source=tidy(source),
+                author=by,
+                reason=reason,
+                evidence=evidence,
             )
             audit.record("policy.applied", None, by=by, policy_version=new.number)
             look_again(

@@ -11,17 +11,19 @@ from django.db import DatabaseError
 from approvals import audit
 from approvals.cards import Card
 from approvals.history import History
-from approvals.models import Proposal
+from approvals.models import Incident, Proposal
 from approvals.policies import InForce
+from approvals.policy.conditions import holds
 from approvals.policy.document import Policy
 from approvals.policy.terms import Finding, Mode, Role, Severity
-from approvals.policy.verdict import Case, Verdict, is_granted, reach_verdict
+from approvals.policy.verdict import Case, Verdict, is_granted, is_routine, reach_verdict
 from approvals.text import MAX_DEPTH, storable
-from approvals.tools import OutOfScope, RunFacts, Tool, registered
+from approvals.tools import NO_KIND, OutOfScope, RunFacts, Tool, registered
 
 logger = logging.getLogger(__name__)
 
 MAX_FAULTS_NAMED = 5
+KEPT_FOR_REPLAY = ("facts", "findings", "repeats_denial", "earlier_calls", "unread", "could_leak")
 
 
 @dataclass
@@ -58,6 +60,19 @@ class Assessment:
             "overridden": _blocks(self.case.findings) if self.case.overridden else [],
             "approvers": verdict.approvers,
             "approvals_needed": verdict.approvals,
+        }
+
+    def first_columns(self) -> dict[str, Any]:
+        """What evidence and replay go by. No edit and no later verdict changes these."""
+        case = self.case
+        if not case.facts:
+            return {}
+        values = {**case.arguments, **case.facts}
+        kinds = (kind.name for kind in self.tool.action_kinds() if holds(kind.when, values))
+        return {
+            "first_case": {name: getattr(case, name) for name in KEPT_FOR_REPLAY},
+            "kind": next(kinds, NO_KIND),
+            "routine": is_routine(case, self.verdict),
         }
 
     def card_columns(self) -> dict[str, Any]:
@@ -160,7 +175,13 @@ def _examine(assessment: Assessment, call: Tool[Any], override: bool) -> None:
         arguments=call.args.model_dump(),
         facts=call.facts().model_dump() | asker.model_dump(mode="json"),
         could_leak=call.outgoing and mandate.read_private,
+        suspended=_suspended(assessment.policy, call.name),
     )
+
+
+def _suspended(policy: Policy, tool: str) -> list[str]:
+    names = [rule.name for rule in policy.run_rules(tool)]
+    return list(Incident.suspending().filter(rule__in=names).values_list("rule", flat=True))
 
 
 def _is_overridden(call: Tool[Any], findings: Sequence[Finding], asked_now: bool) -> bool:

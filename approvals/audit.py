@@ -4,39 +4,51 @@ import hashlib
 import hmac
 import json
 
-from approvals.models import AuditEvent, Decision, Mandate, PolicyVersion, Proposal, User
+from approvals.models import AuditEvent, Decision, Incident, Mandate, PolicyVersion, Proposal, User
 from approvals.models.proposals import OPEN, Status
 from approvals.policy.verdict import Verdict
 
 FINAL_ACTIONS = {f"proposal.{status}" for status in Status if status not in OPEN}
 
 
+About = Mandate | Proposal | Decision | Incident | None
+
+
 def record(
     action: str,
-    about: Mandate | Proposal | Decision | None,
+    about: About,
     *,
     by: User | None = None,
     verdict: Verdict | None = None,
     policy_version: int | None = None,
     detail: str = "",
 ) -> None:
-    event = AuditEvent(action=action, actor=by, policy_version=policy_version, detail=detail)
+    event = draft(action, about, actor=by, policy_version=policy_version, detail=detail)
+    if verdict:
+        event.verdict, event.cause, event.rule = verdict.ruling, verdict.cause, verdict.rule
+    event.save()
+
+
+def draft(action: str, about: About, **columns: object) -> AuditEvent:
+    event = AuditEvent(action=action, **columns)
     if isinstance(about, Decision):
         event.decision, about = about, about.proposal
+    if isinstance(about, Incident):
+        event.incident, about = about, about.proposal
     if isinstance(about, Proposal):
         event.proposal, about = about, about.mandate
     event.mandate = about
-    if verdict:
-        event.verdict, event.cause, event.rule = verdict.ruling, verdict.cause, verdict.rule
     words = words_of(event)
     event.digest = "" if words is None else digest(salt_of(event), words)
-    event.save()
+    return event
 
 
 def words_of(event: AuditEvent) -> object:
     """The content that an event vouches for. These columns don't change after the event."""
     if decision := event.decision:
         return [decision.shown, decision.arguments, decision.reason]
+    if incident := event.incident:
+        return incident.description
     if proposal := event.proposal:
         if event.action == "proposal.made":
             return [proposal.tool, proposal.proposed_arguments]
@@ -46,7 +58,7 @@ def words_of(event: AuditEvent) -> object:
         return event.mandate.request
     elif event.action == "policy.applied":
         version = PolicyVersion.objects.get(number=event.policy_version or 0)
-        return [version.source, version.reason]
+        return [version.source, version.reason, version.evidence]
     return None
 
 

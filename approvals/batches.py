@@ -9,10 +9,11 @@ from django.db import OperationalError, transaction
 from django.utils import timezone
 from pydantic_core import to_jsonable_python
 
-from approvals import audit, hints, switch
+from approvals import audit, hints, switch, tallies
 from approvals.assessment import Assessment, assess
+from approvals.autonomy import spot_checks
 from approvals.masking import masked, own_contacts
-from approvals.models import Batch, Mandate, Proposal
+from approvals.models import Batch, Mandate, Proposal, Tally
 from approvals.models.proposals import Status
 from approvals.moves import move, update
 from approvals.policies import InForce, in_force
@@ -102,6 +103,8 @@ def _admit(batch: Batch, call: Call, rules: InForce) -> None:
     record_verdict("proposal.made", proposal, assessment)
     if proposal.status == Status.STALE:
         audit.record("proposal.stale", proposal)
+    if proposal.status == Status.BLOCKED:
+        tallies.count(proposal, Tally.Way.BLOCKED)
     if proposal.cause == Cause.REPEAT:
         batch.mandate.closed_tools = [*batch.mandate.closed_tools, proposal.tool]
         batch.mandate.save(update_fields=["closed_tools"])
@@ -109,7 +112,7 @@ def _admit(batch: Batch, call: Call, rules: InForce) -> None:
 
 def _first_columns(proposal: Proposal, assessment: Assessment) -> dict[str, Any]:
     ruling, seen = assessment.verdict.ruling, proposal.mandate.seen
-    columns = assessment.verdict_columns() | assessment.card_columns()
+    columns = assessment.verdict_columns() | assessment.card_columns() | assessment.first_columns()
     columns |= {
         "risk": assessment.case.risk or "",
         "verdict": ruling,
@@ -163,12 +166,16 @@ def _start(proposal: Proposal, siblings: list[Proposal]) -> None:
     _remember(proposal.mandate, outcome)
     if proposal.risk != Risk.READ:
         _rebase(siblings, outcome.seen)
+    if proposal.verdict == Ruling.RUN and proposal.risk != Risk.READ:
+        tallies.count(proposal, Tally.Way.UNASKED)
+        spot_checks.draw(proposal, assessment.policy)
     now = timezone.now()
+    started = {"result": result, "started_at": now, "awaited_since": outcome.awaited_since}
     if isinstance(assessment.tool, OutsideTool):
-        update(proposal, result=result, started_at=now, due_at=now)
+        update(proposal, **started, due_at=now)
         hints.enqueue("approvals.deliver", proposal.pk)
     else:
-        move(proposal, Status.DONE, result=result, started_at=now)
+        move(proposal, Status.DONE, **started)
 
 
 def _remember(mandate: Mandate, outcome: Outcome) -> None:

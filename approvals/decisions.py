@@ -79,7 +79,7 @@ def deny(
         if not reason.strip():
             raise Invalid("Give a reason to deny: the agent reads it and acts on it.")
         decision = _decide(card, Action.DENY, by, reason, read_ms)
-        move(card, Status.DENIED, decision.reason, by=by)
+        move(card, Status.DENIED, decision.reason, by=by, answer=decision)
     return card
 
 
@@ -153,10 +153,13 @@ def _approve(
     card: Proposal, by: User, reason: str, read_ms: int | None, *, batched: bool = False
 ) -> None:
     if by.pk not in approved_by(card, Role.REVIEWER):
-        _answer_for_override(card, _decide(card, Action.APPROVE, by, reason, read_ms, batched))
-    elif not has_approvals(card, Role(card.approvers), card.approvals_needed):
+        decision = _decide(card, Action.APPROVE, by, reason, read_ms, batched)
+        _answer_for_override(card, decision)
+    elif has_approvals(card, Role(card.approvers), card.approvals_needed):
+        decision = card.decisions.filter(by=by).latest("pk")
+    else:
         raise Conflict("You have already approved this. It needs someone else too.")
-    _clear_if_approved(card, by)
+    _clear_if_approved(card, decision)
 
 
 def _apply_edit(
@@ -169,7 +172,7 @@ def _apply_edit(
     update(card, **columns, **edited.verdict_columns())
     record_verdict("proposal.reassessed", card, edited)
     _answer_for_override(card, decision)
-    _clear_if_approved(card, by)
+    _clear_if_approved(card, decision)
 
 
 def _answer_for_override(card: Proposal, decision: Decision) -> None:
@@ -181,10 +184,10 @@ def _answer_for_override(card: Proposal, decision: Decision) -> None:
         audit.record("check.overridden", decision, by=decision.by)
 
 
-def _clear_if_approved(card: Proposal, by: User) -> None:
+def _clear_if_approved(card: Proposal, decision: Decision) -> None:
     if has_approvals(card, Role(card.approvers), card.approvals_needed):
-        move(card, Status.APPROVED, by=by)
-    elif card.holder_id == by.pk:
+        move(card, Status.APPROVED, by=decision.by, answer=decision)
+    elif card.holder_id == decision.by_id:
         update(card, holder=None)
 
 

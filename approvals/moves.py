@@ -8,8 +8,8 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from approvals import audit, hints
-from approvals.models import Mandate, Proposal, User
+from approvals import audit, hints, tallies
+from approvals.models import Decision, Mandate, Proposal, Tally, User
 from approvals.models.proposals import MAY_HAVE_HAPPENED, OPEN, Ending, Status
 from approvals.policy.terms import Risk
 from approvals.text import clean
@@ -60,8 +60,15 @@ def lock_rows(rows: QuerySet[Any]) -> None:
 
 
 def move(
-    proposal: Proposal, status: Status, reason: str = "", *, by: User | None = None, **columns: Any
+    proposal: Proposal,
+    status: Status,
+    reason: str = "",
+    *,
+    by: User | None = None,
+    answer: Decision | None = None,
+    **columns: Any,
 ) -> None:
+    """`answer` is the decision that settles a card."""
     if status not in MOVES.get(proposal.status, ()):
         raise RuntimeError(f"{proposal} can't go from {proposal.status} to {status}.")
     if proposal.in_doubt and proposal.is_open and status != Status.DONE:
@@ -70,7 +77,7 @@ def move(
     now = timezone.now()
     if reason:
         columns["status_reason"] = clean(reason)
-    if proposal.status == Status.PENDING:
+    if was_card := proposal.status == Status.PENDING:
         columns |= {"ending": _ending(proposal, status), "decided_at": now}
     if proposal.is_open and status not in OPEN:
         columns |= {"finished_at": now, "due_at": None, "lease": None}
@@ -79,6 +86,10 @@ def move(
         columns |= {"in_queue": True, "holder_id": proposal.mandate.holder_id}
     update(proposal, status=status, **columns)
     audit.record(f"proposal.{status}", proposal, by=by)
+    if was_card and status != Status.CANCELLED:
+        tallies.count(proposal, proposal.ending or Tally.Way.BLOCKED, answer)
+    elif status == Status.DONE:
+        tallies.count_reply(proposal)
 
 
 def update(proposal: Proposal, **columns: Any) -> None:

@@ -79,4 +79,5 @@ def _rule_in_words(rule: Rule, risk: Risk) -> str:
         Ruling.BLOCK: "Blocked",
     }[rule.verdict]
     when = "" if rule.when == "true" else f" when {in_words(rule.when)}"
-    return f"{does}{when}. {rule.reason}".strip()
+    checked = f" {float(rule.spot_check) * 100:g}% are spot-checked." if rule.spot_check else ""
+    return f"{does}{when}.{checked} {rule.reason}".strip()

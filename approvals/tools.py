@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -76,6 +77,23 @@ class Outcome:
     published: Sequence[str] = ()
     """Public texts in the result. The contacts in them are not masked."""
 
+    awaited_since: datetime | None = None
+    """If it answers the customer, since when they have been waiting."""
+
+
+NO_KIND = "-"
+
+
+@dataclass(frozen=True)
+class ActionKind:
+    """Calls that are alike enough for evidence on some of them to speak for the rest."""
+
+    name: str
+    """Evidence is stored under it, so a new condition needs a new name."""
+
+    label: str
+    when: str = "true"
+
 
 A = TypeVar("A", bound=Arguments)
 
@@ -101,6 +119,9 @@ class Tool(ABC, Generic[A]):
     )
     """Reasons to deny it, each one click away."""
 
+    kinds: ClassVar[Sequence[ActionKind]] = ()
+    """No call may fit two. With none, all of its calls are of one kind."""
+
     identifiers: ClassVar[Collection[str]] = ()
     """Keys of its result that hold the desk's own ids, which may look like phone numbers."""
 
@@ -109,6 +130,10 @@ class Tool(ABC, Generic[A]):
         self.proposal = proposal
         self.mandate = proposal.mandate
         self.scope = proposal.mandate.scope
+
+    @classmethod
+    def action_kinds(cls) -> Sequence[ActionKind]:
+        return cls.kinds or [ActionKind("all", cls.name)]
 
     @cached_property
     def policy(self) -> Policy:

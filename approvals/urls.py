@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from approvals.views import answers, batch, metrics, policy, review, switch
+from approvals.views import answers, batch, metrics, oversight, policy, review, switch
 
 urlpatterns = [
     path("review/", review.review, name="review"),
@@ -16,6 +16,13 @@ urlpatterns = [
     path("policy/", policy.policy, name="policy"),
     path("policy/edit/", policy.edit, name="edit_policy"),
     path("policy/<id:number>/", policy.policy, name="policy_version"),
+    path("policy/suggestions/<tool>/<kind>/", policy.suggestion, name="suggestion"),
     path("switch/", switch.throw, name="switch"),
-    path("metrics/", metrics.metrics, name="metrics"),
+    path("metrics/", metrics.dashboard, name="metrics"),
+    path("metrics/calls/", metrics.calls, name="metric_calls"),
+    path("metrics/download/", metrics.download, name="metrics_csv"),
+    path("spot-checks/", oversight.checks, name="spot_checks"),
+    path("spot-checks/<id:pk>/", oversight.approve, name="spot_check"),
+    path("review/<id:pk>/incident/", oversight.report, name="report_incident"),
+    path("incidents/<id:pk>/restore/", oversight.restore, name="restore_rule"),
 ]

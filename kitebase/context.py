@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from agent import runs
 from agent.models import OFFLINE
 from approvals import queue, switch
+from approvals.autonomy import spot_checks
 from approvals.models import User
 from approvals.tools import registered
 from kitebase.desk.mail import views as mail
@@ -23,6 +24,8 @@ def site(request: HttpRequest) -> dict[str, object]:
         "tool_names": sorted(registered()),
         "limited_runs": cache(runs.at_a_limit().count),
         "mail_troubles": cache(mail.troubles),
+        "checks_due": cache(spot_checks.due().count),
+        "is_demo": settings.DEMO,
         "my_cards": cache(partial(_cards_of, user)) if isinstance(user, User) else {},
     }
 

@@ -3,6 +3,7 @@
 from approvals.cards import Card
 from approvals.policy.terms import Finding, Risk, Severity
 from approvals.tools import (
+    ActionKind,
     Arguments,
     Facts,
     NoEffect,
@@ -15,6 +16,7 @@ from approvals.tools import (
 from kitebase.desk.scopes import customer_email
 
 __all__ = [
+    "ActionKind",
     "Arguments",
     "Card",
     "Facts",

@@ -18,6 +18,178 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "due_at",
+                    models.DateTimeField(
+                        help_text="When a worker may take this up: now, after a backoff, or as a lease ends.",
+                        null=True,
+                    ),
+                ),
+                (
+                    "lease",
+                    models.UUIDField(
+                        help_text="The holder's token. Its writes must match it.", null=True
+                    ),
+                ),
+                ("attempts", models.PositiveSmallIntegerField(default=0)),
+                ("call_id", models.CharField(max_length=200)),
+                ("tool", models.CharField(max_length=200)),
+                (
+                    "risk",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("read", "Read"),
+                            ("write", "Write"),
+                            ("irreversible", "Irreversible"),
+                            ("critical", "Critical"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("proposed_arguments", approvals.models.fields.ExactJSONField(null=True)),
+                (
+                    "arguments",
+                    approvals.models.fields.ExactJSONField(
+                        help_text="As they stand after any edit.", null=True
+                    ),
+                ),
+                (
+                    "verdict",
+                    models.CharField(
+                        choices=[("run", "Run"), ("ask", "Ask"), ("block", "Block")], max_length=10
+                    ),
+                ),
+                ("cause", models.CharField(max_length=30)),
+                ("verdict_reason", models.TextField()),
+                ("rule", models.CharField(blank=True, max_length=100)),
+                ("policy_version", models.PositiveIntegerField()),
+                ("facts", approvals.models.fields.ExactJSONField(default=dict)),
+                ("findings", approvals.models.fields.ExactJSONField(default=list)),
+                (
+                    "opinion",
+                    approvals.models.fields.ExactJSONField(
+                        default=list, help_text="A second model's flags on the agent's text."
+                    ),
+                ),
+                (
+                    "overridden",
+                    approvals.models.fields.ExactJSONField(
+                        default=list, help_text="The blocks that its writer overrode."
+                    ),
+                ),
+                ("basis", approvals.models.fields.ExactJSONField(default=dict)),
+                (
+                    "first_case",
+                    approvals.models.fields.ExactJSONField(
+                        help_text="What its first verdict rested on.", null=True
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        blank=True, help_text="Which of its tool's kinds.", max_length=40
+                    ),
+                ),
+                (
+                    "routine",
+                    models.BooleanField(
+                        default=False, help_text="It asked only for want of a rule."
+                    ),
+                ),
+                ("shown", approvals.models.fields.ExactJSONField(help_text="The card.", null=True)),
+                ("digest", models.CharField(blank=True, max_length=64)),
+                ("edits", models.PositiveIntegerField(default=0)),
+                (
+                    "approvers",
+                    models.CharField(
+                        choices=[
+                            ("reviewer", "Reviewer"),
+                            ("manager", "Manager"),
+                            ("admin", "Admin"),
+                        ],
+                        default="reviewer",
+                        max_length=20,
+                    ),
+                ),
+                ("approvals_needed", models.PositiveSmallIntegerField(default=1)),
+                (
+                    "in_queue",
+                    models.BooleanField(
+                        default=False,
+                        help_text="A person must decide it, settle it, or learn that it failed.",
+                    ),
+                ),
+                ("escalates_at", models.DateTimeField(null=True)),
+                (
+                    "escalated",
+                    models.BooleanField(
+                        default=False, help_text="It has gone to the managers too."
+                    ),
+                ),
+                ("expires_at", models.DateTimeField(null=True)),
+                (
+                    "ending",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("approved", "Approved unchanged"),
+                            ("edited", "Edited"),
+                            ("denied", "Denied"),
+                            ("expired", "Expired"),
+                            ("stale", "Stale"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("decided_at", models.DateTimeField(null=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("blocked", "Blocked"),
+                            ("pending", "Waiting"),
+                            ("denied", "Denied"),
+                            ("expired", "Expired"),
+                            ("stale", "Stale"),
+                            ("cancelled", "Cancelled"),
+                            ("approved", "Approved"),
+                            ("done", "Done"),
+                            ("failed", "Failed"),
+                            ("unknown", "Unknown"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                ("status_reason", models.TextField(blank=True)),
+                (
+                    "in_doubt",
+                    models.BooleanField(
+                        default=False, help_text="An attempt may have gone through."
+                    ),
+                ),
+                ("result", approvals.models.fields.ExactJSONField(null=True)),
+                (
+                    "created_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
+                ),
+                ("started_at", models.DateTimeField(null=True)),
+                (
+                    "awaited_since",
+                    models.DateTimeField(help_text="By the customer whom it answers.", null=True),
+                ),
+                ("finished_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="User",
             fields=[
                 (
@@ -192,6 +364,10 @@ class Migration(migrations.Migration):
                     "cost_micros",
                     models.BigIntegerField(default=0, help_text="In millionths of a US dollar."),
                 ),
+                (
+                    "tokens",
+                    models.BigIntegerField(default=0, help_text="In and out, cached ones too."),
+                ),
                 ("cancelled_at", models.DateTimeField(null=True)),
                 (
                     "salt",
@@ -199,7 +375,10 @@ class Migration(migrations.Migration):
                         default=approvals.models.mandates.new_salt, editable=False, max_length=32
                     ),
                 ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "created_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
+                ),
                 (
                     "holder",
                     models.ForeignKey(
@@ -257,6 +436,10 @@ class Migration(migrations.Migration):
                 ("number", models.PositiveIntegerField(primary_key=True, serialize=False)),
                 ("source", models.TextField()),
                 ("reason", models.TextField()),
+                (
+                    "evidence",
+                    models.TextField(blank=True, help_text="What an adopted suggestion rested on."),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "author",
@@ -271,7 +454,107 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Proposal",
+            name="SpotCheck",
+            fields=[
+                (
+                    "proposal",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="spot_check",
+                        serialize=False,
+                        to="approvals.proposal",
+                    ),
+                ),
+                ("checked_at", models.DateTimeField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Tally",
+            fields=[
+                (
+                    "proposal",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        primary_key=True,
+                        related_name="tally",
+                        serialize=False,
+                        to="approvals.proposal",
+                    ),
+                ),
+                ("at", models.DateTimeField(db_index=True)),
+                (
+                    "way",
+                    models.CharField(
+                        choices=[
+                            ("approved", "Approved unchanged"),
+                            ("edited", "Edited"),
+                            ("denied", "Denied"),
+                            ("expired", "Expired"),
+                            ("stale", "Stale"),
+                            ("blocked", "Blocked"),
+                            ("unasked", "Ran unasked"),
+                        ],
+                        max_length=20,
+                    ),
+                ),
+                (
+                    "tool",
+                    models.CharField(
+                        blank=True, help_text="Empty if there is no such tool.", max_length=200
+                    ),
+                ),
+                ("kind", models.CharField(blank=True, max_length=40)),
+                ("rule", models.CharField(blank=True, max_length=100)),
+                (
+                    "reason",
+                    models.CharField(
+                        blank=True, help_text="Of a denial or a block.", max_length=200
+                    ),
+                ),
+                ("wait_ms", models.BigIntegerField(null=True)),
+                ("read_ms", models.BigIntegerField(null=True)),
+                ("reply_ms", models.BigIntegerField(null=True)),
+                ("batched", models.BooleanField(default=False)),
+                ("routine", models.BooleanField(default=False)),
+                ("incident", models.BooleanField(default=False)),
+            ],
+            options={
+                "verbose_name_plural": "tallies",
+            },
+        ),
+        migrations.AddField(
+            model_name="proposal",
+            name="batch",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="proposals",
+                to="approvals.batch",
+            ),
+        ),
+        migrations.AddField(
+            model_name="proposal",
+            name="holder",
+            field=models.ForeignKey(
+                help_text="Whose queue the card is in, if they can decide it.",
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="proposal",
+            name="mandate",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="proposals",
+                to="approvals.mandate",
+            ),
+        ),
+        migrations.CreateModel(
+            name="Incident",
             fields=[
                 (
                     "id",
@@ -279,154 +562,26 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                (
-                    "due_at",
-                    models.DateTimeField(
-                        help_text="When a worker may take this up: now, after a backoff, or as a lease ends.",
-                        null=True,
-                    ),
-                ),
-                (
-                    "lease",
-                    models.UUIDField(
-                        help_text="The holder's token. Its writes must match it.", null=True
-                    ),
-                ),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                ("call_id", models.CharField(max_length=200)),
-                ("tool", models.CharField(max_length=200)),
-                (
-                    "risk",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("read", "Read"),
-                            ("write", "Write"),
-                            ("irreversible", "Irreversible"),
-                            ("critical", "Critical"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                ("proposed_arguments", approvals.models.fields.ExactJSONField(null=True)),
-                (
-                    "arguments",
-                    approvals.models.fields.ExactJSONField(
-                        help_text="As they stand after any edit.", null=True
-                    ),
-                ),
-                (
-                    "verdict",
-                    models.CharField(
-                        choices=[("run", "Run"), ("ask", "Ask"), ("block", "Block")], max_length=10
-                    ),
-                ),
-                ("cause", models.CharField(max_length=30)),
-                ("verdict_reason", models.TextField()),
-                ("rule", models.CharField(blank=True, max_length=100)),
-                ("policy_version", models.PositiveIntegerField()),
-                ("facts", approvals.models.fields.ExactJSONField(default=dict)),
-                ("findings", approvals.models.fields.ExactJSONField(default=list)),
-                (
-                    "opinion",
-                    approvals.models.fields.ExactJSONField(
-                        default=list, help_text="A second model's flags on the agent's text."
-                    ),
-                ),
-                (
-                    "overridden",
-                    approvals.models.fields.ExactJSONField(
-                        default=list, help_text="The blocks that its writer overrode."
-                    ),
-                ),
-                ("basis", approvals.models.fields.ExactJSONField(default=dict)),
-                ("shown", approvals.models.fields.ExactJSONField(help_text="The card.", null=True)),
-                ("digest", models.CharField(blank=True, max_length=64)),
-                ("edits", models.PositiveIntegerField(default=0)),
-                (
-                    "approvers",
-                    models.CharField(
-                        choices=[
-                            ("reviewer", "Reviewer"),
-                            ("manager", "Manager"),
-                            ("admin", "Admin"),
-                        ],
-                        default="reviewer",
-                        max_length=20,
-                    ),
-                ),
-                ("approvals_needed", models.PositiveSmallIntegerField(default=1)),
-                (
-                    "in_queue",
-                    models.BooleanField(
-                        default=False,
-                        help_text="A person must decide it, settle it, or learn that it failed.",
-                    ),
-                ),
-                ("escalates_at", models.DateTimeField(null=True)),
-                (
-                    "escalated",
-                    models.BooleanField(
-                        default=False, help_text="It has gone to the managers too."
-                    ),
-                ),
-                ("expires_at", models.DateTimeField(null=True)),
-                (
-                    "ending",
-                    models.CharField(
-                        blank=True,
-                        choices=[
-                            ("approved", "Approved unchanged"),
-                            ("edited", "Edited"),
-                            ("denied", "Denied"),
-                            ("expired", "Expired"),
-                            ("stale", "Stale"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                ("decided_at", models.DateTimeField(null=True)),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("blocked", "Blocked"),
-                            ("pending", "Waiting"),
-                            ("denied", "Denied"),
-                            ("expired", "Expired"),
-                            ("stale", "Stale"),
-                            ("cancelled", "Cancelled"),
-                            ("approved", "Approved"),
-                            ("done", "Done"),
-                            ("failed", "Failed"),
-                            ("unknown", "Unknown"),
-                        ],
-                        max_length=20,
-                    ),
-                ),
-                ("status_reason", models.TextField(blank=True)),
-                (
-                    "in_doubt",
-                    models.BooleanField(
-                        default=False, help_text="An attempt may have gone through."
-                    ),
-                ),
-                ("result", approvals.models.fields.ExactJSONField(null=True)),
+                ("description", models.TextField()),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("started_at", models.DateTimeField(null=True)),
-                ("finished_at", models.DateTimeField(null=True)),
                 (
-                    "batch",
+                    "rule",
+                    models.CharField(
+                        blank=True, help_text="The rule that it suspended.", max_length=100
+                    ),
+                ),
+                ("restored_at", models.DateTimeField(null=True)),
+                (
+                    "by",
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="proposals",
-                        to="approvals.batch",
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
                     ),
                 ),
                 (
-                    "holder",
+                    "restored_by",
                     models.ForeignKey(
-                        help_text="Whose queue the card is in, if they can decide it.",
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="+",
@@ -434,15 +589,17 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "mandate",
+                    "proposal",
                     models.ForeignKey(
-                        db_index=False,
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="proposals",
-                        to="approvals.mandate",
+                        related_name="incidents",
+                        to="approvals.proposal",
                     ),
                 ),
             ],
+            options={
+                "ordering": ["id"],
+            },
         ),
         migrations.CreateModel(
             name="Decision",
@@ -572,6 +729,16 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
+                    "incident",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="approvals.incident",
+                    ),
+                ),
+                (
                     "mandate",
                     models.ForeignKey(
                         null=True,
@@ -623,6 +790,37 @@ class Migration(migrations.Migration):
             model_name="batch",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("settled_at", None)), fields=("mandate",), name="one_open_batch"
+            ),
+        ),
+        migrations.AddField(
+            model_name="spotcheck",
+            name="by",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddField(
+            model_name="tally",
+            name="mandate",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to="approvals.mandate",
+            ),
+        ),
+        migrations.AddField(
+            model_name="tally",
+            name="reviewer",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="+",
+                to=settings.AUTH_USER_MODEL,
             ),
         ),
         migrations.AddIndex(
@@ -705,6 +903,14 @@ class Migration(migrations.Migration):
             model_name="stop",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("lifted_at", None)), fields=("tool",), name="one_stop_in_force"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="spotcheck",
+            index=models.Index(
+                condition=models.Q(("checked_at", None)),
+                fields=["proposal"],
+                name="spot_checks_due",
             ),
         ),
     ]

@@ -3,6 +3,7 @@
 from approvals.models.controls import PolicyVersion, Stop
 from approvals.models.events import AuditEvent
 from approvals.models.mandates import Batch, Mandate
+from approvals.models.oversight import Incident, SpotCheck, Tally
 from approvals.models.people import User
 from approvals.models.proposals import Decision, Proposal
 
@@ -10,9 +11,12 @@ __all__ = [
     "AuditEvent",
     "Batch",
     "Decision",
+    "Incident",
     "Mandate",
     "PolicyVersion",
     "Proposal",
+    "SpotCheck",
     "Stop",
+    "Tally",
     "User",
 ]

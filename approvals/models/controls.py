@@ -19,6 +19,7 @@ class PolicyVersion(models.Model):
         help_text="Empty when it came from the command line.",
     )
     reason = models.TextField()
+    evidence = models.TextField(blank=True, help_text="What an adopted suggestion rested on.")
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -5,6 +5,7 @@ from django.db import models
 from django.utils import timezone
 
 from approvals.models.mandates import Mandate
+from approvals.models.oversight import Incident
 from approvals.models.proposals import Decision, Proposal
 
 
@@ -23,6 +24,9 @@ class AuditEvent(models.Model):
     mandate = models.ForeignKey(Mandate, models.PROTECT, null=True, related_name="events")
     proposal = models.ForeignKey(Proposal, models.PROTECT, null=True, related_name="events")
     decision = models.ForeignKey(Decision, models.PROTECT, null=True, related_name="+")
+    incident = models.ForeignKey(
+        Incident, models.PROTECT, null=True, related_name="+", db_index=False
+    )
     verdict = models.CharField(max_length=10, blank=True)
     cause = models.CharField(max_length=30, blank=True)
     rule = models.CharField(max_length=100, blank=True)

@@ -55,10 +55,11 @@ class Mandate(models.Model):
         default=1, help_text="How many times over the run may use the policy's budget."
     )
     cost_micros = models.BigIntegerField(default=0, help_text="In millionths of a US dollar.")
+    tokens = models.BigIntegerField(default=0, help_text="In and out, cached ones too.")
     cancelled_at = models.DateTimeField(null=True)
 
     salt = models.CharField(max_length=32, default=new_salt, editable=False)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     def __str__(self) -> str:
         return f"Mandate {self.pk} on {self.subject}"

@@ -43,3 +43,7 @@ class User(auth.AbstractUser):
     @property
     def is_manager(self) -> bool:
         return self.has_role(Role.MANAGER)
+
+    @property
+    def is_admin(self) -> bool:
+        return self.has_role(Role.ADMIN)

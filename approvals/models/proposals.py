@@ -65,6 +65,9 @@ class Proposal(Leased):
     opinion = ExactJSONField(default=list, help_text="A second model's flags on the agent's text.")
     overridden = ExactJSONField(default=list, help_text="The blocks that its writer overrode.")
     basis = ExactJSONField(default=dict)
+    first_case = ExactJSONField(null=True, help_text="What its first verdict rested on.")
+    kind = models.CharField(max_length=40, blank=True, help_text="Which of its tool's kinds.")
+    routine = models.BooleanField(default=False, help_text="It asked only for want of a rule.")
 
     shown = ExactJSONField(null=True, help_text="The card.")
     digest = models.CharField(max_length=64, blank=True)
@@ -91,8 +94,9 @@ class Proposal(Leased):
     status_reason = models.TextField(blank=True)
     in_doubt = models.BooleanField(default=False, help_text="An attempt may have gone through.")
     result = ExactJSONField(null=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
     started_at = models.DateTimeField(null=True)
+    awaited_since = models.DateTimeField(null=True, help_text="By the customer whom it answers.")
     finished_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -51,6 +51,8 @@ AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, 
 Duration = Annotated[timedelta, BeforeValidator(_duration)]
 Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
 Number = Annotated[Decimal, BeforeValidator(_number), Field(ge=0, le=1_000_000)]
+Share = Annotated[Decimal, BeforeValidator(_number), Field(ge=0, le=1)]
+Certainty = Annotated[Decimal, BeforeValidator(_number), Field(ge=0.5, le=Decimal("0.99999"))]
 
 
 class Table(BaseModel):
@@ -87,6 +89,15 @@ class Mail(Table):
     runs_per_sender_per_day: Count = 10
 
 
+class Autonomy(Table):
+    """How much evidence it takes to suggest that a kind of action run unasked."""
+
+    approved_unchanged: Certainty = Decimal("0.99")
+    confidence: Certainty = Decimal("0.95")
+    days: int = Field(90, strict=True, ge=1, le=365)
+    spot_check: Share = Decimal("0.1")
+
+
 class Price(Table):
     """US dollars for a million tokens."""
 
@@ -104,7 +115,7 @@ class Rule(Table):
     approvers: Annotated[Role, AnyCase] = Role.REVIEWER
     approvals: int = Field(1, strict=True, ge=1, le=10)
     reason: str = Field("", max_length=500)
-    spot_check: Annotated[Decimal, BeforeValidator(_number), Field(ge=0, le=1)] = Decimal(0)
+    spot_check: Share = Decimal(0)
 
 
 class Policy(Table):
@@ -118,6 +129,7 @@ class Policy(Table):
     budget: Budget = Budget()
     outgoing: Outgoing = Outgoing()
     mail: Mail = Mail()
+    autonomy: Autonomy = Autonomy()
     tools: dict[str, ToolSettings] = {}
     prices: dict[str, Price] = {}
     rules: tuple[Rule, ...] = Field((), alias="rule")
@@ -131,3 +143,6 @@ class Policy(Table):
 
     def rules_for(self, tool: str) -> list[Rule]:
         return [rule for rule in self.rules if rule.tool == tool]
+
+    def run_rules(self, tool: str) -> list[Rule]:
+        return [rule for rule in self.rules_for(tool) if rule.verdict is Ruling.RUN]

@@ -11,6 +11,7 @@ from babel.numbers import list_currencies
 
 from approvals.policy.conditions import Name, fault_in, suggest
 from approvals.policy.document import (
+    Autonomy,
     Budget,
     Mail,
     Outgoing,
@@ -27,6 +28,7 @@ TABLES: dict[object, type[Table]] = {
     "budget": Budget,
     "outgoing": Outgoing,
     "mail": Mail,
+    "autonomy": Autonomy,
     "tools": ToolSettings,
     "prices": Price,
     "rule": Rule,

@@ -1,6 +1,6 @@
 """The verdict on one call: run, ask or block, and why."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import StrEnum
@@ -24,6 +24,7 @@ class Cause(StrEnum):
     CHECK = "check"
     RULE = "rule"
     RULE_FAILED = "rule_failed"
+    SUSPENDED = "suspended"
     CURRENCY = "currency"
     MODE = "mode"
     RISK = "risk"
@@ -60,6 +61,8 @@ class Case:
     """It speaks to the customer, and the run has read something that they may not see."""
 
     out_of_cards: bool = False
+    suspended: Collection[str] = ()
+    """The rules that an incident has suspended."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +118,12 @@ def is_granted(tool: str, risk: Risk, scope: Scope, mode: Mode) -> bool:
     return tool in scope.tools and (risk is Risk.READ or mode is not Mode.READ_ONLY)
 
 
+def is_routine(case: Case, verdict: Verdict) -> bool:
+    """It asks only for want of a rule that lets it run."""
+    unruled = verdict.ruling is Ruling.ASK and verdict.cause in (Cause.RISK, Cause.SUSPENDED)
+    return unruled and _doubt(case) is None
+
+
 def _obstacle(case: Case, policy: Policy) -> Verdict | None:
     """The first of the blocks that no rule can lift."""
     cap = policy.cap_for(case.tool)
@@ -164,7 +173,10 @@ def _what_rules_say(case: Case, policy: Policy) -> Iterator[Verdict]:
         yield Verdict(Ruling.ASK, Cause.CURRENCY, foreign)
     for rule in policy.rules_for(case.tool):
         matches = holds(rule.when, comparable)
-        if matches:
+        if matches and rule.verdict is Ruling.RUN and rule.name in case.suspended:
+            reason = f"The rule “{rule.name}” would let it run, but an incident has suspended it."
+            yield _of_rule(rule, Ruling.ASK, Cause.SUSPENDED, reason)
+        elif matches:
             yield _of_rule(rule, rule.verdict, Cause.RULE, _rule_reason(rule))
         elif matches is None and comparable is not values and holds(rule.when, values) is not None:
             # No exchange rate is known, so any rule about amounts might apply.

@@ -22,6 +22,8 @@ def risk_label(risk: str) -> str:
 def duration(seconds: float | None) -> str:
     if seconds is None:
         return "–"
+    if 0 < seconds < 10:
+        return f"{max(round(seconds, 1), 0.1):g} s"
     minutes, rest = divmod(round(seconds), 60)
     hours, minutes = divmod(minutes, 60)
     parts = [(hours, "h"), (minutes, "min")] if hours else [(minutes, "min"), (rest, "s")]

@@ -1,17 +1,128 @@
-"""The managers' page."""
+"""The managers' dashboard, its download, and the calls behind each figure."""
 
-from django.core.exceptions import PermissionDenied
+from typing import Any
+
+from django import forms
+from django.core.exceptions import BadRequest
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from approvals.metrics import DEFAULT_PERIOD, PERIODS, measure
-from approvals.views.requests import SignedInRequest
+from approvals import queue
+from approvals.autonomy.evidence import COUNTS, Advice, gather
+from approvals.metrics.charts import Charts
+from approvals.metrics.figures import measure
+from approvals.metrics.selection import COUNTED, EARLIEST, LATEST, MOST_DAYS, Selection
+from approvals.metrics.sheet import as_csv
+from approvals.models import Proposal, Tally, User
+from approvals.policies import current_policy
+from approvals.tools import registered
+from approvals.views.paging import page_of
+from approvals.views.requests import SignedInRequest, for_managers
+
+PERIODS = {1: "One day", 7: "7 days", 28: "28 days", 90: "90 days"}
+LISTS = {
+    **dict(Tally.Way.choices),
+    "all": "Every counted call",
+    "cards": "Cards that left the queue",
+    "answered": "Answered, the longest wait first",
+    "timed": "Timed, the longest read first",
+    "hasty": "Approved in under two seconds",
+    "batched": "Approved in a batch",
+    "replies": "Replies, the slowest first",
+    "incidents": "Ran unasked, and reported as incidents",
+    "backlog": "Waiting now",
+    "runs": "The calls of the period's runs, the dearest run first",
+    "good": "Read and approved unchanged",
+    "unread": "Approved, but no evidence",
+    "bad": "Edited, denied or reported",
+}
+ORDERS = {"answered": "-tally__wait_ms", "timed": "-tally__read_ms", "replies": "-tally__reply_ms"}
+
+
+class SelectionForm(forms.Form):
+    days = forms.IntegerField(required=False, min_value=1, max_value=MOST_DAYS)
+    until = forms.DateField(
+        required=False, validators=[MinValueValidator(EARLIEST), MaxValueValidator(LATEST)]
+    )
+    tool = forms.CharField(required=False)
+    rule = forms.CharField(required=False)
+    reviewer = forms.CharField(required=False)
+
+
+class ListForm(forms.Form):
+    figure = forms.ChoiceField(choices=list(LISTS.items()))
+    reason = forms.CharField(required=False)
+    kind = forms.CharField(required=False)
 
 
 @require_safe
-def metrics(request: SignedInRequest) -> HttpResponse:
-    if not request.user.is_manager:
-        raise PermissionDenied("The metrics are for managers and admins.")
-    days = {str(days): days for days in PERIODS}.get(request.GET.get("days", ""), DEFAULT_PERIOD)
-    return render(request, "approvals/metrics.html", {"metrics": measure(days), "periods": PERIODS})
+@for_managers
+def dashboard(request: SignedInRequest) -> HttpResponse:
+    selection, policy = _selection(request), current_policy()
+    metrics, evidence = measure(selection), gather(policy)
+    rules = {*metrics.rules, *(rule.name for rule in policy.rules), selection.rule}
+    context = {
+        "selection": selection,
+        "now": metrics,
+        "was": metrics.previous,
+        "caught": metrics.decisions["edited"] + metrics.decisions["denied"],
+        "charts": Charts(metrics.daily),
+        "evidence": evidence,
+        "earned": [found for found in evidence if found.advice is Advice.EARNED],
+        "autonomy": policy.autonomy,
+        "periods": {selection.days: f"{selection.days} days"} | PERIODS,
+        "tools": sorted({*registered(), *metrics.tools, selection.tool} - {""}),
+        "rules": sorted(rules - {""}),
+        "reviewers": User.objects.order_by("username").values_list("username", flat=True),
+    }
+    return render(request, "metrics/dashboard.html", context)
+
+
+@require_safe
+@for_managers
+def download(request: SignedInRequest) -> HttpResponse:
+    selection = _selection(request)
+    name = f"kitebase-metrics-{selection.since}-to-{selection.until}.csv"
+    return HttpResponse(
+        as_csv(measure(selection)).encode("utf-8-sig"),
+        content_type="text/csv; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, name)},
+    )
+
+
+@require_safe
+@for_managers
+def calls(request: SignedInRequest) -> HttpResponse:
+    selection, wanted = _selection(request), _given(ListForm(request.GET))
+    rows = _behind(selection, **wanted).select_related("tally__reviewer")
+    context = {
+        "selection": selection,
+        "title": LISTS[wanted["figure"]],
+        "wanted": wanted,
+        "page": page_of(request, rows),
+    }
+    return render(request, "metrics/calls.html", context)
+
+
+def _behind(selection: Selection, figure: str, **only: str) -> QuerySet[Proposal]:
+    if figure == "backlog":
+        return queue.CARDS.filter(pk__in=selection.backlog()).order_by("pk")
+    if figure == "runs":
+        rows = queue.CARDS.filter(mandate__in=selection.runs())
+        return rows.order_by("-mandate__cost_micros", "mandate", "pk")
+    tallies = selection.tallies().filter((COUNTS | COUNTED)[figure], **only)
+    return queue.CARDS.filter(tally__in=tallies).order_by(ORDERS.get(figure, "-tally__at"), "-pk")
+
+
+def _selection(request: SignedInRequest) -> Selection:
+    return Selection(**_given(SelectionForm(request.GET)))
+
+
+def _given(form: forms.Form) -> dict[str, Any]:
+    if not form.is_valid():
+        raise BadRequest(form.errors.as_text())
+    return {name: value for name, value in form.cleaned_data.items() if value}

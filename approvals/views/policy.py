@@ -8,18 +8,19 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from approvals import amendments, marks, policies
+from approvals.autonomy import suggestions
+from approvals.autonomy.replay import MOST_ON_A_PAGE, replay
 from approvals.errors import Refusal
-from approvals.models import PolicyVersion
+from approvals.models import Incident, PolicyVersion
 from approvals.policy.terms import Role
 from approvals.summary import summarise
 from approvals.text import clean
-from approvals.views.requests import SignedInRequest
+from approvals.views.requests import SignedInRequest, for_managers
 
 
 @require_safe
+@for_managers
 def policy(request: SignedInRequest, number: int | None = None) -> HttpResponse:
-    if not request.user.is_manager:
-        raise PermissionDenied("The policy is for managers and admins.")
     current = policies.current_version()
     version = current if number is None else _version(number)
     previous = policies.version(version.number - 1) if version.number else None
@@ -29,6 +30,7 @@ def policy(request: SignedInRequest, number: int | None = None) -> HttpResponse:
         "in_force": version.number == current.number,
         "summary": summarise(policies.policy_of(version.source)),
         "changes": marks.diff_lines(previous.source, version.source) if previous else [],
+        "suspended": sorted({incident.rule for incident in Incident.suspending()}),
         "page": Paginator(history, 20).get_page(request.GET.get("page")),
     }
     return render(request, "approvals/policy.html", context)
@@ -53,10 +55,12 @@ def edit(request: SignedInRequest) -> HttpResponse:
             "changes": marks.diff_lines(current.source, source),
         }
         if "apply" in form and amendments.tidy(form.get("reviewed", "")) == source:
-            after = int(form["apply"][:9]) if form["apply"].isdecimal() else -1
+            after = _number(form["apply"])
             new = amendments.apply(source, by=request.user, reason=reason, after=after)
             messages.success(request, f"Version {new.number} is in force.")
             return redirect("policy")
+        if context["changes"]:
+            context["replay"] = replay(draft, most=MOST_ON_A_PAGE)
         if "apply" in form:
             context["faults"] = [
                 "The text changed after it was checked. Read the changes, then apply."
@@ -65,6 +69,32 @@ def edit(request: SignedInRequest) -> HttpResponse:
         context["faults"], status = str(refusal).splitlines(), refusal.status
     context["vocabulary"] = amendments.vocabulary()
     return render(request, "approvals/policy_edit.html", context, status=status)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+@for_managers
+def suggestion(request: SignedInRequest, tool: str, kind: str) -> HttpResponse:
+    try:
+        if request.method == "POST":
+            after = _number(request.POST.get("after", ""))
+            new = suggestions.adopt(tool, kind, by=request.user, after=after)
+            messages.success(request, f"Version {new.number} is in force.")
+            return redirect("policy")
+        suggested = suggestions.suggestion(tool, kind)
+        draft = amendments.check(suggested.source)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return redirect(request.path if request.method == "POST" else "metrics")
+    context = {
+        "suggestion": suggested,
+        "changes": marks.diff_lines(suggested.current.source, suggested.source),
+        "replay": replay(draft, most=MOST_ON_A_PAGE),
+    }
+    return render(request, "approvals/suggestion.html", context)
+
+
+def _number(written: str) -> int:
+    return int(written[:9]) if written.isdecimal() else -1
 
 
 def _version(number: int) -> PolicyVersion:

@@ -13,8 +13,10 @@ from ninja.security import HttpBearer
 from agent import runs
 from agent.models import Run
 from approvals import decisions, routing, switch
+from approvals.autonomy import incidents
 from approvals.errors import Invalid, NoAuthority, Refusal
-from approvals.metrics import DEFAULT_PERIOD, Metrics, measure
+from approvals.metrics.figures import Metrics, measure
+from approvals.metrics.selection import Selection
 from approvals.models import Proposal, User
 from approvals.models.proposals import Status as ProposalStatus
 from approvals.policy.terms import Mode
@@ -24,8 +26,11 @@ from kitebase.api import mail
 from kitebase.api.schemas import (
     DecisionIn,
     HandOverIn,
+    IncidentIn,
+    IncidentOut,
     MessageIn,
     MessageOut,
+    MetricsIn,
     ProposalList,
     ProposalOut,
     RunIn,
@@ -166,6 +171,13 @@ def hand_over(request: SignedInRequest, pk: int, body: HandOverIn) -> ProposalOu
     return ProposalOut.of(routing.hand_over(proposal, by=request.user, to=body.to))
 
 
+@api.post("proposals/{id:pk}/incident", response={201: IncidentOut})
+def report_incident(request: SignedInRequest, pk: int, body: IncidentIn) -> Status[IncidentOut]:
+    action = get_object_or_404(Proposal, pk=pk)
+    incident = incidents.report(action, by=request.user, description=body.description)
+    return Status(201, IncidentOut(id=incident.pk, suspended=incident.rule or None))
+
+
 @api.get("switch", response=SwitchOut)
 def get_switch(request: SignedInRequest) -> SwitchOut:
     return SwitchOut.now()
@@ -184,13 +196,10 @@ def start(request: SignedInRequest, body: SwitchIn) -> SwitchOut:
 
 
 @api.get("metrics", response=Metrics)
-def get_metrics(
-    request: SignedInRequest,
-    days: int = Query(DEFAULT_PERIOD, ge=1, le=3660),  # type: ignore[type-arg]
-) -> Metrics:
+def get_metrics(request: SignedInRequest, wanted: Query[MetricsIn]) -> Metrics:
     if not request.user.is_manager:
         raise NoAuthority("The metrics are for managers and admins.")
-    return measure(days)
+    return measure(Selection(**wanted.model_dump(exclude_none=True)))
 
 
 def _ticket(key: str) -> Ticket:

@@ -1,6 +1,6 @@
 """The shapes of the JSON API."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from agent.budgets import MILLION
 from agent.models import Run
 from approvals import switch
+from approvals.metrics.selection import EARLIEST, LATEST, MOST_DAYS
 from approvals.models import Proposal
 from approvals.policy.terms import Finding, Mode
 from approvals.text import clean
@@ -58,6 +59,23 @@ class SettlementIn(Body):
 
 class HandOverIn(Body):
     to: Text
+
+
+class IncidentIn(Body):
+    description: Text
+
+
+class IncidentOut(BaseModel):
+    id: int
+    suspended: str | None
+
+
+class MetricsIn(BaseModel):
+    days: int | None = Field(None, ge=1, le=MOST_DAYS)
+    until: date | None = Field(None, ge=EARLIEST, le=LATEST)
+    tool: Text = ""
+    rule: Text = ""
+    reviewer: Text = ""
 
 
 class SwitchIn(Body):

@@ -10,6 +10,8 @@ PAGES = [
     *("/review/", "/review/?show=all", "/review/?show=decided", "/review/batch/"),
     *("/tickets/", "/tickets/new/", "/tickets/KITE-142/", "/help/", "/help/1/"),
     *("/runs/", "/runs/1/", "/metrics/", "/policy/", "/policy/edit/"),
+    *("/metrics/calls/?figure=all", "/policy/suggestions/assign_ticket/to-requester/"),
+    *("/spot-checks/", "/review/1/incident/"),
     *("/admin/", "/admin/approvals/proposal/", "/admin/approvals/proposal/1/change/"),
     *("/admin/approvals/user/1/change/", "/nowhere/", "/accounts/login/"),
 ]

@@ -2,7 +2,9 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from copy import copy
 from itertools import count
+from uuid import uuid4
 
 from django.db import connection
 
@@ -10,6 +12,7 @@ from approvals import decisions
 from approvals.batches import Call, propose
 from approvals.errors import Refusal
 from approvals.mandates import grant
+from approvals.models import Proposal, Tally
 from approvals.moves import locked
 from approvals.policy.terms import Mode
 from approvals.tools import registered
@@ -51,8 +54,8 @@ def reply(message="We are on it.", key="KITE-142"):
     return "reply_to_customer", {"ticket_id": key, "message": message}
 
 
-def approve(card, by):
-    return decisions.approve(card, by=by, digest=card.digest)
+def approve(card, by, read_ms=None):
+    return decisions.approve(card, by=by, digest=card.digest, read_ms=read_ms)
 
 
 def edit(card, by, **arguments):
@@ -61,6 +64,18 @@ def edit(card, by, **arguments):
 
 def deny(card, by, reason="Not this."):
     return decisions.deny(card, by=by, digest=card.digest, reason=reason)
+
+
+def repeat(card, times):
+    """Copy a decided card and its tally, so that there are that many like it."""
+    card, tally = fresh(card), fresh(card.tally)
+    copies = [copy(card) for _ in range(times - 1)]
+    for each in copies:
+        each.pk, each.call_id = None, uuid4().hex
+    tallies = [copy(tally) for _ in copies]
+    for each, proposal in zip(tallies, Proposal.objects.bulk_create(copies), strict=True):
+        each.proposal = proposal
+    Tally.objects.bulk_create(tallies)
 
 
 def fresh(row):

@@ -10,7 +10,7 @@ from pydantic import Field
 from approvals.cards import Card
 from approvals.models import User
 from approvals.policy.terms import Risk
-from approvals.tools import Outcome, OutOfScope, register
+from approvals.tools import ActionKind, Outcome, OutOfScope, register
 from kitebase.desk import tickets
 from kitebase.desk.tools import basis
 from kitebase.desk.tools.ticket_tool import TicketArguments, TicketTool
@@ -26,6 +26,10 @@ class AssignTicket(TicketTool[AssignArguments]):
     description = "Assign the ticket to someone on the team."
     risk = Risk.WRITE
     arguments = AssignArguments
+    kinds = (
+        ActionKind("to-requester", "Assign to whoever asked", "assignee == requester"),
+        ActionKind("to-colleague", "Assign to someone else", "assignee != requester"),
+    )
     identifiers = ("key", "assignee")
 
     @property

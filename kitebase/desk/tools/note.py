@@ -8,7 +8,7 @@ from pydantic import Field, field_validator
 from approvals.cards import Card
 from approvals.policy.terms import Risk
 from approvals.text import clean
-from approvals.tools import Outcome, register
+from approvals.tools import ActionKind, Outcome, register
 from kitebase.desk import tickets
 from kitebase.desk.models import Message
 from kitebase.desk.tools.ticket_tool import TicketArguments, TicketTool
@@ -26,6 +26,7 @@ class AddNote(TicketTool[NoteArguments]):
     description = "Leave an internal note on the ticket. The team sees it; the customer never does."
     risk = Risk.WRITE
     arguments = NoteArguments
+    kinds = (ActionKind("all", "Add an internal note"),)
 
     def card(self) -> Card:
         return Card(

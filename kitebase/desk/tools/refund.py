@@ -13,12 +13,13 @@ from pydantic import Field, WithJsonSchema, field_validator
 
 from approvals.cards import Card
 from approvals.policy.terms import Finding, Risk, Severity
-from approvals.tools import Arguments, Facts, Outcome, OutOfScope, OutsideTool, register
+from approvals.tools import ActionKind, Arguments, Facts, Outcome, OutOfScope, OutsideTool, register
 from kitebase.desk import billing, money, refunds
 from kitebase.desk.models import Order
 from kitebase.desk.scopes import readable_orders, ticket_to_change
 from kitebase.desk.tools.orders import order_basis
 
+MONTHLY = "amount + refunded_last_30_days"
 PAID = "Sent to the billing system"
 RECORDED = "Recorded on the order only"
 
@@ -59,6 +60,12 @@ class IssueRefund(OutsideTool[RefundArguments]):
     risk = Risk.CRITICAL
     arguments = RefundArguments
     facts_model = RefundFacts
+    # By a month's total, so that no rule earned on small sums can pay a large one in parts.
+    kinds = (
+        ActionKind("to-20", "Refund, up to 20 a month", f"{MONTHLY} <= 20"),
+        ActionKind("to-50", "Refund, 20 to 50 a month", f"{MONTHLY} > 20 and {MONTHLY} <= 50"),
+        ActionKind("to-200", "Refund, 50 to 200 a month", f"{MONTHLY} > 50 and {MONTHLY} <= 200"),
+    )
     identifiers = ("order_id",)
     idempotent = True
     common_reasons = (*OutsideTool.common_reasons, "We need a photo first")

@@ -1,6 +1,7 @@
 """The tool that e-mails the ticket's customer."""
 
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from functools import cached_property
 
 from django import forms
@@ -11,7 +12,7 @@ from approvals.cards import Card
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.terms import Finding, Risk
 from approvals.text import clean
-from approvals.tools import Outcome, OutsideTool, register
+from approvals.tools import ActionKind, Outcome, OutsideTool, register
 from kitebase.desk import tickets
 from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.mail import outbound
@@ -48,6 +49,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     risk = Risk.IRREVERSIBLE
     arguments = ReplyArguments
     outgoing = True
+    kinds = (ActionKind("all", "Email a customer"),)
     common_reasons = (*TicketTool.common_reasons, "The tone is wrong")
 
     @cached_property
@@ -90,6 +92,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     def act(self) -> Outcome:
         card = self.proposal.card
         author = self.mandate.requester if self.mandate.by_hand else None
+        since = _unanswered_since(self.messages)
         tickets.add_message(
             self.ticket,
             Message.Kind.REPLY,
@@ -98,7 +101,18 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
             proposal=self.proposal,
             mail_id=outbound.message_id(card, self.key),
         )
-        return Outcome({"to": card.lines["To"], "subject": card.lines["Subject"]}, private=False)
+        result = {"to": card.lines["To"], "subject": card.lines["Subject"]}
+        return Outcome(result, private=False, awaited_since=since)
 
     def deliver(self) -> None:
         outbound.send(Message.objects.get(proposal=self.proposal), self.proposal.card)
+
+
+def _unanswered_since(conversation: Sequence[Message]) -> datetime | None:
+    since = None
+    for message in conversation:
+        if message.kind == Message.Kind.CUSTOMER and not message.automatic:
+            since = since or message.created_at
+        elif message.delivery in ("queued", "sent", "unknown"):
+            since = None
+    return since

@@ -8,7 +8,7 @@ from pydantic import field_validator
 
 from approvals.cards import Card
 from approvals.policy.terms import Risk
-from approvals.tools import Outcome, register
+from approvals.tools import ActionKind, Outcome, register
 from kitebase.desk import tickets
 from kitebase.desk.models import Ticket
 from kitebase.desk.tools import basis
@@ -33,6 +33,10 @@ class SetStatus(TicketTool[StatusArguments]):
     )
     risk = Risk.WRITE
     arguments = StatusArguments
+    kinds = tuple(
+        ActionKind(status, f"Mark a ticket {status}", f"status == '{status}'")
+        for status in Ticket.Status.values
+    )
 
     def basis(self) -> Mapping[str, str]:
         """A ticket must not be solved over a message that the run never read."""

@@ -7,13 +7,17 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from approvals import amendments, policies
+from approvals.autonomy.replay import replay
 from approvals.errors import Refusal
 from approvals.models import User
+from approvals.policy.document import Policy
 from kitebase.desk.imports.files import read_text
+
+MOST_DAYS = 36_500
 
 
 class Command(BaseCommand):
-    help = "Shows the policy in force, checks a policy file, or puts one in force."
+    help = "Shows the policy in force, or checks, replays or applies a policy file."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         actions = parser.add_subparsers(dest="action", required=True)
@@ -21,7 +25,11 @@ class Command(BaseCommand):
         show.add_argument("number", nargs="?", type=int, help="An earlier version.")
         check = actions.add_parser("check", help="Name each fault in a file, and change nothing.")
         apply = actions.add_parser("apply", help="Put a file in force as a new version.")
-        for action in (check, apply):
+        trial = actions.add_parser(
+            "replay", help="Say what a file would have done with past calls."
+        )
+        trial.add_argument("--days", type=int, help="How far back. Default: its [autonomy] days.")
+        for action in (check, apply, trial):
             action.add_argument("file", metavar="FILE", type=Path)
         apply.add_argument("--reason", help="Why, for the history.")
         apply.add_argument("--by", metavar="USERNAME", help="The admin to record as its author.")
@@ -33,9 +41,11 @@ class Command(BaseCommand):
         file: Path = options["file"]
         try:
             source = read_text(file, megabytes=1)
-            rules = len(amendments.check(source).rules)
+            policy = amendments.check(source)
             if action == "check":
-                self.stdout.write(f"{file} is a valid policy. Rules: {rules}.")
+                self.stdout.write(f"{file} is a valid policy. Rules: {len(policy.rules)}.")
+            elif action == "replay":
+                self._replay(policy, options["days"])
             else:
                 self._apply(
                     source, options["by"], options["reason"] or f"Applied from {file.name}."
@@ -48,6 +58,24 @@ class Command(BaseCommand):
         if version is None:
             raise CommandError(f"There is no version {number}.")
         self.stdout.write(version.source)
+
+    def _replay(self, policy: Policy, days: int | None) -> None:
+        if days is not None and not 1 <= days <= MOST_DAYS:
+            raise CommandError(f"--days must be from 1 to {MOST_DAYS:,}.")
+        found = replay(policy, days=days)
+        lines = [
+            f"Calls replayed: {found.calls:,}, from the last {found.days} days. Nothing was run.",
+            f"Cards saved: {found.cards_saved:,} of {found.cards:,}",
+            f"New cards: {found.new_cards:,}",
+            f"New blocks: {found.new_blocks:,}",
+            f"Erased, or their tool has changed: {found.unreadable:,}",
+            f"Let through, though denied, edited, blocked or reported: {len(found.let_through):,}",
+        ]
+        lines += [
+            f"  proposal {slip.proposal}: {slip.tool} on {slip.subject}, {slip.objection}"
+            for slip in found.let_through
+        ]
+        self.stdout.write("\n".join(lines))
 
     def _apply(self, source: str, username: str | None, reason: str) -> None:
         author = User.objects.filter(username=username).first() if username else None

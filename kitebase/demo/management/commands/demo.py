@@ -13,7 +13,7 @@ from agent import loop
 from agent.models import OFFLINE
 from approvals.models import User
 from kitebase import database, server
-from kitebase.demo import sample
+from kitebase.demo import history, sample
 from kitebase.desk.models import Ticket
 
 
@@ -71,3 +71,5 @@ def _load() -> None:
         stories = sample.start_stories()
     for run in stories:
         loop.advance(run.pk)
+    with transaction.atomic():
+        history.load()

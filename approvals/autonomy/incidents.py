@@ -1,0 +1,46 @@
+"""An incident suspends the rule that let its action run, until a manager restores it."""
+
+from django.db import transaction
+from django.utils import timezone
+
+from approvals import audit, hints
+from approvals.autonomy import spot_checks
+from approvals.errors import Conflict, NoAuthority
+from approvals.models import Incident, Proposal, Tally, User
+from approvals.moves import locked_proposal
+from approvals.policy.terms import Ruling
+from approvals.text import accept
+
+MAX_DESCRIPTION = 2_000
+
+
+def report(proposal: Proposal, *, by: User, description: str) -> Incident:
+    description = accept(description, name="description", limit=MAX_DESCRIPTION)
+    with locked_proposal(proposal) as action:
+        if action.started_at is None:
+            raise Conflict("This call has not run, so there is no incident to report.")
+        rule = action.rule if action.verdict == Ruling.RUN else ""
+        incident = action.incidents.create(by=by, description=description, rule=rule)
+        Tally.objects.filter(proposal=action).update(incident=True)
+        spot_checks.close(action, by=by)
+        audit.record("incident.reported", incident, by=by)
+        if rule:
+            audit.record("rule.suspended", action, by=by, detail=rule)
+    return incident
+
+
+@transaction.atomic
+def restore(incident: Incident, *, by: User) -> None:
+    """Each incident is cleared by itself, so none is cleared by a manager who hasn't seen it."""
+    if not by.is_manager:
+        raise NoAuthority("Only a manager can restore a rule.")
+    suspending = Incident.suspending().filter(pk=incident.pk)
+    if not suspending.update(restored_by=by, restored_at=timezone.now()):
+        raise Conflict("This incident is not holding any rule.")
+    action = "incident.cleared" if is_suspended(incident.rule) else "rule.restored"
+    audit.record(action, incident, by=by, detail=incident.rule)
+    hints.refresh_pages()
+
+
+def is_suspended(rule: str) -> bool:
+    return Incident.suspending().filter(rule=rule).exists()

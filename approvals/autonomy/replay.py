@@ -1,0 +1,115 @@
+"""Gives past calls the verdicts of a draft policy, from their stored facts. Nothing runs."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import F, Q
+
+from approvals.metrics.selection import Selection
+from approvals.models import Proposal, Tally
+from approvals.models.proposals import FINDINGS
+from approvals.policy.document import Policy
+from approvals.policy.scope import Scope
+from approvals.policy.terms import Mode, Risk, Ruling
+from approvals.policy.verdict import Case, reach_verdict
+from approvals.tools import RunFacts, registered
+
+MOST_ON_A_PAGE = 20_000
+OBJECTED = (Tally.Way.DENIED, Tally.Way.EDITED)
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A call that someone or something objected to, and that the draft would run unasked."""
+
+    proposal: int
+    tool: str
+    subject: str
+    objection: str
+    rule: str
+
+
+@dataclass
+class Replay:
+    days: int
+    calls: int = 0
+    cards: int = 0
+    cards_saved: int = 0
+    new_cards: int = 0
+    new_blocks: int = 0
+    let_through: list[Slip] = field(default_factory=list)
+    unreadable: int = 0
+    """Calls that were erased, or whose tool has changed or gone."""
+
+    cut_short: bool = False
+
+
+def replay(draft: Policy, *, days: int | None = None, most: int | None = None) -> Replay:
+    """Each call is taken as the agent first proposed it, whatever a person made of it later."""
+    found = Replay(days or draft.autonomy.days)
+    for call in _calls(draft, found.days).iterator(chunk_size=1_000):
+        if found.calls + found.unreadable == most:
+            found.cut_short = True
+            break
+        if case := _case(call):
+            _weigh(found, call, case, draft)
+        else:
+            found.unreadable += 1
+    return found
+
+
+def _calls(draft: Policy, days: int) -> Any:
+    governed = [*draft.tools, *(rule.tool for rule in draft.rules)]
+    calls = Proposal.objects.filter(
+        ~Q(risk=Risk.READ, verdict=Ruling.RUN) | Q(tool__in=governed),
+        created_at__gte=Selection(days=days).start,
+        first_case__isnull=False,
+        mandate__by_hand=False,
+    )
+    return calls.order_by("-created_at").values(
+        *("pk", "tool", "verdict", "ending", "proposed_arguments", "first_case"),
+        subject=F("mandate__subject"),
+        mode=F("mandate__mode"),
+        incident=F("tally__incident"),
+    )
+
+
+def _case(call: dict[str, Any]) -> Case | None:
+    tool, kept = registered().get(call["tool"]), call["first_case"]
+    if tool is None or not kept:
+        return None
+    try:
+        arguments = tool.arguments.model_validate(call["proposed_arguments"])
+        facts = tool.facts_model.model_validate(kept["facts"])
+        asker = RunFacts.model_validate(kept["facts"])
+    except ValueError:
+        return None
+    restored = {
+        "arguments": arguments.model_dump(),
+        "facts": facts.model_dump() | asker.model_dump(mode="json"),
+        "findings": FINDINGS.validate_python(kept["findings"]),
+    }
+    scope, mode = Scope(call["subject"], "", (tool.name,), ()), Mode(call["mode"])
+    return Case(tool.name, tool.risk, scope, mode, from_mail=asker.from_mail, **kept | restored)
+
+
+def _weigh(found: Replay, call: dict[str, Any], case: Case, draft: Policy) -> None:
+    verdict = reach_verdict(case, draft)
+    was, now = Ruling(call["verdict"]), verdict.ruling
+    found.calls += 1
+    found.cards += was is Ruling.ASK
+    found.cards_saved += was is Ruling.ASK and now is Ruling.RUN
+    found.new_cards += was is not Ruling.ASK and now is Ruling.ASK
+    found.new_blocks += was is not Ruling.BLOCK and now is Ruling.BLOCK
+    if now is Ruling.RUN and (objection := _objection(call)):
+        found.let_through.append(
+            Slip(call["pk"], case.tool, call["subject"], objection, verdict.rule)
+        )
+
+
+def _objection(call: dict[str, Any]) -> str:
+    if call["ending"] in OBJECTED:
+        return str(call["ending"])
+    if call["incident"]:
+        return "reported as an incident"
+    return "blocked" if call["verdict"] == Ruling.BLOCK else ""

@@ -1,0 +1,65 @@
+"""Turns enough evidence into a rule, which an admin may adopt. Nothing loosens by itself."""
+
+import json
+from dataclasses import dataclass
+from itertools import chain, count
+
+from approvals import amendments, days, policies
+from approvals.autonomy.evidence import Advice, Evidence, gather
+from approvals.errors import Conflict
+from approvals.models import PolicyVersion, User
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    evidence: Evidence
+    current: PolicyVersion
+
+    @property
+    def citation(self) -> str:
+        found = self.evidence
+        return (
+            f"In the {found.policy.autonomy.days} days to {days.today():%Y-%m-%d}, people read and "
+            f"approved {found.good:,} of these calls unchanged, and edited, denied or reported "
+            f"{found.bad:,}. At {found.confidence * 100:g}% "
+            f"confidence, at least {(found.bound or 0) * 100:g}% are approved unchanged; "
+            f"the bar is {found.target * 100:g}%."
+        )
+
+    @property
+    def source(self) -> str:
+        """The policy in force, with the rule at its end."""
+        found = self.evidence
+        texts = {
+            "name": self._name(),
+            "tool": found.tool,
+            "when": found.kind.when,
+            "verdict": "run",
+        }
+        lines = [f"{key} = {json.dumps(text, ensure_ascii=False)}" for key, text in texts.items()]
+        share = f"spot_check = {found.policy.autonomy.spot_check:f}"
+        return "\n".join([self.current.source, "[[rule]]", *lines, share, ""])
+
+    def _name(self) -> str:
+        found = self.evidence
+        taken = {*(rule.name for rule in found.policy.rules), *found.suspended}
+        name = f"{found.tool}-{found.kind.name}".replace("_", "-")[:90]
+        names = chain([name], (f"{name}-{number}" for number in count(2)))
+        return next(each for each in names if each not in taken)
+
+
+def suggestion(tool: str, kind: str) -> Suggestion:
+    current = policies.current_version()
+    for found in gather(policies.policy_of(current.source)):
+        if (found.tool, found.kind.name, found.advice) == (tool, kind, Advice.EARNED):
+            return Suggestion(found, current)
+    raise Conflict("As things stand, the evidence suggests no rule for that kind of action.")
+
+
+def adopt(tool: str, kind: str, *, by: User, after: int) -> PolicyVersion:
+    """The evidence is weighed again: a denial may have come since the admin looked."""
+    standing = suggestion(tool, kind)
+    reason = f"“{standing.evidence.kind.label}” runs unasked, on evidence."
+    return amendments.apply(
+        standing.source, by=by, reason=reason, after=after, evidence=standing.citation
+    )

@@ -1,0 +1,1 @@
+"""The figures that managers read. docs/metrics.md defines each of them."""

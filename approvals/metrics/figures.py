@@ -1,0 +1,158 @@
+"""Works the figures out. One with nothing behind it is None, never zero."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from typing import Any
+
+from django.db.models import Count, Expression, F, Min, Sum
+from django.db.models.functions import TruncDate
+from django.utils import timezone
+
+from approvals.metrics.percentile import Percentile
+from approvals.metrics.selection import COUNTED, Selection
+from approvals.models import Tally, User
+from approvals.models.proposals import Ending
+
+TOP_REASONS = 5
+TIMES = ("wait", "read", "reply")
+COUNTS = (*Tally.Way.values, "timed_approvals", "hasty", "batched", "incidents")
+AGGREGATES = {
+    **{f"n_{name}": Count("pk", filter=COUNTED[name]) for name in COUNTS},
+    **{f"{time}_{rank}": Percentile(f"{time}_ms", rank) for time in TIMES for rank in (50, 95)},
+}
+
+
+@dataclass(frozen=True)
+class Spread:
+    median: float | None
+    p95: float | None
+
+
+@dataclass(frozen=True)
+class Figures:
+    calls: int
+    cards: int
+    decisions: dict[str, int]
+    blocked: int
+    unasked: int
+    rates: dict[str, float | None]
+    wait_seconds: Spread
+    reading_seconds: Spread
+    reply_seconds: Spread
+    timed_approvals: int
+    hasty: int
+    batched: int
+    incidents: int
+    incidents_per_thousand: float | None
+
+
+@dataclass(frozen=True)
+class Runs:
+    count: int
+    cards_per_run: float | None
+    tokens_per_run: float | None
+    usd_per_run: float | None
+
+
+@dataclass(frozen=True)
+class Period(Figures):
+    since: date
+    until: date
+    runs: Runs
+
+
+@dataclass(frozen=True)
+class Backlog:
+    cards: int
+    oldest: datetime | None
+
+
+@dataclass(frozen=True)
+class Metrics(Period):
+    days: int
+    previous: Period
+    backlog: Backlog
+    reasons: dict[str, dict[str, int]]
+    daily: dict[date, Figures]
+    tools: dict[str, Figures]
+    rules: dict[str, Figures]
+    reviewers: dict[str, Figures]
+
+
+def measure(selection: Selection) -> Metrics:
+    by_day = _by(selection, TruncDate("at", tzinfo=timezone.get_default_timezone()))
+    days = [selection.since + timedelta(days=offset) for offset in range(selection.days)]
+    by_reviewer = _by(selection, F("reviewer"), reviewer__isnull=False)
+    reviewers = User.objects.filter(pk__in=by_reviewer).order_by("username")
+    return Metrics(
+        **vars(_period(selection)),
+        days=selection.days,
+        previous=_period(selection.before()),
+        backlog=Backlog(
+            **selection.backlog().aggregate(cards=Count("pk"), oldest=Min("created_at"))
+        ),
+        reasons=_reasons(selection),
+        daily={day: by_day.get(day, NOTHING) for day in days},
+        tools=_by(selection, F("tool"), tool__gt=""),
+        rules=_by(selection, F("rule"), rule__gt=""),
+        reviewers={user.username: by_reviewer[user.pk] for user in reviewers},
+    )
+
+
+def _period(selection: Selection) -> Period:
+    figures = _figures(selection.tallies().aggregate(**AGGREGATES))
+    spent = selection.runs().aggregate(
+        runs=Count("pk"), used=Sum("tokens", default=0), micros=Sum("cost_micros", default=0)
+    )
+    totals = figures.cards, spent["used"], spent["micros"] / 1_000_000
+    runs = Runs(spent["runs"], *(_share(total, spent["runs"]) for total in totals))
+    return Period(**vars(figures), since=selection.since, until=selection.until, runs=runs)
+
+
+def _by(selection: Selection, key: Expression | F, **only: object) -> dict[Any, Figures]:
+    rows = selection.tallies().filter(**only).values(key=key).annotate(**AGGREGATES)
+    return {row["key"]: _figures(row) for row in rows.order_by("key")}
+
+
+def _reasons(selection: Selection) -> dict[str, dict[str, int]]:
+    rows = selection.tallies().exclude(reason="").values_list("way", "reason")
+    top: dict[str, dict[str, int]] = {Tally.Way.DENIED.value: {}, Tally.Way.BLOCKED.value: {}}
+    for way, reason, count in rows.annotate(count=Count("pk")).order_by("-count", "reason"):
+        if len(top[way]) < TOP_REASONS:
+            top[way][reason] = count
+    return top
+
+
+def _figures(row: Mapping[str, Any]) -> Figures:
+    count = {name: row.get(f"n_{name}", 0) for name in COUNTS}
+    decisions = {ending: count[ending] for ending in Ending.values}
+    cards = sum(decisions.values())
+    calls = cards + count["blocked"] + count["unasked"]
+
+    def spread(time: str) -> Spread:
+        ranks = row.get(f"{time}_50"), row.get(f"{time}_95")
+        return Spread(*(None if ms is None else ms / 1_000 for ms in ranks))
+
+    return Figures(
+        calls=calls,
+        cards=cards,
+        decisions=decisions,
+        rates={
+            **{ending: _share(count[ending], cards) for ending in decisions},
+            **{way: _share(count[way], calls) for way in ("blocked", "unasked")},
+            "hasty": _share(count["hasty"], count["timed_approvals"]),
+        },
+        wait_seconds=spread("wait"),
+        reading_seconds=spread("read"),
+        reply_seconds=spread("reply"),
+        incidents_per_thousand=_share(1_000 * count["incidents"], count["unasked"]),
+        **{name: count[name] for name in COUNTS if name not in decisions},
+    )
+
+
+def _share(part: float, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+NOTHING = _figures({})

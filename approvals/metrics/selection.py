@@ -1,0 +1,82 @@
+"""Which calls and runs a figure is about."""
+
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, time, timedelta
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from approvals.days import today
+from approvals.models import Mandate, Proposal, Tally
+from approvals.models.proposals import Ending, Status
+
+DEFAULT_DAYS = 28
+MOST_DAYS = 366
+EARLIEST, LATEST = date(2000, 1, 1), date(2999, 12, 31)
+HASTY_MS = 2_000
+
+_APPROVED = Q(way=Tally.Way.APPROVED)
+COUNTED = {
+    **{way: Q(way=way) for way in Tally.Way.values},
+    "all": Q(),
+    "cards": Q(way__in=Ending.values),
+    "answered": Q(wait_ms__isnull=False),
+    "timed": Q(read_ms__isnull=False),
+    "timed_approvals": _APPROVED & Q(read_ms__isnull=False),
+    "hasty": _APPROVED & Q(read_ms__lt=HASTY_MS),
+    "batched": Q(batched=True),
+    "replies": Q(reply_ms__isnull=False),
+    "incidents": Q(way=Tally.Way.UNASKED, incident=True),
+}
+"""The calls behind each figure. The figure and the list that it leads to both come from here."""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Whole days of the desk's own, ending with `until`."""
+
+    days: int = DEFAULT_DAYS
+    until: date = field(default_factory=today)
+    tool: str = ""
+    rule: str = ""
+    reviewer: str = ""
+
+    @property
+    def since(self) -> date:
+        return self.until - timedelta(days=self.days - 1)
+
+    @property
+    def start(self) -> datetime:
+        return _midnight(self.since)
+
+    @property
+    def end(self) -> datetime:
+        return _midnight(self.until + timedelta(days=1))
+
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self.tool or self.rule or self.reviewer)
+
+    def before(self) -> "Selection":
+        return replace(self, until=self.since - timedelta(days=1))
+
+    def tallies(self) -> QuerySet[Tally]:
+        return Tally.objects.filter(self._narrowed("reviewer"), at__gte=self.start, at__lt=self.end)
+
+    def runs(self) -> QuerySet[Mandate]:
+        runs = Mandate.objects.filter(
+            by_hand=False, created_at__gte=self.start, created_at__lt=self.end
+        )
+        return runs.filter(pk__in=self.tallies().values("mandate")) if self.is_narrowed else runs
+
+    def backlog(self) -> QuerySet[Proposal]:
+        waiting = Proposal.objects.filter(status=Status.PENDING, mandate__by_hand=False)
+        return waiting.filter(self._narrowed("holder"))
+
+    def _narrowed(self, person: str) -> Q:
+        wanted = {"tool": self.tool, "rule": self.rule, f"{person}__username": self.reviewer}
+        return Q(**{column: value for column, value in wanted.items() if value})
+
+
+def _midnight(day: date) -> datetime:
+    return datetime.combine(day, time.min, timezone.get_default_timezone())

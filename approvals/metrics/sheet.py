@@ -1,0 +1,35 @@
+"""The figures as one table, for a spreadsheet."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict
+from typing import Any
+
+from approvals.metrics.figures import Metrics
+from approvals.spreadsheets import csv_line
+
+GROUPS = {"daily": "day", "tools": "tool", "rules": "rule", "reviewers": "reviewer"}
+
+
+def as_csv(metrics: Metrics) -> str:
+    rows = [{"group": group, "name": name, **_flat(row)} for group, name, row in _rows(metrics)]
+    columns = list(dict.fromkeys(column for row in rows for column in row))
+    return "".join(map(csv_line, [columns, *(map(row.get, columns) for row in rows)]))
+
+
+def _rows(metrics: Metrics) -> Iterator[tuple[str, str, Mapping[str, Any]]]:
+    whole = asdict(metrics)
+    previous, reasons = whole.pop("previous"), whole.pop("reasons")
+    groups = {group: whole.pop(key) for key, group in GROUPS.items()}
+    yield "period", "this", whole
+    yield "period", "previous", previous
+    for group, rows in groups.items():
+        yield from ((group, str(name), row) for name, row in rows.items())
+    for way, counts in reasons.items():
+        yield from ((f"{way} because", reason, {"calls": n}) for reason, n in counts.items())
+
+
+def _flat(row: Mapping[str, Any], prefix: str = "") -> dict[str, object]:
+    flat: dict[str, object] = {}
+    for key, value in row.items():
+        flat |= _flat(value, f"{key}.") if isinstance(value, dict) else {prefix + key: value}
+    return flat
