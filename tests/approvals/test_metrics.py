@@ -29,6 +29,7 @@ SATURDAY, SUNDAY, MONDAY = (date(2026, 10, day) for day in (24, 25, 26))
 """Berlin's clocks go back on that Sunday, which has 25 hours."""
 
 POLICY = """
+expires_after = "4h"
 budget.cards = 50
 prices.test = {input = 2, output = 10}
 [[rule]]
@@ -73,7 +74,7 @@ def played(settings, time_machine, ticket, sam, priya, policy, queue, smtp):
     first.call("no_such_tool")
     notes = [first.call("add_note", ticket_id="KITE-142", note=f"Note {n}") for n in range(4)]
     incidents.report(notes[0], by=sam, description="It was wrong.")
-    at(24, 12)
+    at(25, 0, 30)
     first.call("set_status", ticket_id="KITE-142", status="solved")
 
     at(25, 1)
@@ -86,13 +87,13 @@ def played(settings, time_machine, ticket, sam, priya, policy, queue, smtp):
     words = {"message": "We are looking."}
     answer(decisions.edit, draft, priya, after=0, arguments=words, read_ms=30_000)
     queue.work()
-    second.reply("Something else.")
-    at(26, 2, 30)
-    sweep()
 
     at(25, 23, 59, 19)
     reason = "Not what was asked. She wanted Lena."
     answer(decisions.deny, second.assign(), sam, after=40, reason=reason, read_ms=5_000)
+    second.reply("Something else.")
+    at(26, 4)
+    sweep()
 
     at(26, 8)
     third = run(0, 0)
