@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404
 from ninja import NinjaAPI, Query, Status
 from ninja.errors import ValidationError
 from ninja.security import HttpBearer
+from pydantic_core import to_jsonable_python
 
 from agent import runs
 from agent.models import Run
@@ -196,10 +197,11 @@ def start(request: SignedInRequest, body: SwitchIn) -> SwitchOut:
 
 
 @api.get("metrics", response=Metrics)
-def get_metrics(request: SignedInRequest, wanted: Query[MetricsIn]) -> Metrics:
+def get_metrics(request: SignedInRequest, wanted: Query[MetricsIn]) -> HttpResponse:
     if not request.user.is_manager:
         raise NoAuthority("The metrics are for managers and admins.")
-    return measure(Selection(**wanted.model_dump(exclude_none=True)))
+    metrics = measure(Selection(**wanted.model_dump(exclude_none=True)))
+    return api.create_response(request, to_jsonable_python(metrics), status=200)
 
 
 def _ticket(key: str) -> Ticket:
