@@ -5,7 +5,7 @@ from functools import cached_property
 
 from approvals.policy.outgoing.allowed import BETWEEN
 from approvals.policy.outgoing.audience import Audience
-from approvals.policy.outgoing.numbers import Number, PhoneBook, find_numbers
+from approvals.policy.outgoing.numbers import Number, PhoneBook, find_numbers, find_numbers_like
 from approvals.policy.outgoing.text import Span, Text
 from approvals.policy.outgoing.words import EVERYDAY_WORDS, GERMAN, stem
 from approvals.policy.terms import Severity
@@ -71,7 +71,8 @@ class Draft(Prose):
 
     @cached_property
     def known_numbers(self) -> PhoneBook:
-        return PhoneBook(find_numbers(self.known))
+        """Good only for looking up the draft's own numbers."""
+        return PhoneBook(find_numbers_like(self.numbers, self.known))
 
     @cached_property
     def known_stems(self) -> set[str]:

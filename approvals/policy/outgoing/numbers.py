@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import phonenumbers
 from stdnum import iban, luhn
@@ -16,6 +16,8 @@ MAX_PHONE_DIGITS = 15
 MAX_DIGITS = 23
 MIN_IBAN = 15
 CONTEXT = 50
+# Room for the longest spelling of a number, and for its label.
+NEARBY = 300
 
 DIGIT_NAMES = {
     name: str(digit)
@@ -31,6 +33,7 @@ DIGIT_NAMES = {
 }
 DIGIT_NAME = re.compile(any_of(",".join(DIGIT_NAMES)))
 COUNTING = "0123456789"
+NO_DIGITS = re.compile("[^0-9]+")
 SPOKEN = re.compile(rf"{DIGIT_NAME.pattern}(?:[ ,-]{{0,3}}{DIGIT_NAME.pattern}){{6,}}+")
 GAP = r"(?: (?:dot|dash|punkt|punto|point|\.) | ?\) ?[-.]? ?| ?\(| ?[-/ー・] ?|\.| {1,2})"
 RUN = re.compile(rf"(?=[\d(+])\(?(?:\+ ?\(?)?\d++(?:{GAP}\d++)*+")
@@ -116,11 +119,47 @@ class PhoneBook:
 
 def find_numbers(text: Text) -> Iterator[Number]:
     """Every phone, card and bank number, and any other of seven digits or more."""
-    folded = text.folded
+    yield from _spoken(text.folded)
+    yield from _written(text.folded)
+
+
+def find_numbers_like(wanted: Iterable[Number], text: Text) -> Iterator[Number]:
+    """At least those that end as a wanted one does. Reading every figure of a long log is slow."""
+    yield from _spoken(text.folded)
+    endings = {_digits(number.digits.lstrip("0")[-MIN_DIGITS:]) for number in wanted}
+    for start, end in _around(endings, text.folded):
+        for number in _written(text.folded[start:end]):
+            yield replace(number, place=(start + number.place[0], start + number.place[1]))
+
+
+def _around(endings: set[str], folded: str) -> list[Span]:
+    """The stretches of a text in which those digits follow each other, whatever is between."""
+    folded = folded.replace("(0)", "( )")
+    digits = NO_DIGITS.sub("", folded)
+    found = sorted(
+        match.start()
+        for ending in endings
+        if ending in digits
+        for match in re.finditer(f"(?={ending})", digits)
+    )
+    positions = [at for at, char in enumerate(folded) if "0" <= char <= "9"] if found else []
+    stretches: list[Span] = []
+    for at in (positions[index] for index in found if index < len(positions)):
+        start = max(at - NEARBY, 0)
+        if stretches and start <= stretches[-1][1]:
+            start = stretches.pop()[0]
+        stretches.append((start, at + NEARBY))
+    return stretches
+
+
+def _spoken(folded: str) -> Iterator[Number]:
     for spoken in SPOKEN.finditer(folded):
         digits = "".join(DIGIT_NAMES[name] for name in DIGIT_NAME.findall(spoken[0]))
         if digits not in COUNTING:
             yield Number(spoken.span(), digits, "card" if _is_card(digits) else "phone")
+
+
+def _written(folded: str) -> Iterator[Number]:
     rest = list(folded)
     for account in [*_ibans(folded), *_sort_codes(folded)]:
         yield account

@@ -8,7 +8,7 @@ from approvals.policy.outgoing.allowed import Allowed
 from approvals.policy.outgoing.draft import Draft, Hit, Note
 from approvals.policy.outgoing.links import find_links
 from approvals.policy.outgoing.masks import PLACEHOLDER
-from approvals.policy.outgoing.numbers import PhoneBook, find_numbers
+from approvals.policy.outgoing.numbers import PhoneBook, find_numbers_like
 from approvals.policy.outgoing.secrets import find_secrets
 from approvals.policy.outgoing.text import Span
 from approvals.policy.terms import Severity
@@ -55,7 +55,7 @@ def numbers(draft: Draft, allowed: Allowed) -> Iterator[Hit]:
     if not draft.numbers:
         return
     noted = [
-        (note, PhoneBook(number for number in find_numbers(note) if number.kind))
+        (note, PhoneBook(each for each in find_numbers_like(draft.numbers, note) if each.kind))
         for note in draft.notes
     ]
     for number in draft.numbers:
