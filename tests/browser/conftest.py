@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.desk import Desk
+from tests.support.desk import Desk, the_demo
 from tests.support.smtp import MailServer
 
 expect.set_options(timeout=30_000)
@@ -31,6 +31,9 @@ def demo_env():
 @pytest.fixture
 def demo(chromium, tmp_path, mailbox, demo_env):
     with Desk(tmp_path / "desk", EMAIL_URL=mailbox.url, **demo_env) as desk:
+        # Settings can change what the first cards say, so a demo with its own is loaded afresh.
+        if not demo_env:
+            desk.prepare(the_demo)
         yield desk.start("demo", "--no-browser")
 
 

@@ -7,7 +7,7 @@ from urllib.parse import urlencode
 from websockets.sync.client import connect
 
 from kitebase.demo.sample import STORIES
-from tests.support.desk import PATIENCE
+from tests.support.desk import PATIENCE, issue_tokens
 
 PASSWORD = "a kite needs wind"
 LOAD_SAMPLE = f"""
@@ -25,7 +25,12 @@ sam.save()
 
 def load_sample(desk):
     """The sample desk for `serve`: no run is started, and sam has a password."""
+    desk.prepare(_the_sample)
+
+
+def _the_sample(desk):
     desk.run("shell", "--command", LOAD_SAMPLE)
+    issue_tokens(desk)
 
 
 def make_admin(desk, username):

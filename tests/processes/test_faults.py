@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.processes.steps import load_sample, reach_the_reply, start_story_1
-from tests.support.desk import PATIENCE, eventually
+from tests.support.desk import PATIENCE, eventually, the_demo
 from tests.support.services import SilentServer
 from tests.support.smtp import MailServer
 
@@ -29,7 +29,7 @@ class SlowMailServer(MailServer):
 def test_eight_approvals_at_once_send_one_mail(request, desk, smtp, database):
     if database == "postgresql":
         desk.env["DATABASE_URL"] = request.getfixturevalue("database_url")
-    desk.start("demo", "--no-browser")
+    desk.prepare(the_demo).start("demo", "--no-browser")
     people = {name: desk.api(name) for name in ("sam", "priya")}
     card = reach_the_reply(people["sam"])
     together = threading.Barrier(8, timeout=PATIENCE)
@@ -69,7 +69,7 @@ def test_a_server_killed_while_a_card_waits_comes_back_with_it_and_finishes_the_
 def test_a_server_told_to_stop_sees_its_mail_through_first(desk):
     with SlowMailServer() as smtp:
         desk.env["EMAIL_URL"] = smtp.url
-        sam = desk.start("demo", "--no-browser").api("sam")
+        sam = desk.prepare(the_demo).start("demo", "--no-browser").api("sam")
         reply = sam.decide(reach_the_reply(sam))
         assert smtp.is_holding.wait(PATIENCE)
 
@@ -89,7 +89,7 @@ def test_model_calls_that_fill_every_thread_hold_up_neither_a_mail_nor_stopping(
             "ANTHROPIC_BASE_URL": model.url,
             "KITEBASE_RUN_THREADS": "2",
         }
-        sam = desk.start("demo", "--no-browser", "--live").api("sam")
+        sam = desk.prepare(the_demo).start("demo", "--no-browser", "--live").api("sam")
         card = reach_the_reply(sam)
         for _ in range(3):
             sam.post("runs", ticket="KITE-140", request="Please reply.")

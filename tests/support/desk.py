@@ -1,8 +1,10 @@
 """A whole desk as real processes, run by the `kitebase` command as an operator would run it."""
 
+import atexit
 import json
 import os
 import random
+import shutil
 import signal
 import socket
 import subprocess
@@ -12,6 +14,7 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
+from functools import cache
 from http.client import HTTPConnection
 from pathlib import Path
 
@@ -20,6 +23,14 @@ from tests.environment import OURS
 KITEBASE = Path(sys.executable).with_name("kitebase")
 PATIENCE = 60
 """Seconds. It only ends a test that has gone wrong, so it allows for a very busy machine."""
+
+ISSUE_TOKENS = """
+import json
+from approvals.models import User
+from kitebase.models import Token
+
+print(json.dumps({user.username: Token.issue(user) for user in User.objects.all()}))
+"""
 
 
 def eventually(condition, timeout=PATIENCE):
@@ -90,6 +101,7 @@ class Desk:
             if not name.startswith((*OURS, "DJANGO_", "PYTHONPATH"))
         } | {"KITEBASE_HOME": str(home), **env}
         self.server = None
+        self.tokens = {}
         self._processes = []
 
     def __enter__(self):
@@ -99,6 +111,16 @@ class Desk:
     def __exit__(self, *exception):
         while self._processes:
             self._processes.pop(0).close()
+
+    def prepare(self, recipe):
+        """Be as `recipe(desk)` leaves a desk. On SQLite it runs once a session, and is copied."""
+        if "DATABASE_URL" in self.env:
+            recipe(self)
+        else:
+            original = _prepared(recipe)
+            shutil.copytree(original.home, self.home, dirs_exist_ok=True)
+            self.tokens = dict(original.tokens)
+        return self
 
     def start(self, *arguments):
         """Start `demo` or `serve`, and wait until it answers."""
@@ -133,7 +155,8 @@ class Desk:
         return result
 
     def api(self, username):
-        return Api(self, self.run("token", username).stdout.strip())
+        token = self.tokens.get(username) or self.run("token", username).stdout.strip()
+        return Api(self, token)
 
     def request(self, method, path, body=None, headers=None):
         """One plain request, with no cookies and no redirect followed."""
@@ -155,6 +178,26 @@ class Desk:
             return self.request("GET", "/healthz").status == 200
         except OSError:
             return False
+
+
+@cache
+def _prepared(recipe):
+    home = tempfile.mkdtemp(prefix="kitebase-prepared-")
+    atexit.register(shutil.rmtree, home, ignore_errors=True)
+    with Desk(home) as desk:
+        recipe(desk)
+    return desk
+
+
+def issue_tokens(desk):
+    """One for each account, in one process: `kitebase token` would start one for each."""
+    desk.tokens = json.loads(desk.run("shell", "--no-imports", "--command", ISSUE_TOKENS).stdout)
+
+
+def the_demo(desk):
+    """A recipe: what the demo's first start leaves behind."""
+    assert desk.start("demo", "--no-browser").stop() == 0
+    issue_tokens(desk)
 
 
 @dataclass(frozen=True)
