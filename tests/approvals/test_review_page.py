@@ -109,10 +109,8 @@ def test_every_kind_of_proposal_has_a_page(client, proposer):
 
 def many_cards(like, count):
     fields = {f.attname: getattr(like, f.attname) for f in Proposal._meta.concrete_fields}
-    mandates = Mandate.objects.bulk_create(
-        Mandate(requester=like.mandate.requester, subject="KITE-140", tools=[], team=[])
-        for _ in range(count)
-    )
+    scope = {f.attname: getattr(like.mandate, f.attname) for f in Mandate._meta.concrete_fields}
+    mandates = Mandate.objects.bulk_create(Mandate(**scope | {"id": None}) for _ in range(count))
     Proposal.objects.bulk_create(
         Proposal(**fields | {"id": None, "mandate_id": m.pk}) for m in mandates
     )

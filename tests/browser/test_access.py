@@ -15,7 +15,12 @@ PAGES = [
     *("/admin/", "/admin/approvals/proposal/", "/admin/approvals/proposal/1/change/"),
     *("/admin/approvals/user/1/change/", "/nowhere/", "/accounts/login/"),
 ]
-OPTIONS = {"resultTypes": ["violations"], "rules": {"target-size": {"enabled": True}}}
+OPTIONS = {
+    "resultTypes": ["violations"],
+    "rules": {"target-size": {"enabled": True}},
+    # axe would copy stylesheets into a <style>, and so break the page's policy itself.
+    "preload": False,
+}
 
 
 def faults(page):

@@ -80,7 +80,7 @@ def test_an_admin_mends_a_typo_sees_the_diff_applies_and_rolls_back(sign_in, net
     before = source.input_value()
     source.fill(before.replace("amount <= 5 ", "amont <= 10 "))
     press(page, "Check and show the changes")
-    expect(page.get_by_role("alert")).to_contain_text("Did you mean 'amount'?")
+    expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("Did you mean 'amount'?")
 
     source.fill(source.input_value().replace("amont", "amount"))
     press(page, "Check and show the changes")

@@ -8,7 +8,11 @@ import pytest
 from tests.processes.steps import cookies, make_admin, reach_the_reply, submit
 
 DEMO = ["demo", "--no-browser"]
-BOTH_STORIES = [("KITE-142", "assign_ticket"), ("KITE-143", "assign_ticket")]
+STORIES = [
+    ("KITE-142", "assign_ticket"),
+    ("KITE-143", "assign_ticket"),
+    ("KITE-138", "issue_refund"),
+]
 
 
 def waiting(api):
@@ -24,7 +28,7 @@ def test_the_demo_prints_its_address_and_stops_without_another_word(desk, how):
     assert lines[-1] == "Sign in as sam. Stop it with Ctrl+C."
 
 
-def test_one_click_signs_a_visitor_in_to_the_cards_of_both_stories(desk):
+def test_one_click_signs_a_visitor_in_to_sams_cards(desk):
     desk.start(*DEMO)
     signed_in = submit(desk, "/accounts/sample/", account="sam")
     page = desk.request("GET", "/review/", headers={"Cookie": cookies(signed_in)})
@@ -40,7 +44,7 @@ def test_the_sample_desk_is_loaded_once_until_it_is_reset(request, desk, smtp, d
     if database == "postgresql":
         desk.env["DATABASE_URL"] = request.getfixturevalue("database_url")
     sam = desk.start(*DEMO).api("sam")
-    assert waiting(sam) == BOTH_STORIES
+    assert waiting(sam) == STORIES
     reply = sam.decide(reach_the_reply(sam))
     assert sam.finished(reply["run"])["status"] == "done"
     assert smtp.recipients == [["dana@northwind.example"]]
@@ -49,11 +53,11 @@ def test_the_sample_desk_is_loaded_once_until_it_is_reset(request, desk, smtp, d
 
     desk.stop()
     desk.start(*DEMO)
-    assert waiting(sam) == BOTH_STORIES[1:]
+    assert waiting(sam) == STORIES[1:]
 
     desk.stop()
     sam = desk.start(*DEMO, "--reset").api("sam")
-    assert waiting(sam) == BOTH_STORIES
+    assert waiting(sam) == STORIES
     assert sam.request("GET", "tickets/KITE-144").status == 404
     assert len(smtp.mails) == 1
 
