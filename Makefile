@@ -9,7 +9,7 @@ demo: .venv/.run
 	$(BIN)/kitebase demo $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest -n auto --maxprocesses 4 $(ARGS)
+	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 test-packaging: .venv/.dev
 	$(BIN)/pytest -n 2 -m packaging tests/processes $(ARGS)

@@ -6,6 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from django.db.models.signals import post_migrate
 from django.utils import timezone
 
 from approvals import amendments
@@ -13,12 +14,27 @@ from approvals.models import User
 from kitebase import workers
 from kitebase.demo import sample
 from kitebase.desk.models import Ticket
+from tests.support import snapshots
 from tests.support.billing import BillingServer
 from tests.support.gate import Proposer
 from tests.support.queue import Queue
 from tests.support.smtp import MailServer
 
 SAMPLES = Path(os.environ.get("TEST_SAMPLES") or Path(__file__).parents[2] / "shared" / "samples")
+
+
+def pytest_configure():
+    # Roles give all rights here, and making Django's permissions again would slow every test.
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"db", "transactional_db"} & {*item.fixturenames} or item.get_closest_marker(
+            "django_db"
+        ):
+            item.add_marker("database")
 
 
 def missing(what):
@@ -54,7 +70,7 @@ def queue(transactional_db):
 @pytest.fixture
 def desk(queue):
     """The sample desk, with no run started."""
-    sample.load()
+    snapshots.fill(sample.load)
 
 
 @pytest.fixture
