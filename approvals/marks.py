@@ -23,7 +23,11 @@ def diff(old: str, new: str) -> list[Piece]:
         if change == "equal":
             pieces.append(("", "".join(before[i:j])))
         else:
-            pieces += [("removed", "".join(before[i:j])), ("added", "".join(after[k:m]))]
+            removed, added = "".join(before[i:j]), "".join(after[k:m])
+            # A word is the same word when only the space after it has changed.
+            same = i < j and k < m and before[i].rstrip() == after[k].rstrip()
+            kept = before[i].rstrip() if same else ""
+            pieces += [("", kept), ("removed", removed[len(kept) :]), ("added", added[len(kept) :])]
     return [piece for piece in pieces if piece[1]]
 
 

@@ -61,6 +61,8 @@ const BUTTONS = {
     forgetDraft(card.dataset.card);
     card.reset();
     stopEditing(card);
+    // A refused edit comes back as the form's own values, and a colleague may have edited too.
+    document.dispatchEvent(new Event("draft:discarded"));
   },
   "use-draft"(card) {
     const draft = earlierDraft(card);

@@ -13,15 +13,18 @@ let latest = 0;
 let answering = false;
 let openedAt = -SETTLE_MS;
 
+function cardUrl() {
+  const url = new URL(document.getElementById("main").dataset.liveUrl, location.href);
+  url.searchParams.delete("shown");
+  return url;
+}
+
 function cardOpened() {
   openedAt = performance.now();
   restoreDraft();
   watchCard();
   // The queue's address shows whichever card is first, but a reload must show this one.
-  if (!document.getElementById("card")?.checkVisibility()) return;
-  const url = new URL(document.getElementById("main").dataset.liveUrl, location.href);
-  url.searchParams.delete("shown");
-  history.replaceState(null, "", url);
+  if (document.getElementById("card")?.checkVisibility()) history.replaceState(null, "", cardUrl());
 }
 
 async function load(url, options = {}) {
@@ -112,6 +115,7 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("live:swapped", ({ detail }) => detail.id === "main" && cardOpened());
+document.addEventListener("draft:discarded", () => open(cardUrl(), { push: false }));
 addEventListener("popstate", () => open(location.href, { push: false }));
 cardOpened();
 openedAt = -SETTLE_MS;

@@ -33,6 +33,11 @@ document.addEventListener("focusout", ({ target }) => {
   if (target.name === "reason" && document.hasFocus()) delete target.dataset.for;
 });
 
+function noAnswer() {
+  const textContent = "No answer came, so this may not have happened. Try again.";
+  return Object.assign(document.createElement("p"), { className: "banner error", role: "alert", textContent });
+}
+
 // These forms must not cost anyone what they are typing elsewhere on the page.
 document.addEventListener("submit", async (event) => {
   const form = event.target;
@@ -42,7 +47,9 @@ document.addEventListener("submit", async (event) => {
   const body = new FormData(form, event.submitter);
   const options = { method: "POST", body, headers: { "X-Live": "1" }, redirect: "manual" };
   const response = await fetch(form.getAttribute("action"), options).catch(() => null);
-  if (response?.status !== 204) return location.reload();
+  form.querySelector("[role=alert]")?.remove();
+  if (!response) return form.append(noAnswer());
+  if (response.status !== 204) return location.reload();
   if (form.popover) form.hidePopover();
   form.reset();
   refresh();

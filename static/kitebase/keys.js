@@ -27,6 +27,8 @@ document.addEventListener("keydown", (event) => {
   const control = [...document.querySelectorAll("[data-key]")].find(
     (each) => each.dataset.key === key && (each.checkVisibility() || "keyAnywhere" in each.dataset),
   );
+  // In a filter or another form's field, the key must not answer the card.
+  if (key === "mod+Enter" && event.target.matches(FIELDS) && event.target.form !== control?.form) return;
   if (control) {
     event.preventDefault();
     if (control.matches("select, summary")) control.focus();

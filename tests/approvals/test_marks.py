@@ -38,3 +38,8 @@ def test_a_diff_parts_no_letter_from_its_marks():
 def test_a_long_unchanged_stretch_is_cut_short():
     [(_, before), *_] = changes("word " * 99 + "old", "word " * 99 + "new")
     assert before == "… " + "word " * 8
+
+
+def test_words_added_at_the_end_leave_the_last_word_unmarked():
+    marked = [piece for piece in diff("Thanks, Sam", "Thanks, Sam and Lena") if piece[0]]
+    assert marked == [("added", " and Lena")]

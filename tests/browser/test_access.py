@@ -33,6 +33,9 @@ def faults(page):
     page.set_viewport_size({"width": 390, "height": 844})
     if page.evaluate("document.documentElement.scrollWidth") > 390:
         serious.append(f"{page.url} is too wide for a phone")
+    links = page.locator(".top nav a")
+    if links.evaluate_all("links => links.some(a => a.getBoundingClientRect().right > 390)"):
+        serious.append(f"{page.url} hides a link to a page on a phone")
     page.set_viewport_size({"width": 1440, "height": 900})
     return serious
 

@@ -75,6 +75,19 @@ def test_two_reviewers_see_each_other_and_the_second_keeps_their_text(sign_in, d
     expect(sam.locator("#viewers")).to_be_empty()
     expect(editor(sam)).to_have_value("Half a sent")
     assert len(eventually(lambda: mailbox.texts)) == 1
+    press(sam, "Discard it and show the card")
+    expect(sam.locator("#card .reading .letter")).to_be_visible()
+    expect(editor(sam)).to_have_value(card["arguments"]["message"])
+
+
+def test_discarding_a_refused_edit_brings_the_agents_draft_back(sign_in, demo):
+    card = draft_for(demo.api("sam"), "KITE-141")
+    page = editing(sign_in, card, words="Write to jo@other.example")
+    press(page, "Send my version")
+    expect(page.locator("#refusal")).to_contain_text("Your version is blocked")
+    press(page, "Discard my version")
+    expect(page.locator("#refusal")).to_have_count(0)
+    expect(editor(page)).to_have_value(card["arguments"]["message"])
 
 
 def test_a_draft_outlives_a_server_restart(sign_in, demo, mailbox, network_errors):
@@ -85,6 +98,10 @@ def test_a_draft_outlives_a_server_restart(sign_in, demo, mailbox, network_error
     expect(page.locator("#down")).to_be_visible()
     press(page, "Send my version")
     expect(page.locator("#trouble")).to_contain_text("Your text is kept")
+    press(page, "Stop the agent")
+    press(page, "Stop now")
+    expect(page.locator("#switch")).to_contain_text("this may not have happened")
+    page.keyboard.press("Escape")
 
     demo.start("demo", "--no-browser")
     draft_for(api, "KITE-140")

@@ -20,7 +20,7 @@ def test_story_1_sam_takes_the_ticket_and_edits_a_promise_out(sign_in, mailbox):
     editor = page.get_by_label("Message", exact=True)
     draft = editor.input_value()
     editor.fill(f"{draft} It was the SAML certificate we rotated on 9 September.")
-    expect(page.locator("#preview")).to_contain_text("It repeats internal note")
+    expect(page.locator("#preview .finding").first).to_contain_text("It repeats internal note")
     mine = draft.replace("the fix will be live by Friday", "we're testing a patch now")
     editor.fill(mine)
     expect(page.locator("#preview del").last).to_contain_text("Friday")
