@@ -22,12 +22,16 @@ from tests.support.desk import eventually
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>{{ 7|add:7 }}</textarea><b id=made>"
 
 
-def decisions(demo, columns):
+@pytest.fixture
+def decisions(demo):
+    """Gives those columns of each decision made in this test, and none of the demo's history."""
     with closing(sqlite3.connect(demo.home / "kitebase.sqlite3")) as database:
-        return database.execute(f"SELECT {columns} FROM approvals_decision ORDER BY id").fetchall()
+        [newest] = database.execute("SELECT coalesce(max(id), 0) FROM approvals_decision")
+        query = "SELECT {} FROM approvals_decision WHERE id > ? ORDER BY id"
+        yield lambda columns: database.execute(query.format(columns), newest).fetchall()
 
 
-def test_ten_cards_are_cleared_by_keyboard_alone(sign_in, demo, mailbox):
+def test_ten_cards_are_cleared_by_keyboard_alone(sign_in, demo, mailbox, decisions):
     api = demo.api("lena")
     api.decide(api.card("KITE-138", "issue_refund"), "deny", reason="No.")
     cards = [draft_for(api, new_ticket(api))["id"] for _ in range(10)]
@@ -56,7 +60,7 @@ def test_ten_cards_are_cleared_by_keyboard_alone(sign_in, demo, mailbox):
     expect(title(page)).to_have_text("Nothing is waiting for you")
     eventually(lambda: len(mailbox.texts) == 8)
     assert sum("Mine." in text for text in mailbox.texts) == 1
-    assert decisions(demo, "action, reason")[1:5] == [
+    assert decisions("action, reason")[1:5] == [
         ("edit", ""),
         ("deny", "Just dead wrong"),
         ("deny", "The facts are wrong"),
@@ -64,7 +68,7 @@ def test_ten_cards_are_cleared_by_keyboard_alone(sign_in, demo, mailbox):
     ]
 
 
-def test_no_stray_key_gives_an_answer(sign_in, demo):
+def test_no_stray_key_gives_an_answer(sign_in, decisions):
     page = sign_in("sam")
     approve = {"key": "Enter", "ctrlKey": True}
     title(page).dispatch_event("keydown", approve | {"repeat": True})
@@ -86,10 +90,10 @@ def test_no_stray_key_gives_an_answer(sign_in, demo):
     expect(page.locator("#approve kbd")).to_be_hidden()
     page.keyboard.press("Control+Enter")
     page.wait_for_timeout(SETTLE_MS)
-    assert decisions(demo, "action") == []
+    assert decisions("action") == []
 
 
-def test_a_double_press_approves_one_card(sign_in, demo):
+def test_a_double_press_approves_one_card(sign_in, decisions):
     page = sign_in("sam")
     # The second press comes the moment that the next card has the focus.
     page.evaluate("""document.addEventListener("focusin", ({ target }) => target.dispatchEvent(
@@ -97,10 +101,10 @@ def test_a_double_press_approves_one_card(sign_in, demo):
     page.keyboard.press("Control+Enter")
     expect(title(page)).to_have_text("Assign: no one → sam")
     page.wait_for_timeout(SETTLE_MS)
-    assert decisions(demo, "action") == [("approve",)]
+    assert decisions("action") == [("approve",)]
 
 
-def test_reading_time_counts_only_while_the_card_is_on_screen(sign_in, demo):
+def test_reading_time_counts_only_while_the_card_is_on_screen(sign_in, decisions):
     page = sign_in("sam")
     page.clock.install()
     page.reload()
@@ -115,11 +119,11 @@ def test_reading_time_counts_only_while_the_card_is_on_screen(sign_in, demo):
     page.clock.fast_forward("50:00")
     page.evaluate(show, False)
     press(page, "Approve")
-    [(read_ms,)] = eventually(lambda: decisions(demo, "read_ms"))
+    [(read_ms,)] = eventually(lambda: decisions("read_ms"))
     assert 100_000 <= read_ms < 3_000_000
 
 
-def test_a_batch_offers_only_what_can_be_undone_and_preselects_nothing(sign_in, demo):
+def test_a_batch_offers_only_what_can_be_undone_and_preselects_nothing(sign_in, demo, decisions):
     api = demo.api("sam")
     draft_for(api, "KITE-141")
     assignment_for(api, "KITE-140")
@@ -131,7 +135,7 @@ def test_a_batch_offers_only_what_can_be_undone_and_preselects_nothing(sign_in, 
     page.get_by_label("KITE-140").check()
     press(page, "Approve the selected")
     expect(page.locator(".stage")).to_contain_text("You approved 2 of 2.")
-    assert decisions(demo, "action, batched, read_ms") == [("approve", 1, None)] * 2
+    assert decisions("action, batched, read_ms") == [("approve", 1, None)] * 2
 
 
 def test_markup_in_every_field_that_a_customer_writes_stays_text(sign_in, demo):
