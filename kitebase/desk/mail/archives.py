@@ -12,6 +12,8 @@ from django.conf import settings
 from django.utils import timezone
 
 from approvals.errors import Invalid
+from kitebase.desk.imports.files import Source
+from kitebase.desk.imports.options import Options
 from kitebase.desk.imports.report import Change, Report
 from kitebase.desk.mail import inbound
 from kitebase.desk.mail.reader import read_heading
@@ -23,11 +25,11 @@ SUFFIXES = (".eml", ".mbox", ".mbx")
 MAILDIR = ("cur", "new")
 
 
-def import_mail(paths: Sequence[Path], report: Report) -> None:
+def import_mail(sources: Sequence[Source], options: Options, report: Report) -> None:
     """Oldest first, whatever the files are called, so that an answer finds its ticket."""
     with ExitStack() as archives:
         found: list[tuple[datetime, str, Opener]] = []
-        for path in paths:
+        for path in (source.path for source in sources):
             files = _files_in(path) if path.is_dir() else [path]
             if not files:
                 report.refuse(path, "It holds no .eml or .mbox file, and no Maildir.")
@@ -36,7 +38,10 @@ def import_mail(paths: Sequence[Path], report: Report) -> None:
                     found += _dated(_mails_in(file, archives), report)
                 except OSError as error:
                     report.refuse(file, f"It can't be read: {error.strerror}.")
-        for _, place, opener in sorted(found, key=lambda each: each[0]):
+        found.sort(key=lambda each: each[0])
+        for done, (_, place, opener) in enumerate(found):
+            if report.progress:
+                report.progress("Mail", done / len(found))
             mail, is_new = inbound.receive(_read(opener), Mail.Road.IMPORT)
             if mail.state == Mail.State.SET_ASIDE:
                 report.refuse(place, f"{mail.problem} It is set aside on the Mail page.")
@@ -68,10 +73,8 @@ def _dated(
     mails: Iterator[tuple[str, Opener]], report: Report
 ) -> Iterator[tuple[datetime, str, Opener]]:
     for place, opener in mails:
-        try:
+        with report.refusing(place):
             yield read_heading(_read(opener)).written_at or timezone.now(), place, opener
-        except Invalid as error:
-            report.refuse(place, error)
 
 
 def _read(opener: Opener) -> bytes:

@@ -5,21 +5,20 @@ import logging
 from datetime import datetime, timedelta
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, transaction
+from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
 from approvals import audit, hints
 from approvals.errors import Conflict, Invalid, NoAuthority
 from approvals.models import User
-from approvals.moves import lock_rows
 from approvals.sweep import AT_ONCE
 from approvals.text import clean
 from kitebase.desk import tickets
 from kitebase.desk.mail import drafts, threads
 from kitebase.desk.mail.addresses import own_address
 from kitebase.desk.mail.reader import Letter, read, read_heading
-from kitebase.desk.models import Customer, Mail, Message, Ticket
+from kitebase.desk.models import Mail, Message, Ticket
 
 logger = logging.getLogger(__name__)
 
@@ -56,6 +55,8 @@ def file(pk: int) -> Mail | None:
         raise
     except Invalid as error:
         _set_aside(pk, str(error))
+    except RecursionError:
+        _set_aside(pk, "A header of it is nested too deeply.")
     except Exception as error:
         logger.exception("Mail %s could not be read", pk)
         _set_aside(pk, f"It could not be read ({type(error).__name__}). The log has the details.")
@@ -103,9 +104,7 @@ def _read(mail: Mail) -> Letter:
 
 @transaction.atomic
 def _file(saved: Mail, letter: Letter) -> Mail | None:
-    sender = tickets.customer_for(letter.heading.sender, letter.heading.sender_name)
-    # One sender's mails are filed in turn, so that each sees the copies and threads before it.
-    lock_rows(Customer.objects.filter(pk=sender.pk))
+    _take_turn(letter.heading.sender)
     mail = Mail.objects.filter(pk=saved.pk).first()
     if mail is None or mail.state != Mail.State.SAVED:
         return mail
@@ -119,11 +118,21 @@ def _file(saved: Mail, letter: Letter) -> Mail | None:
     mail.state, mail.due_at, mail.identity = Mail.State.FILED, None, letter.identity
     mail.nature, mail.references = letter.nature, " ".join(letter.references)
     mail.full_text = letter.text if letter.text != letter.body else ""
-    mail.from_customer = message.ticket.customer_id == sender.pk
+    mail.from_customer = message.ticket.customer.email == letter.heading.sender
     if mail.road != Mail.Road.IMPORT and not letter.is_automatic:
         drafts.want(mail, message.ticket)
     mail.save()
     return mail
+
+
+def _take_turn(sender: str) -> None:
+    """One sender's mails are filed in turn, so that each sees the copies and threads before it.
+
+    Their row won't do as the lock: it may not exist, and a refund takes it after the ticket's.
+    """
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [sender])
 
 
 def _add_to_ticket(mail: Mail, letter: Letter) -> Message:
@@ -144,6 +153,7 @@ def _add_to_ticket(mail: Mail, letter: Letter) -> Message:
             subject=heading.subject or NO_SUBJECT,
             body=body,
             customer_email=heading.sender,
+            customer_name=heading.sender_name,
             at=at,
             automatic=letter.is_automatic,
             attachments=files,

@@ -1,6 +1,5 @@
 """Fetches new mail over IMAP. Polls may overlap or die at any point, since a mail counts once."""
 
-import imaplib
 import logging
 import re
 import ssl
@@ -8,10 +7,11 @@ from contextlib import suppress
 from datetime import datetime, timedelta
 
 from django.conf import settings
+from django.db import DatabaseError
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.encoding import force_str
-from imap_tools import BaseMailBox, ImapToolsError, MailBox, MailboxLoginError, MailBoxStartTls
+from imap_tools import BaseMailBox, MailBox, MailboxLoginError, MailBoxStartTls
 
 from approvals import hints
 from approvals.text import clean
@@ -24,7 +24,10 @@ logger = logging.getLogger(__name__)
 POLL = "desk.poll_mailbox"
 TIMEOUT = 20
 MAX_PROBLEM = 300
-FAILURES = (OSError, UnicodeError, imaplib.IMAP4.error, ImapToolsError)
+
+
+class Refused(Exception):
+    """The server said no to one command, and will still take others."""
 
 
 def sweep() -> None:
@@ -54,7 +57,9 @@ def poll(pk: int) -> None:
         inbound.file(mail.pk)
     try:
         _fetch_new(account, row)
-    except FAILURES as error:
+    except DatabaseError:
+        raise
+    except Exception as error:
         problem = _explain(error)
         if not before.is_failing:
             logger.warning("The mailbox could not be read. %s", problem)
@@ -73,17 +78,29 @@ def _fetch_new(account: Account, row: QuerySet[Mailbox]) -> None:
     try:
         login = server.login if f"{account.user}{account.password}".isascii() else server.login_utf8
         login(account.user, account.password, initial_folder=None)
-        for uid in _new_uids(server, account.folder, row):
-            if mail := _save(server, uid):
-                # Not `flag`, which would also expunge what people have marked as deleted.
-                _ask(server, "STORE", uid, "+FLAGS.SILENT", r"(\Seen)")
-                inbound.file(mail.pk)
-            row.filter(next_uid__lte=uid).update(next_uid=uid + 1)
-            row.update(due_at=_next_poll())
+        _take_all(server, _new_uids(server, account.folder, row), row)
         server.logout()
     finally:
         with suppress(OSError):
             server.client.shutdown()
+
+
+def _take_all(server: BaseMailBox, uids: list[int], row: QuerySet[Mailbox]) -> None:
+    """A mail that the server won't hand over holds up no other. It is left unread for next time."""
+    refusal = None
+    for uid in uids:
+        try:
+            mail = _save(server, uid)
+        except Refused as error:
+            mail, refusal = None, error
+        # Not `flag`, which would also expunge what people have marked as deleted.
+        _ask(server, "STORE", uid, "+FLAGS.SILENT" if mail else "-FLAGS.SILENT", r"(\Seen)")
+        if mail:
+            inbound.file(mail.pk)
+        row.filter(next_uid__lte=uid).update(next_uid=uid + 1)
+        row.update(due_at=_next_poll())
+    if refusal:
+        raise refusal
 
 
 def _new_uids(server: BaseMailBox, folder: str, row: QuerySet[Mailbox]) -> list[int]:
@@ -108,14 +125,14 @@ def _save(server: BaseMailBox, uid: int) -> Mail | None:
     answer = _ask(server, "FETCH", uid, f"(BODY.PEEK[{'HEADER' if too_large else ''}])")
     raw = next((item[1] for item in answer if isinstance(item, tuple)), b"")
     if not raw and int(stated[1]):
-        raise imaplib.IMAP4.error(f"It did not hand over the mail with UID {uid}.")
+        raise Refused(f"It did not hand over the mail with UID {uid}.")
     return inbound.save(raw, Mail.Road.MAILBOX, size=int(stated[1]) if too_large else 0)[0]
 
 
 def _ask(server: BaseMailBox, command: str, uid: int, *arguments: str) -> list[object]:
     status, answer = server.client.uid(command, str(uid), *arguments)
     if status != "OK":
-        raise imaplib.IMAP4.error(f"It refused {command}: {force_str(answer[0], errors='replace')}")
+        raise Refused(f"{command} of UID {uid}: {force_str(answer[0], errors='replace')}")
     return list(answer)
 
 

@@ -1,21 +1,29 @@
 """Turns an HTML mail into plain text, so that nothing of it is ever rendered or loaded."""
 
+from collections.abc import Sequence
+
 from bs4 import BeautifulSoup, Tag
 
 from approvals.errors import Invalid
 from kitebase.desk.imports.plain_text import HEADINGS, plain_text
 
-MAX_TAGS = 30_000
+LIMITS = [("tags", "<", 30_000), ("entities", "&", 200_000), ("spaces", " ", 1_000_000)]
 MAX_DEPTH = 150
 UNSEEN = ["script", "style", "template", "title"]
 # Mail uses tables and headings for layout, so they are read as plain blocks.
 LAYOUT = ["table", "tr", *HEADINGS]
 
 
+def check_size(pages: Sequence[str]) -> None:
+    """The limits are for all of a mail's HTML together."""
+    for name, sign, limit in LIMITS:
+        if sum(page.count(sign) for page in pages) > limit:
+            raise Invalid(f"Its HTML has more than {limit:,} {name}.")
+
+
 def html_to_text(html: str) -> str:
-    if html.count("<") > MAX_TAGS:
-        raise Invalid(f"Its HTML has more than {MAX_TAGS:,} tags.")
-    page = BeautifulSoup(f"<div>{html}", "html.parser")
+    # Python's own parser takes quadratic time over tags that are never closed.
+    page = BeautifulSoup(f"<div>{html}", "lxml")
     if _is_too_deep(page):
         raise Invalid(f"Its HTML is nested more than {MAX_DEPTH} deep.")
     for tag in reversed(page.find_all()):

@@ -8,20 +8,23 @@ from email.headerregistry import HeaderRegistry, UnstructuredHeader
 from email.message import MIMEPart
 from email.parser import BytesParser
 from email.policy import EmailPolicy
-from itertools import count
+from functools import lru_cache
+from itertools import chain, count
 from typing import cast
 
 import webencodings
 
 from approvals.errors import Invalid
 from approvals.text import clean
-from kitebase.desk.mail.markup import html_to_text
+from kitebase.desk.mail.markup import check_size, html_to_text
 from kitebase.desk.tickets import File
 
 MAX_PARTS = 500
 MAX_DEPTH = 30
-MAX_HEADER = 4_000
-MAX_HEADERS = 256 * 2**10
+MAX_LINES = 1_000_000
+MAX_FIELDS = 1_000
+MAX_HEADER = 2_000
+MAX_HEADERS = 128 * 2**10
 TEXTS = ("text/plain", "text/html")
 # Where format=flowed has wrapped a line that is neither quoted nor a signature's dashes.
 SOFT_BREAK = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
@@ -37,7 +40,13 @@ def _web_codec(name: str) -> codecs.CodecInfo | None:
 class Policy(EmailPolicy):
     def header_fetch_parse(self, name: str, value: str) -> str:
         """Headers are parsed in quadratic time, so a long one is cut first."""
-        return super().header_fetch_parse(name, value[:MAX_HEADER])  # type: ignore[no-any-return]
+        return _parsed_header(self, name, value[:MAX_HEADER])
+
+
+@lru_cache(maxsize=MAX_PARTS)
+def _parsed_header(policy: Policy, name: str, value: str) -> str:
+    """The library parses a header afresh each time it looks at a part's type."""
+    return cast(str, EmailPolicy.header_fetch_parse(policy, name, value))
 
 
 def _policy() -> Policy:
@@ -56,7 +65,7 @@ def parse_headers(raw: bytes) -> MIMEPart:
 
 
 def parse(raw: bytes) -> MIMEPart:
-    parts = count(1)
+    parts, described = count(1), 0
 
     class Part(MIMEPart):
         depth = 0
@@ -69,8 +78,17 @@ def parse(raw: bytes) -> MIMEPart:
                 raise Invalid(f"It has more than {MAX_PARTS} parts.")
             super().attach(part)
 
-    if len(raw) > MAX_HEADERS and not re.search(rb"\n\r?\n", raw[:MAX_HEADERS]):
-        raise Invalid(f"Its headers are over the limit of {MAX_HEADERS // 2**10} KiB.")
+        def set_raw(self, name: str, value: str) -> None:
+            if len(self) == MAX_FIELDS:
+                raise Invalid(f"It has more than {MAX_FIELDS:,} headers.")
+            nonlocal described
+            described += len(value) if name.lower().startswith("content-") else 0
+            if described > MAX_HEADERS:
+                raise Invalid(f"Its Content- headers are over {MAX_HEADERS // 2**10} KiB in all.")
+            super().set_raw(name, value)
+
+    if max(raw.count(b"\n"), raw.count(b"\r")) > MAX_LINES:
+        raise Invalid(f"It has more than {MAX_LINES:,} lines.")
     return _parsed(raw, Part)
 
 
@@ -83,14 +101,12 @@ def children(part: MIMEPart) -> list[MIMEPart]:
     return part.get_payload() if part.is_multipart() else []  # type: ignore[return-value]
 
 
-def text_of(part: MIMEPart) -> str:
-    """What a mail program would show. Of alternatives, the first with any words is the plainest."""
-    if _is_file(part):
-        return ""
-    if not part.is_multipart():
-        return _decoded(part)
-    texts = filter(None, map(text_of, _shown(part)))
-    return next(texts, "") if part.get_content_subtype() == "alternative" else "\n\n".join(texts)
+def text_of(mail: MIMEPart) -> str:
+    """What a mail program would show."""
+    texts = _texts(mail)
+    check_size([text for text, is_html in texts if is_html])
+    plain = (html_to_text(text) if is_html else text for text, is_html in texts)
+    return "\n\n".join(filter(None, plain))
 
 
 def files_of(part: MIMEPart) -> Iterator[File]:
@@ -108,6 +124,17 @@ def _parsed(raw: bytes, part: type[MIMEPart], *, headers_only: bool = False) -> 
     # An editor may have put a byte-order mark or empty lines before the first header.
     raw = raw.removeprefix(codecs.BOM_UTF8).lstrip()
     return cast(MIMEPart, BytesParser(part, policy=POLICY).parsebytes(raw, headers_only))
+
+
+def _texts(part: MIMEPart) -> list[tuple[str, bool]]:
+    """Each with whether it is HTML. Of alternatives, the first with any words is the plainest."""
+    if _is_file(part):
+        return []
+    if not part.is_multipart():
+        text = _decoded(part)
+        return [(text, part.get_content_subtype() == "html")] if text else []
+    found = filter(None, map(_texts, _shown(part)))
+    return next(found, []) if part.get_content_subtype() == "alternative" else [*chain(*found)]
 
 
 def _shown(part: MIMEPart) -> list[MIMEPart]:
@@ -129,8 +156,6 @@ def _payload(part: MIMEPart) -> bytes:
 def _decoded(part: MIMEPart) -> str:
     encoding = webencodings.lookup(part.get_content_charset("")) or webencodings.UTF8
     text = clean(webencodings.decode(_payload(part), encoding)[0])
-    if part.get_content_subtype() == "html":
-        return html_to_text(text)
     if str(part.get_param("format")).lower() == "flowed":
         text = SOFT_BREAK.sub(
             r"\1" if str(part.get_param("delsp")).lower() == "yes" else r"\1 ", text

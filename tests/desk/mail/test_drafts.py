@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 
 import pytest
 
@@ -12,7 +13,7 @@ from kitebase.desk import tickets, work
 from kitebase.desk.mail import drafts
 from kitebase.desk.models import Mail, Order, Ticket
 from tests.desk.mail.steps import UNASKED, approve_draft, card_on, runs_on
-from tests.support.gate import Proposer
+from tests.support.gate import Proposer, at_once
 from tests.support.letters import ANN, answer, compose
 
 
@@ -111,6 +112,13 @@ def test_a_lost_or_repeated_message_starts_one_run(arrive, queue, later):
     later()
     queue.deliver(lost * 2)
     assert runs_on(ticket).count() == 1
+
+
+def test_workers_that_race_keep_to_one_run_a_ticket_and_to_the_cap(arrive, policy):
+    policy("[mail]\nruns_per_sender_per_day = 2")
+    opened = [arrive(compose(), work=False).message.ticket for _ in range(3)]
+    at_once(*(partial(drafts.start, ticket.pk) for ticket in opened * 2))
+    assert sorted(runs_on(ticket).count() for ticket in opened) == [0, 1, 1]
 
 
 @pytest.mark.parametrize("act", ["reply", "solve"])

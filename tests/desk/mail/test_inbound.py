@@ -1,10 +1,12 @@
 from datetime import timedelta
+from functools import partial
 
 import pytest
 
 from kitebase.desk import tickets
 from kitebase.desk.mail import inbound
 from kitebase.desk.models import Mail, Message, Ticket
+from tests.support.gate import at_once
 from tests.support.letters import ANN, answer, compose
 
 
@@ -42,6 +44,14 @@ def test_a_copy_that_came_by_another_road_is_dropped(arrive):
     first = arrive(raw)
     assert inbound.receive(b"Received: by relay\r\n" + raw, Mail.Road.MAILBOX) == (first, False)
     assert list(Mail.objects.all()) == [first]
+
+
+def test_copies_that_come_at_once_are_one_message():
+    raw = bytes(compose())
+    copies = [b"Received: by relay %d\r\n%b" % (number % 3, raw) for number in range(6)]
+    at_once(*(partial(inbound.receive, copy, Mail.Road.WEBHOOK) for copy in copies))
+    assert [mail.state for mail in Mail.objects.all()] == ["filed"]
+    assert Ticket.objects.filter(customer__email=ANN).count() == 1
 
 
 def test_another_mail_with_the_same_id_is_not_lost(arrive):

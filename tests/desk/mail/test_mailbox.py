@@ -86,6 +86,24 @@ def test_a_poll_that_dies_at_any_step_loses_and_doubles_nothing(
     assert [message.body for message in Ticket.objects.get().conversation()] == ["One", "Two"]
 
 
+def test_a_mail_that_the_server_withholds_holds_up_no_other(imap, later, monkeypatch):
+    later()
+    withheld, save = Mailbox.objects.get().next_uid, mailbox._save
+    imap.deliver(compose("One"), compose("Two"), flags=r"\Seen")
+
+    def refuse(server, uid):
+        if uid == withheld:
+            raise mailbox.Refused("It could not be converted.")
+        return save(server, uid)
+
+    with monkeypatch.context() as faulty:
+        faulty.setattr(mailbox, "_save", refuse)
+        later()
+    assert (bodies(), mailbox.current().is_failing) == (["Two"], True)
+    later()
+    assert (bodies(), mailbox.current().is_failing) == (["Two", "One"], False)
+
+
 def test_a_mail_over_the_limit_is_set_aside_unfetched(imap, later, settings):
     settings.MAX_MAIL_SIZE = 2_000
     imap.deliver(compose("Long\n" * 1_000, subject="Large"), compose("Small"))

@@ -91,7 +91,7 @@ def test_files_and_originals_are_downloads_for_staff_only(client, sam, with_file
 
 
 def test_a_mail_that_is_set_aside_can_be_retried(client, sam, arrive, monkeypatch):
-    monkeypatch.setattr(mime, "MAX_HEADERS", 50)
+    monkeypatch.setattr(mime, "MAX_LINES", 1)
     mail = arrive(compose())
     client.force_login(sam)
     url = f"/mail/{mail.pk}/retry/"

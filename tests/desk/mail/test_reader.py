@@ -164,7 +164,9 @@ MULTIPART = b"Content-Type: multipart/mixed; boundary=%d\n\n--%d\n"
 PAST_A_LIMIT = {
     "nested more than 30": b"".join(MULTIPART % (n, n) for n in range(2_000)),
     "more than 500 parts": MULTIPART % (1, 1) + b"\nx\n--1\n" * 50_000,
-    "headers are over": b"X: y\n" * 100_000,
+    "more than 1,000,000 lines": b"\n" * 2_000_000,
+    "more than 1,000 headers": b"X: y\n" * 100_000,
+    "Content- headers are over": b"Content-Type: text/plain" + b"; a=b" * 50_000,
     "HTML is nested": b"Content-Type: text/html\n\n" + b"<b>" * 1_000,
     "HTML has more than": b"Content-Type: text/html\n\n" + b"<br>" * 40_000,
 }
