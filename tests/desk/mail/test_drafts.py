@@ -8,11 +8,13 @@ from agent.models import DailySpend
 from approvals import days, decisions, switch
 from approvals import queue as cards
 from approvals.batches import Call, weigh
-from approvals.policies import in_force
+from approvals.errors import Invalid
+from approvals.policies import current_policy, in_force
 from kitebase.desk import tickets, work
 from kitebase.desk.mail import drafts
 from kitebase.desk.models import Mail, Order, Ticket
 from tests.desk.mail.steps import UNASKED, approve_draft, card_on, runs_on
+from tests.support.docs import examples
 from tests.support.gate import Proposer, at_once
 from tests.support.letters import ANN, answer, compose
 
@@ -50,6 +52,21 @@ def test_the_policy_gives_the_run_its_mode_and_tools(arrive, policy):
     [run] = runs_on(arrive(compose()).message.ticket)
     assert (run.status, run.mandate.mode) == ("done", "read_only")
     assert [tool["name"] for tool in run.tools] == ["get_ticket"]
+
+
+def test_the_manual_gives_the_real_defaults(policy):
+    defaults = current_policy().mail.model_dump()
+    policy(examples("mail.md", "toml"))
+    assert current_policy().mail.model_dump() == defaults
+
+
+@pytest.mark.parametrize(
+    ("line", "fault"),
+    [('tools = ["get_tickets"]', "no tool"), ('mode = "unattended"', "needs allow_unattended")],
+)
+def test_a_faulty_mail_table_is_refused(policy, line, fault):
+    with pytest.raises(Invalid, match=fault):
+        policy(f"[mail]\n{line}")
 
 
 def test_a_rule_can_tell_mail_from_a_teammate(arrive, policy, sam, queue, smtp):
