@@ -11,7 +11,12 @@ def create_app() -> Celery:
     app = Celery(
         "kitebase",
         set_as_current=False,
-        include=["agent.tasks", "approvals.tasks", "kitebase.desk.tasks"],
+        include=[
+            "agent.tasks",
+            "approvals.tasks",
+            "kitebase.desk.tasks",
+            "kitebase.desk.imports.tasks",
+        ],
     )
     app.config_from_object("django.conf:settings", namespace="CELERY")
     return app

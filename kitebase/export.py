@@ -4,13 +4,14 @@ from base64 import b64encode
 from collections.abc import Iterator
 from datetime import datetime
 
+from django.db.models import Prefetch
 from pydantic import BaseModel
 
 from kitebase.api.schemas import TicketOut
 from kitebase.desk.imports.history import origin_of
-from kitebase.desk.models import Attachment, Ticket
+from kitebase.desk.models import Attachment, Message, Ticket
 
-AT_ONCE = 500
+AT_ONCE = 200
 
 
 class Extras(BaseModel):
@@ -22,26 +23,30 @@ class Extras(BaseModel):
 
 def exported_tickets() -> Iterator[dict[str, object]]:
     """In pages, so that no read stays open while a slow pipe takes them."""
-    tickets = Ticket.objects.select_related("customer__company", "assignee").order_by("pk")
+    tickets = Ticket.objects.select_related("customer__company", "assignee").prefetch_related(
+        Prefetch("messages", Message.objects.select_related("author", "proposal")),
+        Prefetch("messages__attachments", Attachment.objects.defer("content")),
+    )
     last = 0
-    while page := list(tickets.filter(pk__gt=last)[:AT_ONCE]):
+    while page := list(tickets.filter(pk__gt=last).order_by("pk")[:AT_ONCE]):
         yield from map(_exported, page)
         last = page[-1].pk
 
 
 def _exported(ticket: Ticket) -> dict[str, object]:
-    shown = TicketOut.of(ticket).model_dump(mode="json")
-    files = [file for message in shown["messages"] for file in message["attachments"]]
-    if files:
-        stored = Attachment.objects.filter(message__ticket=ticket)
-        contents = {each.get_absolute_url(): each.content for each in stored}
-        for file in files:
+    messages = list(ticket.messages.all())
+    line = TicketOut.of(ticket, messages).model_dump(mode="json")
+    contents = Attachment.objects.values_list("content", flat=True)
+    for message, shown in zip(messages, line["messages"], strict=True):
+        shown["mail_id"] = message.mail_id
+        for attachment, file in zip(message.attachments.all(), shown["attachments"], strict=True):
             # Its address means nothing on another desk.
-            file["content"] = b64encode(contents[file.pop("url")]).decode()
+            del file["url"]
+            file["content"] = b64encode(contents.get(pk=attachment.pk)).decode()
     extras = Extras(
         company=str(ticket.customer.company or ""),
-        origin=origin_of(ticket, shown["messages"][0]["body"] if shown["messages"] else ""),
+        origin=origin_of(ticket, messages[0].body if messages else ""),
         created_at=ticket.created_at,
         updated_at=ticket.updated_at,
     )
-    return shown | extras.model_dump(mode="json")
+    return line | extras.model_dump(mode="json")

@@ -49,6 +49,7 @@ INSTALLED_APPS = [
     "kitebase",
     "kitebase.demo",
     "kitebase.desk",
+    "kitebase.desk.imports",
     *_setting("KITEBASE_APPS").replace(",", " ").split(),
     "agent",
     "approvals",
@@ -141,6 +142,7 @@ CELERY_TASK_ROUTES = {
     "agent.*": {"queue": "runs"},
     "approvals.*": {"queue": "effects"},
     "desk.*": {"queue": "effects"},
+    "imports.*": {"queue": "runs"},
 }
 # A message that can't be sent is given up at once: the sweep will find its row.
 CELERY_TASK_PUBLISH_RETRY = False

@@ -13,6 +13,7 @@ from django.db import connection
 from agent import runs
 from approvals import sweep as cards
 from kitebase.celery import create_app
+from kitebase.desk.imports import uploads
 from kitebase.desk.mail import drafts, inbound, mailbox
 
 logger = logging.getLogger(__name__)
@@ -59,6 +60,7 @@ def sweep() -> None:
     mailbox.sweep()
     inbound.sweep()
     drafts.sweep()
+    uploads.sweep()
 
 
 @contextmanager

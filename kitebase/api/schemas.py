@@ -145,7 +145,7 @@ class TicketOut(BaseModel):
     messages: list[MessageOut]
 
     @classmethod
-    def of(cls, ticket: Ticket) -> "TicketOut":
+    def of(cls, ticket: Ticket, messages: list[Message] | None = None) -> "TicketOut":
         return cls(
             key=ticket.key,
             subject=ticket.subject,
@@ -153,7 +153,7 @@ class TicketOut(BaseModel):
             assignee=ticket.assignee.username if ticket.assignee else None,
             customer_email=ticket.customer.email,
             customer_name=ticket.customer.name,
-            messages=[MessageOut.of(message) for message in ticket.conversation()],
+            messages=[MessageOut.of(message) for message in messages or ticket.conversation()],
         )
 
 

@@ -171,6 +171,9 @@ class Message(models.Model):
         max_length=300, blank=True, editable=False, help_text="The Message-ID of its mail."
     )
     bounced = models.BooleanField(default=False, editable=False)
+    imported_delivery = models.CharField(
+        max_length=10, blank=True, editable=False, help_text="Where a reply stood on another desk."
+    )
     created_at = models.DateTimeField(default=timezone.now)
 
     objects = MessageQuerySet.as_manager()
@@ -212,7 +215,9 @@ class Message(models.Model):
             return ""
         if self.bounced:
             return "bounced"
-        return self.DELIVERY.get(self.proposal.status, "failed") if self.proposal else "sent"
+        if self.proposal is None:
+            return self.imported_delivery or "sent"
+        return self.DELIVERY.get(self.proposal.status, "failed")
 
 
 class Attachment(models.Model):

@@ -79,6 +79,7 @@ def measure(folder, count):
         with (folder / name).open("w", newline="") as file:
             write(file, count)
         yield name, imported(name)
+    yield "start-up", run(folder / "csv.desk", "migrate")
     with (folder / "export").open("w") as file:
         yield "export", run(folder / "zendesk.desk", "export_tickets", output=file)
     yield "read back", imported("export")

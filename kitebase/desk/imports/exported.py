@@ -1,5 +1,7 @@
 """Reads a ticket as `export_tickets` or the API gives it."""
 
+from typing import Literal
+
 from django.core.exceptions import ValidationError
 from pydantic import Base64Bytes, BaseModel, Field
 
@@ -28,6 +30,8 @@ class Message(BaseModel):
     shareable: Flag = None
     automatic: Flag = None
     attachments: Many[Attachment] = []
+    mail_id: Text = Field("", max_length=300, pattern=r"^[^\r\n]*$")
+    delivery: Literal["queued", "sent", "failed", "bounced", "unknown"] | None = None
     created_at: Moment | None = None
 
     def message(self, reading: Reading) -> OldMessage:
@@ -51,6 +55,9 @@ class Message(BaseModel):
             shareable=bool(self.shareable),
             automatic=bool(self.automatic),
             attachments=files,
+            mail_id=self.mail_id,
+            # Nothing here will send it, and the other desk may have done so since.
+            delivery="unknown" if self.delivery == "queued" else self.delivery or "",
         )
 
 

@@ -38,6 +38,8 @@ class OldMessage:
     shareable: bool = False
     automatic: bool = False
     attachments: Sequence[File] = ()
+    mail_id: str = ""
+    delivery: str = ""
 
     def __post_init__(self) -> None:
         required = not (self.attachments or self.automatic)

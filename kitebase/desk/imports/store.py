@@ -208,6 +208,8 @@ def _write(messages: Sequence[tuple[Ticket, OldMessage]], users: dict[str, User]
             author=users.get(old.author),
             shareable=old.shareable,
             automatic=old.automatic,
+            mail_id=old.mail_id,
+            imported_delivery=old.delivery,
             created_at=old.at or ticket.created_at,
         )
         for ticket, old in messages

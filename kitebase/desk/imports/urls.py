@@ -1,5 +1,12 @@
-"""The address of the upload page."""
+"""The upload page's routes."""
 
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from kitebase.desk.imports import views
+
+urlpatterns = [
+    path("", views.upload_list, name="uploads"),
+    path("<id:pk>/", views.upload_page, name="upload"),
+    path("<id:pk>/confirm/<id:preview>/", views.confirm, name="confirm_upload"),
+    path("<id:pk>/discard/", views.discard, name="discard_upload"),
+]

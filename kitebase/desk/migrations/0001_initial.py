@@ -190,6 +190,15 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("bounced", models.BooleanField(default=False, editable=False)),
+                (
+                    "imported_delivery",
+                    models.CharField(
+                        blank=True,
+                        editable=False,
+                        help_text="Where a reply stood on another desk.",
+                        max_length=10,
+                    ),
+                ),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "author",

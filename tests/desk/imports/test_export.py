@@ -29,6 +29,8 @@ def empty_the_desk():
 
 
 def test_an_empty_desk_becomes_the_same_desk(export, command, write, ticket, priya):
+    reply = tickets.add_message(ticket, Message.Kind.REPLY, "Hi", by=priya, mail_id="<1@a.example>")
+    Message.objects.filter(pk=reply.pk).update(bounced=True)
     tickets.add_message(ticket, Message.Kind.CUSTOMER, "", attachments=[PHOTO])
     tickets.add_message(ticket, Message.Kind.CUSTOMER, "Away\u2028till 5 😀", automatic=True)
     tickets.share_note(ticket.messages.filter(kind="note").first(), True, by=priya)
@@ -41,6 +43,7 @@ def test_an_empty_desk_becomes_the_same_desk(export, command, write, ticket, pri
     assert export() == before
     assert bytes(Attachment.objects.get().content) == PHOTO.content
     assert Company.objects.exists()
+    assert Message.objects.with_mail_id(["<1@a.example>"]).get().delivery == "bounced"
     assert command("import_tickets", write("a.csv", CSV)).summary == "Tickets: 1 already here."
 
 
