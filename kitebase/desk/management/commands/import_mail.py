@@ -2,19 +2,22 @@
 
 from argparse import ArgumentParser
 from pathlib import Path
+from typing import Any
 
-from kitebase.desk.imports.terminal import ImportCommand
+from django.core.management import BaseCommand
+
+from kitebase.desk.imports.terminal import reporting
 from kitebase.desk.mail.archives import import_mail
 
 
-class Command(ImportCommand):
+class Command(BaseCommand):
     help = "Imports mail as tickets. It starts no run, and importing again adds nothing twice."
-    things = "Mails"
-    importer = staticmethod(import_mail)
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument(
             "paths", metavar="PATH", nargs="+", type=Path, help="An .eml or mbox file, or a folder."
         )
-        # Each mail names its own.
-        parser.set_defaults(encoding="")
+
+    def handle(self, *, paths: list[Path], **options: Any) -> None:
+        with reporting(self, "Mails") as report:
+            import_mail(paths, report)
