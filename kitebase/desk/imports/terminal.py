@@ -45,21 +45,15 @@ class ImportCommand(BaseCommand):
         given["columns"] = dict(given.get("columns") or [])
         options = Options(**{f.name: given[f.name] for f in fields(Options) if f.name in given})
         sources = [Source(path, str(path), encoding) for path in paths]
-        with reporting(self, self.things, dry_run=options.dry_run) as report:
+        plain = nullcontext(Report(self.stderr.write))
+        with _with_a_bar() if self.stderr.isatty() else plain as report:
             self.importer(sources, options, report)
-
-
-@contextmanager
-def reporting(command: BaseCommand, things: str, *, dry_run: bool = False) -> Iterator[Report]:
-    plain = nullcontext(Report(command.stderr.write))
-    with _with_a_bar() if command.stderr.isatty() else plain as report:
-        yield report
-    command.stdout.write(report.summary(things, dry_run=dry_run))
-    if report.refusals:
-        raise CommandError(
-            f"{report.refusals:,} refused, as listed above. "
-            "Put that right and import again: nothing is added twice."
-        )
+        self.stdout.write(report.summary(self.things, dry_run=options.dry_run))
+        if report.refusals:
+            raise CommandError(
+                f"{report.refusals:,} refused, as listed above. "
+                "Put that right and import again: nothing is added twice."
+            )
 
 
 @contextmanager
