@@ -72,7 +72,7 @@ def _must_wait(policy: Policy) -> bool:
 def _outcome(ticket: Ticket, newest: int, policy: Policy) -> Mail.Draft:
     """A capped mail gets no run later either: that would only slow a loop down, and not end it."""
     replies = [m for m in ticket.conversation() if m.delivery not in ("", "failed")]
-    is_answered = ticket.status != Ticket.Status.OPEN or (replies and replies[-1].pk > newest)
+    is_answered = ticket.status == Ticket.Status.CLOSED or (replies and replies[-1].pk > newest)
     if is_answered or not policy.mail.start_runs:
         return Mail.Draft.NONE
     today = Mandate.objects.filter(

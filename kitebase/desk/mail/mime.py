@@ -154,7 +154,9 @@ def _payload(part: MIMEPart) -> bytes:
 
 
 def _decoded(part: MIMEPart) -> str:
-    encoding = webencodings.lookup(part.get_content_charset("")) or webencodings.UTF8
+    # What programs call ASCII is often UTF-8, which holds all of it.
+    label = part.get_content_charset("").replace("us-ascii", "utf-8")
+    encoding = webencodings.lookup(label) or webencodings.UTF8
     text = clean(webencodings.decode(_payload(part), encoding)[0])
     if str(part.get_param("format")).lower() == "flowed":
         text = SOFT_BREAK.sub(

@@ -116,6 +116,7 @@ def test_a_run_that_ends_with_mail_unread_starts_another(arrive, sam, later):
     [run] = runs_on(ticket)
     assert second.why_no_draft == "The agent has not read this yet."
 
+    tickets.set_status(ticket, Ticket.Status.SOLVED)
     runs.cancel(run, by=sam)
     later()
     later()
@@ -138,13 +139,13 @@ def test_workers_that_race_keep_to_one_run_a_ticket_and_to_the_cap(arrive, polic
     assert sorted(runs_on(ticket).count() for ticket in opened) == [0, 1, 1]
 
 
-@pytest.mark.parametrize("act", ["reply", "solve"])
+@pytest.mark.parametrize("act", ["reply", "close"])
 def test_mail_that_a_teammate_has_dealt_with_starts_nothing(arrive, sam, later, smtp, act):
     ticket = arrive(compose(), work=False).message.ticket
     if act == "reply":
         work.reply_by_hand(ticket, "Try now.", by=sam)
     else:
-        tickets.set_status(ticket, Ticket.Status.SOLVED)
+        tickets.set_status(ticket, Ticket.Status.CLOSED)
     later()
     assert (runs_on(ticket).count(), Mail.objects.get().why_no_draft) == (0, "")
 

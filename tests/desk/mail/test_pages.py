@@ -79,6 +79,18 @@ def test_the_agent_gets_a_files_name_only_and_the_card_says_so(client, sam, with
     assert "The agent did not read the attachments" in client.get(card.get_absolute_url()).text
 
 
+def test_the_ticket_says_why_no_run_started_and_that_no_reply_will_go(
+    client, sam, arrive, policy, settings
+):
+    policy("[mail]\nruns_per_sender_per_day = 1")
+    settings.MAIL_ONLY_TO = ["kitebase.example"]
+    arrive(compose())
+    client.force_login(sam)
+    page = client.get(arrive(compose()).message.ticket.get_absolute_url()).text
+    assert "this sender has had their runs for the day" in page
+    assert "nothing will reach ann@fern.example" in page
+
+
 def test_files_and_originals_are_downloads_for_staff_only(client, sam, with_file):
     file = with_file.message.attachments.get()
     for stored, content in ((file, SCRIPT.encode()), (with_file, bytes(with_file.raw))):

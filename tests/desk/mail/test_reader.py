@@ -88,6 +88,7 @@ def test_html_becomes_text_with_its_quote_cut_and_nothing_to_load():
         ("iso-8859-8-i", "iso-8859-8", "שלום"),
         ("ISO-8859-1", "cp1252", "“5 €”"),
         ("iso-2022-jp", "iso-2022-jp", "こんにちは"),
+        ("US-ASCII", "utf-8", "Grüße"),
         ("no-such-charset", "utf-8", "Grüße"),
     ],
 )
