@@ -75,6 +75,9 @@ def main():
     for times, rounds in [(1, 500), (10, 100), (100, 10)]:
         took = milliseconds(partial(check_outgoing, REPLY, with_notes(times)), rounds)
         print(f"check, {times * len(NOTES):3} notes  {took:7.2f} ms")
+    dump = " ".join(str(n * 7919 % 10_000) for n in range(21_000))[:99_000]
+    took = milliseconds(partial(check_outgoing, REPLY, replace(TICKET, written=[dump] * 8)), 3)
+    print(f"check, 8 dumps    {took:7.2f} ms")
     print(f"mask, a note      {milliseconds(partial(mask, NOTES[0]), 500):7.2f} ms")
     print(f"mask, a log line  {milliseconds(partial(mask, LOG_LINE), 500):7.2f} ms")
     print("\nA run as both reply and note, checked and masked: 2,000 and 20,000 characters")
