@@ -39,8 +39,9 @@ class Source:
         if self.path.is_fifo():
             raise Invalid("It is a pipe, and has to be read twice. Save it as a file first.")
         with _explained(), self.path.open("rb") as raw:
+            if not (size := self.path.stat().st_size):
+                raise Invalid("It is empty.")
             file = TextIOWrapper(raw, self.encoding or self._likely_encoding())
-            size = self.path.stat().st_size
             line = file.readline(longest).removeprefix("\ufeff")
             while line:
                 if progress:

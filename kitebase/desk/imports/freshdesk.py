@@ -66,7 +66,7 @@ class Ticket(BaseModel):
     status_name: Text = ""
     spam: Flag = None
     deleted: Flag = None
-    source: int | None = None
+    source: Id | None = None
     requester_id: Id | None = None
     requester: Person | None = None
     requester_name: Text = ""

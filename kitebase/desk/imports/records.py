@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 from enum import Enum, auto
 from typing import Annotated, Any, TypeVar
 
@@ -28,12 +29,20 @@ def _moment(at: datetime) -> datetime:
 
 
 def _text(value: object) -> object:
-    return clean(str(value)) if isinstance(value, str | int) else "" if value is None else value
+    match value:
+        case None:
+            return ""
+        case str():
+            return clean(value)
+        case int() | Decimal():
+            # A table that has passed through a spreadsheet or pandas writes 2 as 2.0.
+            return str(value).removesuffix(".0")
+    return value
 
 
 Text = Annotated[str, BeforeValidator(_text)]
 Moment = Annotated[datetime, AfterValidator(_moment)]
-Id = Annotated[int, Field(ge=-1, lt=2**63)]
+Id = Annotated[int, BeforeValidator(_text), Field(ge=-1, lt=2**63)]
 # Anything but a plain true or false leaves the matter unknown, and so private.
 Flag = Annotated[bool | None, BeforeValidator(lambda v: v if isinstance(v, bool) else None)]
 Item = TypeVar("Item")
@@ -70,7 +79,7 @@ class Record:
         if "customer_email" in keys:
             return Kind.OUR_TICKET
         if keys & {"subject", "requester_id", "requester"}:
-            numbered = str(self.fields.get("status")).isdecimal()
+            numbered = str(_text(self.fields.get("status"))).isdecimal()
             return Kind.FRESHDESK_TICKET if numbered else Kind.ZENDESK_TICKET
         if "title" in keys:
             return Kind.ARTICLE

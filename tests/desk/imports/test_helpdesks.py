@@ -70,6 +70,7 @@ LAYOUTS = {
     ],
     "Freshdesk's one": [FRESHDESK | {"requester": ZOE, "conversations": CONVERSATIONS}, [AGENT]],
     "Freshdesk's parts": [CONVERSATIONS, [FRESHDESK], [ZOE], [AGENT]],
+    "Freshdesk's floats": [CONVERSATIONS, [FRESHDESK | {"id": 7.0, "status": 3.0}, ZOE, AGENT]],
     "Freshdesk's first": [{"helpdesk_ticket": FIRST_VERSION}, [{"user": ZOE}, AGENT]],
 }
 
