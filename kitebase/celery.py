@@ -16,6 +16,9 @@ def create_app() -> Celery:
             "approvals.tasks",
             "kitebase.desk.tasks",
             "kitebase.desk.imports.tasks",
+            "kitebase.notifications.tasks",
+            "kitebase.accounts.tasks",
+            "kitebase.setup.tasks",
         ],
     )
     app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -1,4 +1,4 @@
-"""API tokens."""
+"""API tokens, and requests to reset a password."""
 
 import hashlib
 import secrets
@@ -14,6 +14,7 @@ class Token(models.Model):
     """Only a hash is kept, so a token can be shown once and never again."""
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=100, blank=True, help_text="What it is for.")
     hash = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -21,9 +22,9 @@ class Token(models.Model):
         return f"Token {self.pk} of {self.user}"
 
     @classmethod
-    def issue(cls, user: User) -> str:
+    def issue(cls, user: User, name: str = "") -> str:
         secret = f"kb_{secrets.token_urlsafe(32)}"
-        cls.objects.create(user=user, hash=_hash(secret))
+        cls.objects.create(user=user, name=name, hash=_hash(secret))
         return secret
 
     @classmethod
@@ -31,6 +32,16 @@ class Token(models.Model):
         tokens = cls.objects.filter(hash=_hash(secret), user__is_active=True)
         token = tokens.select_related("user").first()
         return token.user if token else None
+
+
+class PasswordReset(models.Model):
+    """When one was last asked for, so that a stranger can't flood its owner with mail."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    asked_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Password reset of {self.user}"
 
 
 def _hash(secret: str) -> str:

@@ -35,6 +35,7 @@ def address_of(listener: socket.socket) -> str:
 
 
 def serve(listener: socket.socket, *, with_workers: bool, ready: Callable[[], None]) -> None:
+    settings.LOCAL_URL = address_of(listener).rstrip("/")
     config = uvicorn.Config(
         "kitebase.asgi:application",
         lifespan="off",

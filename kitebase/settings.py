@@ -50,6 +50,8 @@ INSTALLED_APPS = [
     "kitebase.demo",
     "kitebase.desk",
     "kitebase.desk.imports",
+    "kitebase.notifications",
+    "kitebase.setup",
     *_setting("KITEBASE_APPS").replace(",", " ").split(),
     "agent",
     "approvals",
@@ -143,6 +145,10 @@ CELERY_TASK_ROUTES = {
     "approvals.*": {"queue": "effects"},
     "desk.*": {"queue": "effects"},
     "imports.*": {"queue": "runs"},
+    "notifications.*": {"queue": "runs"},
+    "accounts.*": {"queue": "effects"},
+    "setup.test_on_runs": {"queue": "runs"},
+    "setup.test_on_effects": {"queue": "effects"},
 }
 # A message that can't be sent is given up at once: the sweep will find its row.
 CELERY_TASK_PUBLISH_RETRY = False
@@ -241,6 +247,13 @@ else:
     EMAIL_BACKEND = "kitebase.desk.mail.outbound.FolderBackend"
     MAIL_FOLDER = HOME / "mail"
 
+# Notifications.
+
+NOTIFY_URLS = "" if DEMO else _setting("NOTIFY_URLS")
+NOTIFY_AFTER_MINUTES = _count("KITEBASE_NOTIFY_AFTER_MINUTES", 10)
+# Where links lead if there is no PUBLIC_URL. `serve` puts its own address here.
+LOCAL_URL = "http://127.0.0.1:8000"
+
 # Refunds.
 
 BILLING_URL = _url("BILLING_URL", "http", "https")
@@ -264,6 +277,8 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        # It would log a URL that it can't read, secret and all.
+        "apprise": {"level": "CRITICAL"},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
     },

@@ -20,6 +20,8 @@ urlpatterns = [
     path("", include("approvals.urls")),
     path("", include("agent.urls")),
     path("", include("kitebase.desk.urls")),
+    path("", include("kitebase.accounts.urls")),
+    path("setup/", include("kitebase.setup.urls")),
     path("accounts/login/", views.SignIn.as_view(), name="login"),
     path("accounts/logout/", views.SignOut.as_view(), name="logout"),
     path("accounts/sample/", sign_in_as, name="sign_in_as"),

@@ -20,7 +20,7 @@ class SignIn(auth.LoginView):
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
             sample_accounts=offered_accounts(self.request),
-            no_accounts=not User.objects.exists(),
+            no_accounts=not User.objects.filter(is_active=True).exists(),
             **kwargs,
         )
 

@@ -15,6 +15,8 @@ from approvals import sweep as cards
 from kitebase.celery import create_app
 from kitebase.desk.imports import uploads
 from kitebase.desk.mail import drafts, inbound, mailbox
+from kitebase.notifications import digests
+from kitebase.setup import probes
 
 logger = logging.getLogger(__name__)
 
@@ -61,6 +63,8 @@ def sweep() -> None:
     inbound.sweep()
     drafts.sweep()
     uploads.sweep()
+    digests.sweep()
+    probes.sweep()
 
 
 @contextmanager

@@ -1,0 +1,44 @@
+"""The forms of the team and account pages."""
+
+from django import forms
+
+from approvals.models import User
+from approvals.models.fields import choices
+from approvals.policy.terms import Role
+from kitebase.desk.models import validate_address
+
+ROLES = (
+    "Reviewers decide cards. Managers also decide refunds, and see the metrics and policy. "
+    "Admins also change the policy, the team and the set-up."
+)
+
+
+def address_field(*, required: bool = True) -> forms.CharField:
+    return forms.CharField(
+        label="E-mail address",
+        max_length=254,
+        required=required,
+        validators=[validate_address],
+        widget=forms.EmailInput,
+    )
+
+
+class InvitationForm(forms.Form):
+    username = forms.CharField(max_length=150, validators=[User.username_validator])
+    email = address_field()
+    role = forms.ChoiceField(choices=choices(Role), help_text=ROLES)
+
+
+class TeammateForm(forms.Form):
+    email = address_field(required=False)
+    role = forms.ChoiceField(choices=choices(Role), help_text=ROLES)
+    takes_tickets = forms.BooleanField(label="Tickets can be assigned to them", required=False)
+    is_active = forms.BooleanField(label="They can sign in and use their tokens", required=False)
+
+
+class ResetForm(forms.Form):
+    email = address_field()
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What a new token is for", max_length=100)

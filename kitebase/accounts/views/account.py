@@ -1,0 +1,41 @@
+"""A person's own page: their API tokens and their notifications."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from approvals.views.requests import SignedInRequest
+from kitebase.accounts.forms import TokenForm
+from kitebase.models import Token
+from kitebase.notifications import digests
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def account_page(request: SignedInRequest) -> HttpResponse:
+    form = TokenForm(request.POST or None)
+    secret = Token.issue(request.user, form.cleaned_data["name"]) if form.is_valid() else ""
+    context = {
+        "form": TokenForm() if secret else form,
+        "secret": secret,
+        "tokens": Token.objects.filter(user=request.user).order_by("pk"),
+        "muted": digests.is_muted(request.user),
+        "mails_teammates": digests.mails_teammates(),
+    }
+    return render(request, "accounts/account.html", context, status=422 if form.errors else 200)
+
+
+@require_POST
+def revoke_token(request: SignedInRequest, pk: int) -> HttpResponse:
+    for token in Token.objects.filter(pk=pk, user=request.user):
+        token.delete()
+        messages.success(request, "The token is revoked.")
+    return redirect("account")
+
+
+@require_POST
+def mute(request: SignedInRequest) -> HttpResponse:
+    digests.set_muted(request.user, "mute" in request.POST)
+    return redirect("account")

@@ -1,0 +1,66 @@
+"""The admins' pages for the team."""
+
+from django.contrib import messages
+from django.forms import model_to_dict
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_POST
+
+from approvals.errors import Refusal
+from approvals.models import User
+from approvals.views.requests import SignedInRequest
+from kitebase.access import for_admins
+from kitebase.accounts import passwords, team
+from kitebase.accounts.forms import InvitationForm, TeammateForm
+from kitebase.team_mail import NotSent
+
+
+@for_admins
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def team_page(request: SignedInRequest) -> HttpResponse:
+    form = InvitationForm(request.POST or None)
+    if form.is_valid():
+        try:
+            return _invite(request, team.add(by=request.user, **form.cleaned_data))
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+    context = {"form": form, "people": User.objects.order_by("-is_active", "username")}
+    return render(request, "accounts/team.html", context, status=422 if form.errors else 200)
+
+
+@for_admins
+@require_http_methods(["GET", "HEAD", "POST"])
+def teammate_page(request: SignedInRequest, pk: int) -> HttpResponse:
+    person = get_object_or_404(User, pk=pk)
+    form = TeammateForm(
+        request.POST or None, initial=model_to_dict(person, TeammateForm.base_fields)
+    )
+    if form.is_valid():
+        try:
+            team.change(person, by=request.user, **form.cleaned_data)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+        else:
+            messages.success(request, "Saved.")
+            return redirect("teammate", pk)
+    context = {"form": form, "person": person}
+    return render(request, "accounts/teammate.html", context, status=422 if form.errors else 200)
+
+
+@for_admins
+@never_cache
+@require_POST
+def send_link(request: SignedInRequest, pk: int) -> HttpResponse:
+    return _invite(request, get_object_or_404(User, pk=pk, is_active=True))
+
+
+def _invite(request: SignedInRequest, person: User) -> HttpResponse:
+    try:
+        passwords.mail_link(person, inviter=request.user)
+    except NotSent as error:
+        context = {"person": person, "problem": error, "link": passwords.link_for(person)}
+        return render(request, "accounts/link.html", context)
+    messages.success(request, f"A link to set a password has been sent to {person.email}.")
+    return redirect("team")

@@ -1,0 +1,124 @@
+"""Sends each recipient what they have not been told, as one message, and then keeps quiet."""
+
+import logging
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from functools import partial
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from approvals import hints
+from approvals.models import User
+from kitebase import team_mail
+from kitebase.notifications.channels import channels
+from kitebase.notifications.models import Recipient, Told
+from kitebase.notifications.news import News, news_for
+
+logger = logging.getLogger(__name__)
+
+TELL = "notifications.tell"
+LOOK_EVERY = timedelta(seconds=15)
+QUIET = timedelta(minutes=5)
+REMEMBERED = timedelta(days=30)
+MAX_LINES = 10
+
+
+def sweep() -> None:
+    if not (settings.NOTIFY_URLS or mails_teammates()):
+        return
+    _enrol()
+    now = timezone.now()
+    for pk in current().filter(due_at__lte=now, quiet_until__lte=now).values_list("pk", flat=True):
+        if Recipient.objects.filter(pk=pk, due_at__lte=now).update(due_at=now + LOOK_EVERY):
+            hints.enqueue(TELL, pk)
+
+
+def mails_teammates() -> bool:
+    """Only with a link that works away from the server."""
+    return bool(settings.PUBLIC_URL and not settings.MAIL_FOLDER)
+
+
+def current() -> QuerySet[Recipient]:
+    return Recipient.objects.filter(
+        Q(user__in=_teammates()) | Q(channel__in=channels()), muted=False
+    )
+
+
+def is_muted(user: User) -> bool:
+    return Recipient.objects.filter(user=user, muted=True).exists()
+
+
+def set_muted(user: User, muted: bool) -> None:
+    Recipient.objects.update_or_create(user=user, defaults={"muted": muted})
+
+
+def tell(pk: int) -> None:
+    """It is recorded before it is sent: a worker that dies between loses it, and never repeats."""
+    recipient = current().filter(pk=pk).select_related("user").first()
+    if recipient is None or not (fresh := _claim(recipient)):
+        return
+    try:
+        _sender(recipient)(*_digest(fresh, recipient))
+    except team_mail.NotSent as error:
+        recipient.told.filter(news__in=[news.key for news in fresh]).delete()
+        problem = str(error)
+        if problem != recipient.problem:
+            logger.warning("A notification was not sent, and will be tried again. %s", problem)
+    else:
+        problem = ""
+    Recipient.objects.filter(pk=pk).update(problem=problem)
+
+
+def _teammates() -> QuerySet[User]:
+    people = User.objects.filter(is_active=True).exclude(email="")
+    return people if mails_teammates() else people.none()
+
+
+def _enrol() -> None:
+    known = Recipient.objects.all()
+    people = _teammates().exclude(pk__in=known.exclude(user=None).values("user"))
+    digests = channels().keys() - set(known.values_list("channel", flat=True))
+    new = [Recipient(user=user) for user in people] + [Recipient(channel=each) for each in digests]
+    Recipient.objects.bulk_create(new, ignore_conflicts=True)
+
+
+def _claim(recipient: Recipient) -> list[News]:
+    standing = news_for(recipient.user)
+    told = set(recipient.told.values_list("news", flat=True)) if standing else set()
+    if not (fresh := [news for news in standing if news.key not in told]):
+        return []
+    now = timezone.now()
+    as_read = Q(pk=recipient.pk, quiet_until=recipient.quiet_until, quiet_until__lte=now)
+    with transaction.atomic():
+        if not Recipient.objects.filter(as_read).update(quiet_until=now + QUIET):
+            return []
+        Told.objects.bulk_create(Told(recipient=recipient, news=news.key) for news in fresh)
+        old = recipient.told.filter(at__lt=now - REMEMBERED)
+        old.exclude(news__in=[news.key for news in standing]).delete()
+    return fresh
+
+
+def _sender(recipient: Recipient) -> Callable[[str, str], None]:
+    if recipient.user:
+        return partial(team_mail.send, recipient.user.email)
+    return channels()[recipient.channel].send
+
+
+def _digest(fresh: Sequence[News], recipient: Recipient) -> tuple[str, str]:
+    """A title and a text, with one line for each card: the most pressing thing about it."""
+    first: dict[str, News] = {}
+    for news in fresh:
+        first.setdefault(news.about, news)
+    items = list(first.values())
+    lines = [f"{news.sentence}.\n{team_mail.link_to(news.path)}" for news in items[:MAX_LINES]]
+    if rest := len(items[MAX_LINES:]):
+        everything = reverse("review", query=None if recipient.user else {"show": "all"})
+        lines.append(f"And {rest:,} more.\n{team_mail.link_to(everything)}")
+    if recipient.user:
+        lines.append(f"To stop these mails: {team_mail.link_to(reverse('account'))}")
+    title = items[0].sentence if len(items) == 1 else f"{len(items):,} things need attention"
+    return f"Kitebase: {title}", "\n\n".join(lines)

@@ -1,0 +1,1 @@
+"""Shows an admin what works, and what is still to do."""

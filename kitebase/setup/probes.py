@@ -1,0 +1,60 @@
+"""Asks for a test and records its answer. Workers do the tests, as they do the real work."""
+
+from collections.abc import Callable, Mapping
+from datetime import timedelta
+
+from django.utils import timezone
+
+from approvals import hints
+from approvals.models import User
+from kitebase.setup.models import Probe
+
+ON_RUNS = "setup.test_on_runs"
+ON_EFFECTS = "setup.test_on_effects"
+TASKS = {
+    Probe.Part.MODEL: ON_RUNS,
+    Probe.Part.NOTIFICATIONS: ON_RUNS,
+    Probe.Part.RUNS: ON_RUNS,
+    Probe.Part.MAILBOX: ON_EFFECTS,
+    Probe.Part.SENDING: ON_EFFECTS,
+    Probe.Part.EFFECTS: ON_EFFECTS,
+}
+BEAT = timedelta(seconds=30)
+
+
+class Failed(Exception):
+    """The message says what to put right."""
+
+
+def ask(part: Probe.Part, *, by: User) -> None:
+    """A second click on a test that is under way does nothing."""
+    probe, _ = Probe.objects.get_or_create(part=part)
+    if probe.is_open and not probe.is_overdue:
+        return
+    Probe(pk=probe.pk, part=part, address=by.email, asked_at=timezone.now()).save()
+    if part in TASKS:
+        hints.enqueue(TASKS[part], probe.pk)
+
+
+def answer(pk: int, trials: Mapping[Probe.Part, Callable[[Probe], str]]) -> None:
+    now = timezone.now()
+    if not Probe.objects.filter(pk=pk, taken_at=None).update(taken_at=now):
+        return
+    probe = Probe.objects.get(pk=pk)
+    try:
+        passed, words = True, trials[Probe.Part(probe.part)](probe)
+    except Failed as failure:
+        passed, words = False, str(failure)
+    mine = Probe.objects.filter(pk=pk, taken_at=now)
+    mine.update(answered_at=timezone.now(), passed=passed, answer=words)
+    hints.refresh_pages()
+
+
+def sweep() -> None:
+    """The last step of a sweep, so that its time shows that the others ran."""
+    probe, _ = Probe.objects.get_or_create(part=Probe.Part.SWEEP)
+    now = timezone.now()
+    if probe.answered_at is None or now - probe.answered_at > BEAT:
+        Probe.objects.filter(pk=probe.pk).update(answered_at=now, passed=True)
+        if probe.is_open:
+            hints.refresh_pages()

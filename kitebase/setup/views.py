@@ -1,0 +1,27 @@
+"""The set-up page."""
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from approvals.views.requests import SignedInRequest
+from kitebase.access import for_admins
+from kitebase.setup import probes
+from kitebase.setup.health import health
+from kitebase.setup.models import Probe
+from kitebase.setup.steps import steps
+
+
+@for_admins
+@require_safe
+def setup(request: SignedInRequest) -> HttpResponse:
+    return render(request, "setup/setup.html", {"parts": health(), "steps": steps(request.user)})
+
+
+@for_admins
+@require_POST
+def test(request: SignedInRequest) -> HttpResponse:
+    if (part := request.POST.get("part", "")) not in Probe.Part.values:
+        raise Http404
+    probes.ask(Probe.Part(part), by=request.user)
+    return redirect("setup")
