@@ -12,6 +12,8 @@ from django.conf import settings
 from django.utils import timezone
 
 from approvals.errors import Invalid
+from kitebase.desk.imports.files import Source
+from kitebase.desk.imports.options import Options
 from kitebase.desk.imports.report import Change, Report
 from kitebase.desk.mail import inbound
 from kitebase.desk.mail.reader import read_heading
@@ -23,11 +25,11 @@ SUFFIXES = (".eml", ".mbox", ".mbx")
 MAILDIR = ("cur", "new")
 
 
-def import_mail(paths: Sequence[Path], report: Report) -> None:
+def import_mail(sources: Sequence[Source], options: Options, report: Report) -> None:
     """Oldest first, whatever the files are called, so that an answer finds its ticket."""
     with ExitStack() as archives:
         found: list[tuple[datetime, str, Opener]] = []
-        for path in paths:
+        for path in (source.path for source in sources):
             files = _files_in(path) if path.is_dir() else [path]
             if not files:
                 report.refuse(path, "It holds no .eml or .mbox file, and no Maildir.")
