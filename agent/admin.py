@@ -3,7 +3,8 @@
 from django.contrib import admin
 
 from agent.models import Run, Turn
-from approvals.admin import ReadOnly
+from approvals.admin.base import ReadOnly, story_link
+from approvals.admin.finding import Searchable
 
 
 class TurnInline(ReadOnly, admin.StackedInline[Turn, Run]):
@@ -11,10 +12,13 @@ class TurnInline(ReadOnly, admin.StackedInline[Turn, Run]):
 
 
 @admin.register(Run)
-class RunAdmin(ReadOnly, admin.ModelAdmin[Run]):
-    list_display = ["pk", "mandate__subject", "mandate__requester", "status", "model", "steps"]
+class RunAdmin(Searchable):
+    list_display = ["pk", "mandate__subject", "mandate__requester", "status", "model", "story"]
     list_filter = ["status"]
     list_select_related = ["mandate__requester"]
-    search_fields = ["=mandate__subject", "=mandate__requester__username"]
-    ordering = ["-pk"]
+    people_columns = ("mandate__requester",)
+    readonly_fields = ["story"]
     inlines = [TurnInline]
+
+    def story(self, run: Run) -> str:
+        return story_link("run", run.pk)

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from agent import budgets
-from agent.models import Run, Turn
+from agent.models import Opinion, Run, Turn
 from agent.transcript import text_block, tool_definitions
 from approvals import audit, hints, mandates, switch
 from approvals.errors import Conflict, NoAuthority
@@ -19,6 +19,7 @@ from approvals.policies import current_policy
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
 from approvals.sweep import AT_ONCE
+from approvals.trail.erasure import ERASED, erase_words
 
 ADVANCE = "agent.advance"
 
@@ -55,7 +56,7 @@ def wake(batch: Batch, **_: Any) -> None:
 
 
 def can_retry(run: Run) -> bool:
-    return run.status == Run.Status.FAILED and not run.limit
+    return run.status == Run.Status.FAILED and not (run.limit or run.mandate.erased_at)
 
 
 def retry(run: Run, *, by: User) -> None:
@@ -75,6 +76,24 @@ def cancel(run: Run, *, by: User) -> None:
             raise Conflict(f"This run is already over: it is {run.status}.")
         _end(run, Run.Status.CANCELLED, f"{by} cancelled this run.", by=by)
         mandates.cancel(mandate, by=by)
+
+
+def erase(mandate_id: int, *, by: User | None, why: str) -> None:
+    """Cancel what is open under a mandate, and take the words out of it and of its run."""
+    with locked(mandate_id) as mandate:
+        if mandate.proposals.filter(lease__isnull=False, due_at__gt=timezone.now()).exists():
+            raise Conflict("A mail or a refund is being sent at this moment. Try again shortly.")
+        # A delivery whose worker died is cancelled too, and so becomes unknown.
+        mandate.proposals.filter(lease__isnull=False).update(lease=None, in_doubt=True)
+        run = Run.objects.filter(pk=mandate_id).first()
+        if run and not run.is_over:
+            _end(run, Run.Status.CANCELLED, "", by=by)
+        if (run and not run.is_over) or mandate.batches.filter(settled_at=None).exists():
+            mandates.cancel(mandate, by=by)
+        erase_words(mandate, by=by, why=why)
+        Run.objects.filter(pk=mandate_id).update(answer=ERASED, problem=ERASED)
+        Turn.objects.filter(run=mandate_id).update(content=[])
+        Opinion.objects.filter(run=mandate_id).delete()
 
 
 def at_a_limit() -> QuerySet[Run]:

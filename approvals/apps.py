@@ -4,6 +4,7 @@ import pkgutil
 from importlib import import_module
 
 from django.apps import AppConfig, apps
+from django.db.models.signals import post_migrate, pre_migrate
 from django.urls import register_converter
 from django.utils.module_loading import module_has_submodule
 
@@ -15,6 +16,10 @@ class ApprovalsConfig(AppConfig):
 
     def ready(self) -> None:
         register_converter(IdConverter, "id")
+        import_module("approvals.trail.accounts")
+        triggers = import_module("approvals.trail.triggers")
+        pre_migrate.connect(triggers.drop, sender=self)
+        post_migrate.connect(triggers.create, sender=self)
         # Tools are declared in an app's `tools` module, or in the modules of its `tools` package.
         for app in apps.get_app_configs():
             if module_has_submodule(app.module, "tools"):

@@ -3,15 +3,30 @@
 import hashlib
 import hmac
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from approvals.models import AuditEvent, Decision, Incident, Mandate, PolicyVersion, Proposal, User
 from approvals.models.proposals import OPEN, Status
 from approvals.policy.verdict import Verdict
+from approvals.trail import signatures
 
 FINAL_ACTIONS = {f"proposal.{status}" for status in Status if status not in OPEN}
 
+About = Mandate | Proposal | Decision | Incident | User | None
 
-About = Mandate | Proposal | Decision | Incident | None
+actor: ContextVar[User | None] = ContextVar("actor", default=None)
+"""Whoever made this request, for changes that are recorded as a row is saved."""
+
+
+@contextmanager
+def acting(user: User) -> Iterator[None]:
+    token = actor.set(user)
+    try:
+        yield
+    finally:
+        actor.reset(token)
 
 
 def record(
@@ -23,10 +38,10 @@ def record(
     policy_version: int | None = None,
     detail: str = "",
 ) -> None:
-    event = draft(action, about, actor=by, policy_version=policy_version, detail=detail)
+    columns = {"actor": by, "policy_version": policy_version, "detail": detail[:200]}
     if verdict:
-        event.verdict, event.cause, event.rule = verdict.ruling, verdict.cause, verdict.rule
-    event.save()
+        columns |= {"verdict": verdict.ruling, "cause": verdict.cause, "rule": verdict.rule}
+    draft(action, about, **columns).save()
 
 
 def draft(action: str, about: About, **columns: object) -> AuditEvent:
@@ -37,28 +52,32 @@ def draft(action: str, about: About, **columns: object) -> AuditEvent:
         event.incident, about = about, about.proposal
     if isinstance(about, Proposal):
         event.proposal, about = about, about.mandate
-    event.mandate = about
+    if isinstance(about, User):
+        event.account = about
+    else:
+        event.mandate = about
     words = words_of(event)
     event.digest = "" if words is None else digest(salt_of(event), words)
+    event.signature = signatures.sign(signatures.of_event(event))
     return event
 
 
-def words_of(event: AuditEvent) -> object:
-    """The content that an event vouches for. These columns don't change after the event."""
+def words_of(event: AuditEvent) -> list[object] | None:
+    """The content that an event vouches for. Only erasure changes these columns afterwards."""
     if decision := event.decision:
         return [decision.shown, decision.arguments, decision.reason]
     if incident := event.incident:
-        return incident.description
+        return [incident.description]
     if proposal := event.proposal:
         if event.action == "proposal.made":
-            return [proposal.tool, proposal.proposed_arguments]
+            return [proposal.tool, proposal.proposed_arguments, proposal.batch.claim]
         if event.action in FINAL_ACTIONS:
             return [proposal.arguments, proposal.shown, proposal.result, proposal.reason]
     elif event.mandate and event.action == "mandate.granted":
-        return event.mandate.request
+        return [event.mandate.request]
     elif event.action == "policy.applied":
-        version = PolicyVersion.objects.get(number=event.policy_version or 0)
-        return [version.source, version.reason, version.evidence]
+        versions = PolicyVersion.objects.filter(number=event.policy_version or 0)
+        return list(versions.values_list("source", "reason", "evidence").first() or ())
     return None
 
 

@@ -69,13 +69,13 @@ def may_cancel(mandate: Mandate, user: User) -> bool:
     return user.is_manager or mandate.requester_id in (None, user.pk)
 
 
-def cancel(mandate: Mandate, *, by: User) -> None:
+def cancel(mandate: Mandate, *, by: User | None) -> None:
     """Cancel whatever is not yet under way. The caller holds the mandate's lock."""
-    if not may_cancel(mandate, by):
+    if by and not may_cancel(mandate, by):
         raise NoAuthority("Only whoever asked, or a manager, can cancel a run.")
     mandate.cancelled_at = timezone.now()
     mandate.save(update_fields=["cancelled_at"])
     for proposal in mandate.proposals.filter(status__in=OPEN, lease=None):
-        move(proposal, Status.CANCELLED, f"{by} cancelled the run.", by=by)
+        move(proposal, Status.CANCELLED, f"{by or 'Kitebase'} cancelled the run.", by=by)
     for batch in mandate.batches.filter(settled_at=None):
         carry_on(mandate, batch)

@@ -23,6 +23,8 @@ class Panel:
     notice: str = ""
     """Shown on the card."""
 
+    run_url: str = ""
+
 
 class Subjects(Protocol):
     def panel(self, mandate: Mandate) -> Panel | None: ...

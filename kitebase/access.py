@@ -1,20 +1,38 @@
-"""Keeps a page for admins."""
+"""Who is acting in a request, and the one thing that holds an auditor to reading."""
 
 from collections.abc import Callable
-from functools import wraps
-from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 
-from approvals.views.requests import SignedInRequest
+from approvals import audit
+from approvals.errors import NoAuthority
+from approvals.models import User
+
+READING = ("GET", "HEAD", "OPTIONS")
+OWN_ACCOUNT = ("/accounts/", "/admin/logout/", "/admin/password_change/")
+
+View = Callable[[HttpRequest], HttpResponse]
 
 
-def for_admins(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    @wraps(view)
-    def guarded(request: SignedInRequest, **arguments: Any) -> HttpResponse:
-        if not request.user.is_admin:
-            raise PermissionDenied("This page is for admins.")
-        return view(request, **arguments)
+def acting_user(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if not isinstance(user := request.user, User):
+            return get_response(request)
+        try:
+            refuse_auditors(request, user)
+        except NoAuthority as refusal:
+            raise PermissionDenied(str(refusal)) from None
+        with audit.acting(user):
+            return get_response(request)
 
-    return guarded
+    return middleware
+
+
+def refuse_auditors(request: HttpRequest, user: User) -> None:
+    if (
+        user.is_auditor
+        and request.method not in READING
+        and not request.path.startswith(OWN_ACCOUNT)
+    ):
+        raise NoAuthority("An auditor reads everything, and changes nothing.")

@@ -10,3 +10,4 @@ class KitebaseConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("kitebase.celery")
+        import_module("kitebase.audited")

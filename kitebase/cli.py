@@ -11,7 +11,15 @@ from django.core.management import CommandError, execute_from_command_line
 
 from kitebase.database import ensure_ready
 
-NEED_THE_DATABASE = ("changepassword", "createsuperuser", "policy", "serve", "token", "worker")
+NEED_THE_DATABASE = (
+    "backup",
+    "changepassword",
+    "createsuperuser",
+    "policy",
+    "serve",
+    "token",
+    "worker",
+)
 WORK_ON_ITS_DATA = ("import_", "export_", "erase_", "verify_")
 
 

@@ -7,11 +7,11 @@ from datetime import datetime
 from django.db.models import Prefetch
 from pydantic import BaseModel
 
+from approvals import audit
+from approvals.trail.chunks import chunks
 from kitebase.api.schemas import TicketOut
 from kitebase.desk.imports.history import origin_of
 from kitebase.desk.models import Attachment, Message, Ticket
-
-AT_ONCE = 200
 
 
 class Extras(BaseModel):
@@ -22,15 +22,13 @@ class Extras(BaseModel):
 
 
 def exported_tickets() -> Iterator[dict[str, object]]:
-    """In pages, so that no read stays open while a slow pipe takes them."""
+    audit.record("export.tickets", None)
     tickets = Ticket.objects.select_related("customer__company", "assignee").prefetch_related(
         Prefetch("messages", Message.objects.select_related("author", "proposal")),
         Prefetch("messages__attachments", Attachment.objects.defer("content")),
     )
-    last = 0
-    while page := list(tickets.filter(pk__gt=last).order_by("pk")[:AT_ONCE]):
-        yield from map(_exported, page)
-        last = page[-1].pk
+    for chunk in chunks(tickets):
+        yield from map(_exported, chunk)
 
 
 def _exported(ticket: Ticket) -> dict[str, object]:

@@ -77,6 +77,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "kitebase.zones.readers_zone",
+    "kitebase.access.acting_user",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "kitebase.urls"
@@ -124,7 +125,7 @@ if _database["ENGINE"] == "django.db.backends.sqlite3":
         # Each transaction takes the write lock as it begins, which stands in for row locks.
         "transaction_mode": "IMMEDIATE",
         "timeout": 20,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
 else:
     _database["CONN_HEALTH_CHECKS"] = True
@@ -216,6 +217,12 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
+
+# The audit log. The first key signs, and any of them verifies.
+
+AUDIT_KEYS = _setting("KITEBASE_AUDIT_KEYS").split() or [SECRET_KEY]
+AUDIT_ANCHOR = Path(_setting("KITEBASE_AUDIT_ANCHOR") or HOME / "newest_seal")
+RETENTION_DAYS = _count("KITEBASE_RETENTION_DAYS", 0) if _setting("KITEBASE_RETENTION_DAYS") else 0
 
 # Claude.
 

@@ -10,8 +10,9 @@ from celery.concurrency.base import BasePool, apply_target
 from django.conf import settings
 from django.db import connection
 
-from agent import runs
+from agent import retention, runs
 from approvals import sweep as cards
+from approvals.trail import seals
 from kitebase.celery import create_app
 from kitebase.desk.imports import uploads
 from kitebase.desk.mail import drafts, inbound, mailbox
@@ -23,6 +24,18 @@ logger = logging.getLogger(__name__)
 SWEEP_EVERY = 2
 EFFECT_THREADS = 8
 RUN_GRACE = 2
+SWEEPS = (
+    cards.sweep,
+    runs.sweep,
+    seals.seal,
+    mailbox.sweep,
+    inbound.sweep,
+    drafts.sweep,
+    uploads.sweep,
+    digests.sweep,
+    probes.sweep,
+    retention.sweep,
+)
 
 
 class Threads(BasePool):
@@ -57,14 +70,8 @@ class Threads(BasePool):
 
 
 def sweep() -> None:
-    cards.sweep()
-    runs.sweep()
-    mailbox.sweep()
-    inbound.sweep()
-    drafts.sweep()
-    uploads.sweep()
-    digests.sweep()
-    probes.sweep()
+    for each in SWEEPS:
+        each()
 
 
 @contextmanager
@@ -109,10 +116,11 @@ def _worker(queue: str, threads: int) -> Any:
 
 def _keep_sweeping(stopping: threading.Event) -> None:
     while not stopping.is_set():
-        try:
-            sweep()
-        except Exception:
-            logger.exception("The sweep failed, and will run again")
-        finally:
-            connection.close()
+        for each in SWEEPS:
+            try:
+                each()
+            except Exception:
+                logger.exception("The sweep of %s failed, and will run again", each.__module__)
+                connection.close()
+        connection.close()
         stopping.wait(SWEEP_EVERY)

@@ -1,3 +1,5 @@
+import uuid
+
 import django.contrib.auth.validators
 import django.db.models.deletion
 import django.utils.timezone
@@ -112,6 +114,7 @@ class Migration(migrations.Migration):
                     "approvers",
                     models.CharField(
                         choices=[
+                            ("auditor", "Auditor"),
                             ("reviewer", "Reviewer"),
                             ("manager", "Manager"),
                             ("admin", "Admin"),
@@ -260,12 +263,13 @@ class Migration(migrations.Migration):
                     "role",
                     models.CharField(
                         choices=[
+                            ("auditor", "Auditor"),
                             ("reviewer", "Reviewer"),
                             ("manager", "Manager"),
                             ("admin", "Admin"),
                         ],
                         default="reviewer",
-                        help_text="Reviewers decide cards. Managers also decide critical ones and read the metrics. Admins also use this admin site.",
+                        help_text="Reviewers decide cards. Managers also decide critical ones and read the metrics. Admins also use this admin site. Auditors read everything and change nothing.",
                         max_length=20,
                     ),
                 ),
@@ -369,6 +373,7 @@ class Migration(migrations.Migration):
                     models.BigIntegerField(default=0, help_text="In and out, cached ones too."),
                 ),
                 ("cancelled_at", models.DateTimeField(null=True)),
+                ("erased_at", models.DateTimeField(null=True)),
                 (
                     "salt",
                     models.CharField(
@@ -614,6 +619,7 @@ class Migration(migrations.Migration):
                     "role",
                     models.CharField(
                         choices=[
+                            ("auditor", "Auditor"),
                             ("reviewer", "Reviewer"),
                             ("manager", "Manager"),
                             ("admin", "Admin"),
@@ -665,7 +671,10 @@ class Migration(migrations.Migration):
                         default=False, help_text="It was one of several in one click."
                     ),
                 ),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "created_at",
+                    models.DateTimeField(db_index=True, default=django.utils.timezone.now),
+                ),
                 (
                     "by",
                     models.ForeignKey(
@@ -697,7 +706,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("at", models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
-                ("action", models.CharField(max_length=40)),
+                ("action", models.CharField(db_index=True, max_length=40)),
                 ("verdict", models.CharField(blank=True, max_length=10)),
                 ("cause", models.CharField(blank=True, max_length=30)),
                 ("rule", models.CharField(blank=True, max_length=100)),
@@ -709,6 +718,24 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("digest", models.CharField(blank=True, max_length=64)),
+                (
+                    "nonce",
+                    models.UUIDField(
+                        default=uuid.uuid4, help_text="Tells a copy from its original."
+                    ),
+                ),
+                ("signature", models.CharField(max_length=64)),
+                (
+                    "account",
+                    models.ForeignKey(
+                        db_index=False,
+                        help_text="The account that it is about.",
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
                 (
                     "actor",
                     models.ForeignKey(
@@ -724,7 +751,7 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
-                        related_name="+",
+                        related_name="events",
                         to="approvals.decision",
                     ),
                 ),
@@ -757,6 +784,25 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "verbose_name": "event",
+            },
+        ),
+        migrations.CreateModel(
+            name="Seal",
+            fields=[
+                ("number", models.PositiveBigIntegerField(primary_key=True, serialize=False)),
+                ("value", models.CharField(max_length=64)),
+                (
+                    "event",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="seal",
+                        to="approvals.auditevent",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Stop",
@@ -785,6 +831,14 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.AddIndex(
+            model_name="mandate",
+            index=models.Index(
+                condition=models.Q(("erased_at", None)),
+                fields=["created_at"],
+                name="mandates_unerased",
+            ),
         ),
         migrations.AddConstraint(
             model_name="batch",
@@ -897,6 +951,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("action__in", ("approve", "edit"))),
                 fields=("proposal", "by", "edits"),
                 name="one_approval_per_person",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="auditevent",
+            index=models.Index(
+                condition=models.Q(("account__isnull", False)),
+                fields=["account"],
+                name="events_about",
             ),
         ),
         migrations.AddConstraint(

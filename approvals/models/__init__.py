@@ -1,7 +1,7 @@
 """The gate's tables."""
 
 from approvals.models.controls import PolicyVersion, Stop
-from approvals.models.events import AuditEvent
+from approvals.models.events import AuditEvent, Seal
 from approvals.models.mandates import Batch, Mandate
 from approvals.models.oversight import Incident, SpotCheck, Tally
 from approvals.models.people import User
@@ -15,6 +15,7 @@ __all__ = [
     "Mandate",
     "PolicyVersion",
     "Proposal",
+    "Seal",
     "SpotCheck",
     "Stop",
     "Tally",

@@ -57,9 +57,17 @@ class Mandate(models.Model):
     cost_micros = models.BigIntegerField(default=0, help_text="In millionths of a US dollar.")
     tokens = models.BigIntegerField(default=0, help_text="In and out, cached ones too.")
     cancelled_at = models.DateTimeField(null=True)
+    erased_at = models.DateTimeField(null=True)
 
     salt = models.CharField(max_length=32, default=new_salt, editable=False)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["created_at"], condition=models.Q(erased_at=None), name="mandates_unerased"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Mandate {self.pk} on {self.subject}"

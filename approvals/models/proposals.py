@@ -142,7 +142,7 @@ class Proposal(Leased):
     def first_card(self) -> Card:
         """As it was before anyone edited it."""
         edit = self.decisions.filter(action=Action.EDIT).first() if self.edits else None
-        return Card(**edit.shown) if edit else self.card
+        return Card(**edit.shown) if edit and edit.shown else self.card
 
     @property
     def found(self) -> tuple[Finding, ...]:
@@ -188,7 +188,7 @@ class Decision(models.Model):
     edits = models.PositiveIntegerField(help_text="Which version of the card this counts for.")
     read_ms = models.PositiveIntegerField(null=True, help_text="How long the card was on screen.")
     batched = models.BooleanField(default=False, help_text="It was one of several in one click.")
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     class Meta:
         ordering = ["id"]

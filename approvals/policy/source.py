@@ -143,6 +143,8 @@ def _faults_in_rule(
         yield "tool", f"There is no tool {rule.tool!r}. {suggest(rule.tool, vocabulary)}"
     elif fault := fault_in(rule.when, vocabulary[rule.tool]):
         yield "when", fault
+    if rule.approvers is Role.AUDITOR:
+        yield "approvers", "An auditor decides nothing. Choose reviewer, manager or admin."
     for key, verdict in {"approvers": "ask", "approvals": "ask", "spot_check": "run"}.items():
         if key in rule.model_fields_set and rule.verdict != verdict:
             yield key, f'It only has a meaning with verdict = "{verdict}".'

@@ -25,8 +25,9 @@ class Ruling(StrEnum):
 
 
 class Role(StrEnum):
-    """In order of authority: each role may do all that the ones before it may."""
+    """In order of authority: each role may decide all that the ones before it may."""
 
+    AUDITOR = "auditor"
     REVIEWER = "reviewer"
     MANAGER = "manager"
     ADMIN = "admin"

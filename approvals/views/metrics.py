@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from approvals import queue
+from approvals import audit, queue
 from approvals.autonomy.evidence import COUNTS, Advice, gather
 from approvals.metrics.charts import Charts
 from approvals.metrics.figures import measure
@@ -86,6 +86,8 @@ def dashboard(request: SignedInRequest) -> HttpResponse:
 @for_managers
 def download(request: SignedInRequest) -> HttpResponse:
     selection = _selection(request)
+    period = f"{selection.since} to {selection.until}"
+    audit.record("export.metrics", None, by=request.user, detail=period)
     name = f"kitebase-metrics-{selection.since}-to-{selection.until}.csv"
     return HttpResponse(
         as_csv(measure(selection)).encode("utf-8-sig"),

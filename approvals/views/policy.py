@@ -15,7 +15,7 @@ from approvals.models import Incident, PolicyVersion
 from approvals.policy.terms import Role
 from approvals.summary import summarise
 from approvals.text import clean
-from approvals.views.requests import SignedInRequest, for_managers
+from approvals.views.requests import SignedInRequest, for_admins, for_managers
 
 
 @require_safe
@@ -37,10 +37,9 @@ def policy(request: SignedInRequest, number: int | None = None) -> HttpResponse:
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@for_admins
 def edit(request: SignedInRequest) -> HttpResponse:
     """Nothing is applied until the admin has been shown that very text against the one in force."""
-    if not request.user.has_role(Role.ADMIN):
-        raise PermissionDenied("Only an admin can change the policy.")
     current, form = policies.current_version(), request.POST
     source, reason = clean(form.get("source", current.source)), clean(form.get("reason", ""))
     if not form and (number := request.GET.get("from", "")).isdecimal():

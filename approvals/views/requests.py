@@ -16,11 +16,18 @@ class SignedInRequest(HttpRequest):
     user: User
 
 
-def for_managers(view: View) -> View:
-    @wraps(view)
-    def guarded(request: SignedInRequest, **arguments: Any) -> HttpResponse:
-        if not request.user.is_manager:
-            raise PermissionDenied("This page is for managers and admins.")
-        return view(request, **arguments)
+def _only_for(who: str, may: Callable[[User], bool]) -> Callable[[View], View]:
+    def guard(view: View) -> View:
+        @wraps(view)
+        def guarded(request: SignedInRequest, **arguments: Any) -> HttpResponse:
+            if not may(request.user):
+                raise PermissionDenied(f"This page is for {who}.")
+            return view(request, **arguments)
 
-    return guarded
+        return guarded
+
+    return guard
+
+
+for_managers = _only_for("managers, admins and auditors", lambda user: user.oversees)
+for_admins = _only_for("admins", lambda user: user.is_admin)

@@ -23,6 +23,7 @@ from approvals.models.proposals import Status as ProposalStatus
 from approvals.policy.terms import Mode
 from approvals.text import clean
 from approvals.views.requests import SignedInRequest
+from kitebase import access
 from kitebase.api import mail
 from kitebase.api.schemas import (
     DecisionIn,
@@ -53,6 +54,7 @@ class TokenAuth(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
         if user := Token.holder(token):
             request.user = user
+            access.refuse_auditors(request, user)
         return user
 
 
@@ -198,8 +200,8 @@ def start(request: SignedInRequest, body: SwitchIn) -> SwitchOut:
 
 @api.get("metrics", response=Metrics)
 def get_metrics(request: SignedInRequest, wanted: Query[MetricsIn]) -> HttpResponse:
-    if not request.user.is_manager:
-        raise NoAuthority("The metrics are for managers and admins.")
+    if not request.user.oversees:
+        raise NoAuthority("The metrics are for managers, admins and auditors.")
     metrics = measure(Selection(**wanted.model_dump(exclude_none=True)))
     return api.create_response(request, to_jsonable_python(metrics), status=200)
 

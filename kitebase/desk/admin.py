@@ -3,11 +3,14 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from approvals.admin import ReadOnly
-from kitebase.desk import refunds, tickets
-from kitebase.desk.models import Article, Company, Customer, Order, Refund
+from approvals.admin.base import ReadOnly, RecordAdmin, story_link
+from approvals.text import clean
+from kitebase.desk import refunds, search, tickets
+from kitebase.desk.models import Article, Company, Customer, Order, Refund, Ticket
+from kitebase.erasure.admin import erase_customers
 
 
 @admin.register(Company)
@@ -27,10 +30,33 @@ class CustomerAdmin(admin.ModelAdmin[Customer]):
     list_select_related = ["company"]
     search_fields = ["email", "name", "company__name"]
     autocomplete_fields = ["company"]
+    actions = [erase_customers]
+
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        """Deleting the row would leave their words everywhere else, so they are erased instead."""
+        return False
 
     def save_model(self, request: HttpRequest, obj: Customer, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
         tickets.customer_changed(obj)
+
+
+@admin.register(Ticket)
+class TicketAdmin(RecordAdmin):
+    list_display = ["key", "subject", "customer", "status", "assignee", "story"]
+    list_select_related = ["customer", "assignee"]
+    list_filter = ["status"]
+    search_fields = ["subject"]
+    search_help_text = "A key, or words of the ticket."
+    readonly_fields = ["story"]
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Ticket], search_term: str
+    ) -> tuple[QuerySet[Ticket], bool]:
+        return search.filter_tickets(queryset, clean(search_term)), False
+
+    def story(self, ticket: Ticket) -> str:
+        return story_link("ticket", ticket.key)
 
 
 @admin.register(Article)

@@ -45,9 +45,9 @@ class Tickets:
         if run and any(message.attachments.all() for message in conversation):
             notices.append(UNREAD_FILES)
         notice = " ".join(notices)
-        return Panel(
-            ticket.get_absolute_url(), "desk/panel.html", "desk/sources.html", context, notice
-        )
+        templates = "desk/panel.html", "desk/sources.html"
+        run_url = run.get_absolute_url() if run else ""
+        return Panel(ticket.get_absolute_url(), *templates, context, notice, run_url)
 
     def captions(self, keys: Collection[str]) -> Mapping[str, str]:
         numbers = [match[1] for key in keys if (match := KEY.fullmatch(key))]

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from approvals.models import Mandate, User
 from approvals.moves import lock_rows
 from approvals.policy.scope import Scope
-from approvals.tools import OutOfScope
+from approvals.tools import OutOfScope, Source
 from kitebase.desk.models import Customer, Order, Ticket, TicketQuerySet
 
 
@@ -65,6 +65,11 @@ def ticket_to_change(scope: Scope, key: str) -> Ticket:
     # Two queries: a join made while waiting for the lock could return a row's old neighbours.
     lock_rows(ticket)
     return _found(ticket.first(), key)
+
+
+def customers_read(rows: Iterable[Ticket | Order]) -> list[Source]:
+    """Whose data a result holds, so that erasure can find the run."""
+    return [Source("customer", pk) for pk in sorted({row.customer_id for row in rows})]
 
 
 def sources_of(mandate: Mandate, kind: str) -> list[int]:

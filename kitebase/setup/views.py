@@ -4,8 +4,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from approvals.views.requests import SignedInRequest
-from kitebase.access import for_admins
+from approvals.views.requests import SignedInRequest, for_admins
 from kitebase.setup import probes
 from kitebase.setup.health import health
 from kitebase.setup.models import Probe

@@ -1,5 +1,6 @@
 from approvals import audit
 from approvals.models import AuditEvent
+from kitebase.models import Token
 from tests.support.gate import deny, edit
 
 
@@ -31,3 +32,32 @@ def test_events_hold_no_words_but_vouch_for_them(proposer, sam, queue, smtp):
     assert broken() == []
     card.decisions.update(arguments={"message": "Something else."})
     assert broken() == ["decision.edit"]
+
+
+def test_what_happens_to_accounts_is_on_record(client, admin, sam):
+    def since(event):
+        later = AuditEvent.objects.filter(pk__gt=event.pk).order_by("pk")
+        return list(later.values_list("action", "actor__username", "account__username", "detail"))
+
+    admin.set_password("a kite needs wind")
+    admin.save()
+    start = AuditEvent.objects.latest("pk")
+    for name, password in [("no one", "x"), ("admin", "x"), ("admin", "a kite needs wind")]:
+        client.post("/accounts/login/", {"username": name, "password": password})
+    changed = {"username": "sam", "email": sam.email, "role": "manager"}
+    client.post(f"/admin/approvals/user/{sam.pk}/change/", changed)
+    Token.issue(sam)
+    token = Token.objects.get().pk
+    client.post(f"/admin/kitebase/token/{token}/delete/", {"post": "yes"})
+    client.get("/metrics/download/?days=1&until=2026-01-02")
+    client.post("/accounts/logout/")
+    assert since(start) == [
+        ("account.sign_in_failed", None, "admin", ""),
+        ("account.signed_in", "admin", "admin", ""),
+        ("account.role_changed", "admin", "sam", "reviewer → manager"),
+        ("account.deactivated", "admin", "sam", ""),
+        ("token.issued", None, "sam", f"token {token}"),
+        ("token.revoked", "admin", "sam", f"token {token}"),
+        ("export.metrics", "admin", None, "2026-01-02 to 2026-01-02"),
+        ("account.signed_out", "admin", "admin", ""),
+    ]

@@ -11,6 +11,7 @@ PAGES = [
     *("/tickets/", "/tickets/new/", "/tickets/KITE-142/", "/help/", "/help/1/"),
     *("/runs/", "/runs/1/", "/metrics/", "/policy/", "/policy/edit/"),
     *("/metrics/calls/?figure=all", "/policy/suggestions/assign_ticket/to-requester/"),
+    *("/admin/approvals/auditevent/", "/admin/approvals/auditevent/story/ticket/KITE-142/"),
     *("/spot-checks/", "/review/1/incident/", "/mail/", "/imports/"),
     *("/admin/", "/admin/approvals/proposal/", "/admin/approvals/proposal/1/change/"),
     *("/admin/approvals/user/1/change/", "/nowhere/", "/accounts/login/"),

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.steps import open_card, press, reason
+from tests.processes.steps import reach_the_reply
 from tests.support.desk import eventually
 
 
@@ -81,3 +82,39 @@ def test_a_blocked_reply_is_shown_as_typed_and_goes_to_a_manager(sign_in, mailbo
 
     press(sam, "Mark as fit to share")
     expect(sam.locator("#conversation")).to_contain_text("Note, fit to share")
+
+
+def test_an_admin_follows_story_1_from_the_ticket_to_who_approved_which_text(demo, sign_in, mailbox):
+    sam = demo.api("sam")
+    card = reach_the_reply(sam)
+    mine = card["arguments"]["message"].replace("will be live by Friday", "is being tested")
+    sam.decide(card, "edit", arguments={"message": mine}, reason="No dates, please.")
+    sam.finished(card["run"])
+
+    page = sign_in("admin", "/tickets/")
+    page.goto("/admin/")
+    page.get_by_role("link", name="Tickets").click()
+    page.locator("#searchbar").fill("KITE-142")
+    page.keyboard.press("Enter")
+    expect(page.locator("#result_list tbody tr")).to_have_count(1)
+    page.get_by_role("link", name="Read the story").click()
+    entries = page.locator(".story li")
+    expect(entries.first).to_contain_text("Take this over from priya")
+    expect(entries.filter(has_text="It repeats internal note")).to_contain_text("policy version 1")
+
+    decision = entries.filter(has_text="edited and approved")
+    expect(decision).to_contain_text("sam, as reviewer,")
+    expect(decision.locator(".letter")).to_contain_text("will be live by Friday")
+    expect(decision.locator("del")).to_contain_text("Friday")
+    expect(decision.locator("ins")).to_contain_text("being tested")
+    expect(decision).to_contain_text("No dates, please.")
+    sent = entries.filter(has_text="carried out Email").locator(".text")
+    assert [sent.inner_text()] == mailbox.texts == [mine]
+
+    decision.get_by_role("link", name="Email Northwind Studio").click()
+    page.get_by_role("link", name="Its card in the desk").click()
+    expect(page.locator("#card")).to_contain_text("sam edited this")
+    page.get_by_role("link", name="Audit trail").click()
+    page.get_by_role("link", name="sam", exact=True).first.click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("What sam did")
+    assert "The audit log verifies" in demo.run("verify_audit").stdout

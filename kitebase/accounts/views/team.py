@@ -9,8 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from approvals.errors import Refusal
 from approvals.models import User
-from approvals.views.requests import SignedInRequest
-from kitebase.access import for_admins
+from approvals.views.requests import SignedInRequest, for_admins
 from kitebase.accounts import passwords, team
 from kitebase.accounts.forms import InvitationForm, TeammateForm
 from kitebase.team_mail import NotSent

@@ -6,8 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from approvals.errors import Refusal
-from approvals.views.requests import SignedInRequest
-from kitebase.access import for_admins
+from approvals.views.requests import SignedInRequest, for_admins
 from kitebase.desk.imports import uploads
 from kitebase.desk.imports.forms import OptionsForm, UploadForm
 from kitebase.desk.imports.models import Upload

@@ -10,7 +10,7 @@ from approvals.policy.terms import Risk
 from approvals.tools import Arguments, Outcome, Tool, register
 from kitebase.desk import money, refunds
 from kitebase.desk.models import Order
-from kitebase.desk.scopes import readable_orders, ticket_to_read
+from kitebase.desk.scopes import customers_read, readable_orders, ticket_to_read
 
 ORDERS_FOUND = 50
 
@@ -67,4 +67,5 @@ class GetOrders(Tool[GetOrdersArguments]):
             seen |= order_basis(order, counted, self.mandate)
         writer = ticket_to_read(self.scope, self.scope.subject).customer_id
         private = any(order.customer_id != writer for order in found)
-        return Outcome({"orders": listed, "total": orders.count()}, seen, private=private)
+        result = {"orders": listed, "total": orders.count()}
+        return Outcome(result, seen, customers_read(found), private)

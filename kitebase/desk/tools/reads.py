@@ -10,7 +10,7 @@ from approvals.policy.terms import Risk
 from approvals.tools import Arguments, Outcome, Source, Tool, register
 from kitebase.desk import search
 from kitebase.desk.models import Mail, Message, Ticket
-from kitebase.desk.scopes import readable_tickets, ticket_to_read
+from kitebase.desk.scopes import customers_read, readable_tickets, ticket_to_read
 from kitebase.desk.tools import basis
 from kitebase.desk.tools.ticket_tool import TicketArguments
 
@@ -67,7 +67,8 @@ class GetTicket(Tool[TicketArguments]):
             message.is_private or message.delivery == "failed" for message in readable
         )
         own = [ticket.customer.email] if ticket.key == self.scope.subject else []
-        return Outcome(result, seen, [Source("ticket", ticket.pk)], private, own)
+        sources = [Source("ticket", ticket.pk), *customers_read([ticket])]
+        return Outcome(result, seen, sources, private, own)
 
 
 class SearchTicketsArguments(Arguments):
@@ -104,6 +105,7 @@ class SearchTickets(Tool[SearchTicketsArguments]):
         found = list(tickets.order_by("-updated_at", "-pk")[:TICKETS_FOUND])
         return Outcome(
             {"tickets": [_summary(ticket) for ticket in found], "total": tickets.count()},
+            sources=customers_read(found),
             private=any(map(self._may_reveal, found)),
         )
 

@@ -1,0 +1,1 @@
+"""Removes a customer's words and details from wherever Kitebase keeps them."""

@@ -1,0 +1,115 @@
+"""Finds all that is stored of one address."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass
+from email.parser import BytesHeaderParser
+from email.utils import parseaddr
+from functools import cached_property
+from pathlib import Path
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.db.models import Q, QuerySet
+from django.utils.encoding import punycode
+
+from agent.models import Run
+from approvals.errors import Invalid
+from approvals.models import Mandate
+from approvals.tools import Source
+from kitebase.desk import search
+from kitebase.desk.models import (
+    Attachment,
+    Customer,
+    Mail,
+    Message,
+    Order,
+    Ticket,
+)
+from kitebase.desk.scopes import names_of
+
+
+@dataclass(frozen=True)
+class Holdings:
+    """All that is stored of one address, whether or not it is a customer's."""
+
+    email: str
+
+    @cached_property
+    def customer(self) -> Customer | None:
+        return Customer.objects.filter(email=self.email).first()
+
+    @cached_property
+    def ticket_ids(self) -> list[int]:
+        return list(Ticket.objects.filter(customer__email=self.email).values_list("pk", flat=True))
+
+    def mandates(self) -> QuerySet[Mandate]:
+        """Those on their tickets, and those on a colleague's that read something of theirs."""
+        if self.customer is None:
+            return Mandate.objects.none()
+        read = json.dumps(asdict(Source("customer", self.customer.pk)))
+        # A blocked call reads nothing, but its card may name the customer of an order.
+        named = Q(proposals__facts__contains=json.dumps(self.email))
+        theirs = Q(subject__in=[Ticket(pk).key for pk in self.ticket_ids])
+        theirs |= Q(customer=names_of(self.customer)[0])
+        found = Mandate.objects.filter(
+            theirs | Q(Q(sources__contains=read) | named, customer__startswith="company:")
+        )
+        return Mandate.objects.filter(pk__in=found.values("pk")).order_by("pk")
+
+    def mails(self) -> QuerySet[Mail]:
+        unfiled = Mail.objects.filter(message=None).defer(None).iterator(chunk_size=1)
+        naming = [mail.pk for mail in unfiled if self.email.encode() in bytes(mail.raw).lower()]
+        theirs = Q(sender__iexact=self.email) | Q(message__ticket__in=self.ticket_ids)
+        return Mail.objects.filter(theirs | Q(pk__in=naming))
+
+    def written_elsewhere(self) -> QuerySet[Message]:
+        """What those runs wrote on colleagues' tickets, which may repeat what they had read."""
+        written = Message.objects.filter(proposal__mandate__in=self.mandates())
+        return written.exclude(ticket__in=self.ticket_ids)
+
+    def saved_mail(self) -> Iterator[Path]:
+        ids = set(self.written_elsewhere().exclude(mail_id="").values_list("mail_id", flat=True))
+        for path in sorted((settings.HOME / "mail").glob("*.eml")):
+            with path.open("rb") as file:
+                headers = BytesHeaderParser().parse(file)
+            to, mail_id = parseaddr(str(headers["To"]))[1], str(headers["Message-ID"]).strip()
+            if _mailbox(to) == _mailbox(self.email) or mail_id in ids:
+                yield path
+
+    def mentions(self) -> list[Ticket]:
+        """Other people's tickets that name the address. Only a person can judge those."""
+        others = search.filter_tickets(Ticket.objects.exclude(pk__in=self.ticket_ids), self.email)
+        return list(others.filter(messages__body__icontains=self.email).distinct()[:50])
+
+    def counts(self) -> dict[str, int]:
+        under_way = [Run.Status.RUNNING, Run.Status.WAITING]
+        return {
+            "Customer records": int(self.customer is not None),
+            "Tickets": len(self.ticket_ids),
+            "Messages and notes": Message.objects.filter(ticket__in=self.ticket_ids).count(),
+            "Attachments": Attachment.objects.filter(message__ticket__in=self.ticket_ids).count(),
+            "Raw mails": self.mails().count(),
+            "Saved replies": len(list(self.saved_mail())),
+            "Orders": Order.objects.filter(customer__email=self.email).count(),
+            "Runs and replies by hand": self.mandates().count(),
+            "Open runs to cancel": Run.objects.filter(
+                pk__in=self.mandates(), status__in=under_way
+            ).count(),
+            "Messages of those runs on colleagues' tickets": self.written_elsewhere().count(),
+        }
+
+
+def holdings(email: str) -> Holdings:
+    address = email.strip().lower()
+    try:
+        validate_email(address)
+    except ValidationError:
+        raise Invalid(f"“{email}” is not an e-mail address.") from None
+    return Holdings(address)
+
+
+def _mailbox(address: str) -> str:
+    name, _, domain = address.lower().rpartition("@")
+    return f"{name}@{punycode(domain)}"

@@ -1,0 +1,122 @@
+"""Erases what is held of an address. The audit log stays whole, and no figure changes."""
+
+from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.db import OperationalError, connection, transaction
+from django.db.models import Q
+
+from agent import runs
+from agent.models import Run
+from approvals import audit, hints
+from approvals.errors import Conflict, NoAuthority
+from approvals.models import Mandate, User
+from approvals.moves import lock_rows
+from approvals.trail.erasure import ERASED
+from kitebase.desk import search
+from kitebase.desk.imports import uploads
+from kitebase.desk.imports.models import Upload
+from kitebase.desk.models import (
+    Company,
+    Customer,
+    Message,
+    Refund,
+    Ticket,
+    TicketText,
+)
+from kitebase.desk.scopes import names_of
+from kitebase.erasure.holdings import Holdings, holdings
+
+UNSCRUBBED = (
+    "The data is erased, but another process is reading the database, so traces may be left in its "
+    "files. Run `kitebase erase_customer` for that address again."
+)
+
+
+def erase(email: str, *, by: User | None) -> None:
+    """`by` is None on the command line. Either all of it goes, or none."""
+    if by and not by.is_admin:
+        raise NoAuthority("Only an admin can erase a customer.")
+    held = holdings(email)
+    with transaction.atomic():
+        if any(held.counts().values()):
+            _erase(held, by)
+    # A colleague's run may have read the rows just before they went.
+    for pk in held.mandates().filter(erased_at=None).values_list("pk", flat=True):
+        runs.erase(pk, by=by, why="with a customer")
+    _scrub_files()
+
+
+def _erase(held: Holdings, by: User | None) -> None:
+    customer = held.customer
+    scopes = names_of(customer) if customer else []
+    working = Run.objects.filter(status=Run.Status.RUNNING, mandate__customer__in=scopes)
+    lock_rows(Mandate.objects.filter(Q(pk__in=held.mandates()) | Q(pk__in=working)).order_by("pk"))
+    files, mails = list(held.saved_mail()), held.mails()
+    written = Message.objects.filter(
+        pk__in=list(held.written_elsewhere().values_list("pk", flat=True))
+    )
+    for pk in list(held.mandates().values_list("pk", flat=True)):
+        runs.erase(pk, by=by, why="with a customer")
+
+    strays = Message.objects.filter(mail__in=mails).exclude(ticket__in=held.ticket_ids)
+    touched = list(
+        Ticket.objects.filter(Q(messages__in=written) | Q(messages__in=strays)).distinct()
+    )
+    written.update(body=ERASED)
+    strays.delete()
+    mails.delete()
+    for ticket in touched:
+        search.index_ticket(ticket)
+    if customer:
+        _delete(customer.pk)
+    # There is no telling whose tickets an uploaded file holds.
+    uploads.forget(Upload.objects.all())
+    _drop_unread_notices()
+    audit.record(
+        "customer.erased", None, by=by, detail=f"customer {customer.pk}" if customer else ""
+    )
+    hints.refresh_pages()
+    # Last, and before the commit: a file that won't go leaves the erasure to be run again.
+    for path in files:
+        path.unlink()
+
+
+def _delete(customer_id: int) -> None:
+    customer = Customer.objects.select_for_update().get(pk=customer_id)
+    tickets, orders = customer.tickets.all(), customer.orders.all()
+    alone = Company.objects.filter(pk=customer.company_id or 0).exclude(
+        customers__in=Customer.objects.exclude(pk=customer_id)
+    )
+    TicketText.objects.filter(pk__in=tickets).delete()
+    Refund.objects.filter(order__in=orders).delete()
+    for rows in (tickets, orders, Customer.objects.filter(pk=customer_id), alone):
+        # Django admin's own history names what was edited there.
+        kind, ids = ContentType.objects.get_for_model(rows.model), rows.values_list("pk", flat=True)
+        LogEntry.objects.filter(content_type=kind, object_id__in=list(map(str, ids))).delete()
+        rows.delete()
+
+
+def _drop_unread_notices() -> None:
+    """A notice such as “Email Dana: sent” waits in a session until its page is opened."""
+    for session in Session.objects.iterator():
+        if (data := session.get_decoded()).pop("_messages", None):
+            Session.objects.filter(pk=session.pk).update(session_data=SessionStore().encode(data))
+
+
+def _scrub_files() -> None:
+    """SQLite keeps deleted text in its full-text index, its free pages and its write-ahead log."""
+    if connection.vendor != "sqlite":
+        return
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "INSERT INTO desk_tickettext_fts (desk_tickettext_fts) VALUES ('optimize')"
+            )
+            cursor.execute("VACUUM")
+            if not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
+                return
+    except OperationalError:
+        pass
+    raise Conflict(UNSCRUBBED)

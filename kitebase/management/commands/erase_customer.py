@@ -1,0 +1,34 @@
+"""`kitebase erase_customer`."""
+
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from approvals.errors import Refusal
+from kitebase.erasure.holdings import holdings
+from kitebase.erasure.removal import erase
+
+
+class Command(BaseCommand):
+    help = "Erases a customer's words and details for good. Without --yes, it says what would go."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("email", metavar="EMAIL")
+        parser.add_argument("--yes", action="store_true", help="Erase it. This can't be undone.")
+
+    def handle(self, *, email: str, yes: bool, **options: Any) -> None:
+        try:
+            held = holdings(email)
+            counts, mentions = held.counts(), held.mentions()
+            if yes:
+                erase(email, by=None)
+        except Refusal as refusal:
+            raise CommandError(str(refusal)) from None
+        if not any(counts.values()):
+            raise CommandError(f"Nothing is stored under {held.email}.")
+        lines = [f"{what}: {count:,}" for what, count in counts.items()]
+        if mentions:
+            lines.append(f"Left, though they name the address: {', '.join(map(str, mentions))}")
+        lines.append("Erased." if yes else "Nothing was erased. Add --yes to erase all that.")
+        self.stdout.write("\n".join(lines))
