@@ -6,6 +6,7 @@ from datetime import timedelta
 from pathlib import Path
 
 import pytest
+from django.db import connection
 from django.db.models.signals import post_migrate
 from django.utils import timezone
 
@@ -35,6 +36,11 @@ def pytest_collection_modifyitems(items):
             "django_db"
         ):
             item.add_marker("database")
+    items[:] = [
+        item
+        for item in items
+        if all(mark.args == (connection.vendor,) for mark in item.iter_markers("only_on"))
+    ]
 
 
 def missing(what):

@@ -60,7 +60,11 @@ def test_no_list_counts_or_scans_its_table(client, model):
     with CaptureQueriesContext(connection) as queries:
         assert client.get(url(model, "changelist")).status_code == 200
     ours = [q["sql"] for q in queries if f'FROM "{model._meta.db_table}"' in q["sql"]]
-    assert not [sql for sql in ours if "DISTINCT" in sql or ("COUNT(*)" in sql and "WHERE" not in sql and "LIMIT" not in sql)]
+    assert not [
+        sql
+        for sql in ours
+        if "DISTINCT" in sql or ("COUNT(*)" in sql and "WHERE" not in sql and "LIMIT" not in sql)
+    ]
 
 
 def test_events_are_found_by_ticket_person_action_topic_and_date(client):
@@ -106,7 +110,9 @@ def test_an_auditor_reads_everything_and_changes_nothing(client):
     assert client.post("/accounts/logout/").status_code == 302
     note = {"kind": "note", "body": "Hello."}
     path = "/api/v1/tickets/KITE-142"
-    assert client.post(f"{path}/messages", note, "application/json", headers=bearer).status_code == 403
+    assert (
+        client.post(f"{path}/messages", note, "application/json", headers=bearer).status_code == 403
+    )
     assert client.get(path, headers=bearer).status_code == 200
     assert auditor not in User.objects.team()
     with pytest.raises(NoAuthority):

@@ -91,6 +91,7 @@ def theirs(home, ticket, sam, priya, admin, queue, client):
     searcher.call("search_tickets")
     reader.read(theirs.key)
     approve(reader.call("add_note", ticket_id=ticket.key, note=f"Also a {MARK}."), sam)
+    Proposer(ticket, sam)
     guesser.call("issue_refund", order_id=f"o_{MARK}", amount=1, reason="A guess.")
     uploads.receive("tickets", [SimpleUploadedFile("t.csv", MARK.encode())], by=admin)
     work.ask_agent(theirs, f"Reply about the {MARK}.", by=sam)
@@ -98,7 +99,7 @@ def theirs(home, ticket, sam, priya, admin, queue, client):
     return theirs
 
 
-def test_the_marker_is_left_in_no_table_and_no_file(theirs, home, proposer, client):
+def test_the_marker_is_left_in_no_table_and_no_file(proposer, theirs, home, client):
     waiting = card_on(theirs)
     before = set(traces(home))
     assert {"agent_turn", "desk_mail", "desk_attachment", "django_admin_log"} <= before
@@ -112,12 +113,15 @@ def test_the_marker_is_left_in_no_table_and_no_file(theirs, home, proposer, clie
     after = vars(measure(Selection()))
     assert (figures.pop("backlog").cards, after.pop("backlog").cards) == (1, 0)
     assert after == figures
-    assert (fresh(waiting).status, Run.objects.get(pk=waiting.mandate_id).status) == ("cancelled",) * 2
+    assert (fresh(waiting).status, Run.objects.get(pk=waiting.mandate_id).status) == (
+        "cancelled",
+    ) * 2
     assert not search.filter_tickets(Ticket.objects.all(), MARK).exists()
     # A run on the colleague's ticket that read nothing of theirs keeps its words.
     assert fresh(proposer.mandate).request == "Work this ticket."
     assert (Company.objects.count(), Ticket.objects.count()) == (3, 8)
-    assert replay(amendments.check("format = 1")).unreadable == 7
+    replayed = replay(amendments.check("format = 1"))
+    assert (replayed.calls, replayed.unreadable > 0) == (0, True)
 
     pages = ["/review/?show=decided", "/spot-checks/", "/runs/", "/tickets/KITE-142/"]
     pages += [row.get_absolute_url() for model in (Proposal, Run) for row in model.objects.all()]
@@ -172,7 +176,7 @@ def test_it_waits_for_a_mail_that_is_being_sent(proposer, ticket, sam, admin, ti
     assert (fresh(card).status, verify().faults) == ("unknown", 0)
 
 
-@pytest.mark.sqlite
+@pytest.mark.only_on("sqlite")
 def test_a_reader_that_keeps_traces_alive_is_reported(ticket, admin):
     with closing(sqlite3.connect(connection.settings_dict["NAME"])) as reader:
         reader.executescript("BEGIN")

@@ -1,7 +1,6 @@
 """The policy pages: managers read it in plain words, and admins change it."""
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
@@ -12,7 +11,6 @@ from approvals.autonomy import suggestions
 from approvals.autonomy.replay import MOST_ON_A_PAGE, replay
 from approvals.errors import Refusal
 from approvals.models import Incident, PolicyVersion
-from approvals.policy.terms import Role
 from approvals.summary import summarise
 from approvals.text import clean
 from approvals.views.requests import SignedInRequest, for_admins, for_managers

@@ -11,7 +11,7 @@ from pathlib import Path
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
-from django.db.models import Q, QuerySet
+from django.db.models import Min, Q, QuerySet
 from django.utils.encoding import punycode
 
 from agent.models import Run
@@ -45,18 +45,27 @@ class Holdings:
         return list(Ticket.objects.filter(customer__email=self.email).values_list("pk", flat=True))
 
     def mandates(self) -> QuerySet[Mandate]:
+        """Those that read their data, and those that then read what the first had written."""
+        found = Q(pk__in=self._first_hand())
+        for ticket, since in (
+            self.written_elsewhere().order_by().values_list("ticket").annotate(Min("created_at"))
+        ):
+            readers = Mandate.objects.filter(
+                _has_read("ticket", ticket), proposals__started_at__gte=since
+            )
+            found |= Q(pk__in=readers)
+        return Mandate.objects.filter(found).order_by("pk")
+
+    def _first_hand(self) -> QuerySet[Mandate]:
         """Those on their tickets, and those on a colleague's that read something of theirs."""
         if self.customer is None:
             return Mandate.objects.none()
-        read = json.dumps(asdict(Source("customer", self.customer.pk)))
+        read = _has_read("customer", self.customer.pk)
         # A blocked call reads nothing, but its card may name the customer of an order.
         named = Q(proposals__facts__contains=json.dumps(self.email))
         theirs = Q(subject__in=[Ticket(pk).key for pk in self.ticket_ids])
         theirs |= Q(customer=names_of(self.customer)[0])
-        found = Mandate.objects.filter(
-            theirs | Q(Q(sources__contains=read) | named, customer__startswith="company:")
-        )
-        return Mandate.objects.filter(pk__in=found.values("pk")).order_by("pk")
+        return Mandate.objects.filter(theirs | Q(read | named, customer__startswith="company:"))
 
     def mails(self) -> QuerySet[Mail]:
         unfiled = Mail.objects.filter(message=None).defer(None).iterator(chunk_size=1)
@@ -66,7 +75,7 @@ class Holdings:
 
     def written_elsewhere(self) -> QuerySet[Message]:
         """What those runs wrote on colleagues' tickets, which may repeat what they had read."""
-        written = Message.objects.filter(proposal__mandate__in=self.mandates())
+        written = Message.objects.filter(proposal__mandate__in=self._first_hand())
         return written.exclude(ticket__in=self.ticket_ids)
 
     def saved_mail(self) -> Iterator[Path]:
@@ -108,6 +117,10 @@ def holdings(email: str) -> Holdings:
     except ValidationError:
         raise Invalid(f"“{email}” is not an e-mail address.") from None
     return Holdings(address)
+
+
+def _has_read(kind: str, pk: int) -> Q:
+    return Q(sources__contains=json.dumps(asdict(Source(kind, pk))))
 
 
 def _mailbox(address: str) -> str:

@@ -170,7 +170,10 @@ def test_the_command_fails_and_admin_shows_it(decided, admin, client):
         call_command("verify_audit", stdout=printed)
     assert f"Event {decided.pk} (seal" in printed.getvalue()
     assert "failed its last verification" in client.get("/admin/").text
-    assert "match its signature" in client.get(f"/admin/approvals/auditevent/story/run/{decided.mandate_id}/").text
+    assert (
+        "match its signature"
+        in client.get(f"/admin/approvals/auditevent/story/run/{decided.mandate_id}/").text
+    )
     sql(f"UPDATE {EVENTS} SET action = 'audit.verified' WHERE id = %s", last_verification().pk)
     assert "was last verified" not in client.get("/admin/").text
 
@@ -180,7 +183,7 @@ def test_the_sweep_seals_everything(proposer, later):
     assert Seal.objects.count() == AuditEvent.objects.count() == anchor.read().number
 
 
-@pytest.mark.postgresql
+@pytest.mark.only_on("postgresql")
 def test_an_event_that_commits_late_is_sealed(proposer):
     written, sealed = threading.Event(), threading.Event()
 
@@ -224,11 +227,15 @@ def test_the_export_has_every_event_in_either_form(decided, sam, time_machine):
     sam.save()
 
     def exported(*options):
-        call_command("export_audit", *options, stdout=(printed := io.StringIO()), stderr=io.StringIO())
+        call_command(
+            "export_audit", *options, stdout=(printed := io.StringIO()), stderr=io.StringIO()
+        )
         return printed.getvalue()
 
     lines = [json.loads(line) for line in exported().splitlines()]
-    assert [line["id"] for line in lines] == list(AuditEvent.objects.order_by("pk").values_list("pk", flat=True))
+    assert [line["id"] for line in lines] == list(
+        AuditEvent.objects.order_by("pk").values_list("pk", flat=True)
+    )
     [line] = [line for line in lines if line["action"] == "decision.edit"]
     assert (line["actor_name"], line["subject"]) == ("=sam", "KITE-142")
     assert (line["seal_value"], lines[-1]["action"]) == (decided.seal.value, "export.audit")

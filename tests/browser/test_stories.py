@@ -84,7 +84,9 @@ def test_a_blocked_reply_is_shown_as_typed_and_goes_to_a_manager(sign_in, mailbo
     expect(sam.locator("#conversation")).to_contain_text("Note, fit to share")
 
 
-def test_an_admin_follows_story_1_from_the_ticket_to_who_approved_which_text(demo, sign_in, mailbox):
+def test_an_admin_follows_story_1_from_the_ticket_to_who_approved_which_text(
+    demo, sign_in, mailbox
+):
     sam = demo.api("sam")
     card = reach_the_reply(sam)
     mine = card["arguments"]["message"].replace("will be live by Friday", "is being tested")

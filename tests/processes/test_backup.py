@@ -45,7 +45,9 @@ def test_an_embedded_desk_is_restored_with_its_paused_run(desk, smtp, tmp_path):
 
 
 @pytest.mark.postgresql
-def test_a_production_desk_is_restored_with_its_paused_run(desk, smtp, database_url, redis, tmp_path):
+def test_a_production_desk_is_restored_with_its_paused_run(
+    desk, smtp, database_url, redis, tmp_path
+):
     desk.env |= {"DATABASE_URL": database_url, "REDIS_URL": redis.url}
     load_sample(desk)
     worker = desk.worker()
