@@ -74,6 +74,7 @@ def theirs(home, ticket, sam, priya, admin, queue, client):
     incidents.report(sent, by=sam, description=f"It named the {MARK}.")
     [saved] = (home / "mail").iterdir()
     inbound.receive(b"From: \nSubject: x\n\nUndeliverable: " + ADDRESS.encode(), Mail.Road.WEBHOOK)
+    inbound.receive(letters.report(letters.compose(To=ADDRESS, subject=MARK)), Mail.Road.WEBHOOK)
     assert ADDRESS.encode() in saved.read_bytes()
 
     theirs = fresh(theirs)
@@ -138,7 +139,7 @@ def test_words_put_back_after_an_erasure_do_not_verify(theirs, admin):
 def test_without_yes_it_only_says_what_would_go(theirs, ticket, sam):
     tickets.add_message(ticket, Message.Kind.NOTE, f"Dana copied {ADDRESS} in.", by=sam)
     call_command("erase_customer", ADDRESS, stdout=(printed := io.StringIO()))
-    for line in ["Tickets: 1", "Attachments: 1", "Raw mails: 2", "Saved replies: 2", "KITE-142"]:
+    for line in ["Tickets: 1", "Attachments: 1", "Raw mails: 3", "Saved replies: 2", "KITE-142"]:
         assert line in printed.getvalue()
     assert Customer.objects.filter(email=ADDRESS).exists()
 

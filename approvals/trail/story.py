@@ -9,8 +9,8 @@ from approvals import marks
 from approvals.audit import FINAL_ACTIONS
 from approvals.cards import Card
 from approvals.models import AuditEvent
-from approvals.models.proposals import Action
-from approvals.policy.terms import Risk, Ruling
+from approvals.models.proposals import FINDINGS, Action
+from approvals.policy.terms import Finding, Risk, Ruling
 from approvals.trail import signatures
 
 SAID = {
@@ -138,6 +138,18 @@ class Entry:
         return (
             event.proposal.first_card() if event.action == "proposal.made" else event.proposal.card
         )
+
+    @property
+    def flags(self) -> tuple[Finding, ...]:
+        """Those on the card that a reviewer saw. Only the first and the last card's are kept."""
+        decision = self.event.decision
+        if decision is None:
+            return ()
+        proposal, seen = decision.proposal, decision.edits - (decision.action == Action.EDIT)
+        if seen == proposal.edits:
+            return proposal.found
+        first = (proposal.first_case or {}).get("findings", [])
+        return FINDINGS.validate_python(first) if seen == 0 else ()
 
     @property
     def changes(self) -> list[tuple[str, list[marks.Piece]]]:

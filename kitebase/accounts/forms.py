@@ -9,7 +9,7 @@ from kitebase.desk.models import validate_address
 
 ROLES = (
     "Reviewers decide cards. Managers also decide refunds, and see the metrics and policy. "
-    "Admins also change the policy, the team and the set-up."
+    "Admins also change the policy, the team and the set-up. Auditors only read."
 )
 
 
@@ -26,12 +26,12 @@ def address_field(*, required: bool = True) -> forms.CharField:
 class InvitationForm(forms.Form):
     username = forms.CharField(max_length=150, validators=[User.username_validator])
     email = address_field()
-    role = forms.ChoiceField(choices=choices(Role), help_text=ROLES)
+    role = forms.ChoiceField(choices=choices(Role), initial=Role.REVIEWER, help_text=ROLES)
 
 
 class TeammateForm(forms.Form):
     email = address_field(required=False)
-    role = forms.ChoiceField(choices=choices(Role), help_text=ROLES)
+    role = forms.ChoiceField(choices=choices(Role), initial=Role.REVIEWER, help_text=ROLES)
     takes_tickets = forms.BooleanField(label="Tickets can be assigned to them", required=False)
     is_active = forms.BooleanField(label="They can sign in and use their tokens", required=False)
 

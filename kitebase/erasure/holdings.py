@@ -68,8 +68,10 @@ class Holdings:
         return Mandate.objects.filter(theirs | Q(read | named, customer__startswith="company:"))
 
     def mails(self) -> QuerySet[Mail]:
-        unfiled = Mail.objects.filter(message=None).defer(None).iterator(chunk_size=1)
-        naming = [mail.pk for mail in unfiled if self.email.encode() in bytes(mail.raw).lower()]
+        """Theirs, and those that are no one's and name them: a bounce, or one that is set aside."""
+        reports = Q(nature__in=[Mail.Nature.BOUNCE, Mail.Nature.DELAY])
+        loose = Mail.objects.filter(reports | Q(message=None)).defer(None).iterator(chunk_size=1)
+        naming = [mail.pk for mail in loose if self.email.encode() in bytes(mail.raw).lower()]
         theirs = Q(sender__iexact=self.email) | Q(message__ticket__in=self.ticket_ids)
         return Mail.objects.filter(theirs | Q(pk__in=naming))
 

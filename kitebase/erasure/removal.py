@@ -5,7 +5,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.db import OperationalError, connection, transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from agent import runs
 from agent.models import Run
@@ -68,7 +68,10 @@ def _erase(held: Holdings, by: User | None) -> None:
     strays.delete()
     mails.delete()
     for ticket in touched:
-        search.index_ticket(ticket)
+        if ticket.messages.exists():
+            search.index_ticket(ticket)
+        else:
+            _delete_tickets(Ticket.objects.filter(pk=ticket.pk))
     if customer:
         _delete(customer.pk)
     # There is no telling whose tickets an uploaded file holds.
@@ -85,17 +88,22 @@ def _erase(held: Holdings, by: User | None) -> None:
 
 def _delete(customer_id: int) -> None:
     customer = Customer.objects.select_for_update().get(pk=customer_id)
-    tickets, orders = customer.tickets.all(), customer.orders.all()
+    orders = customer.orders.all()
     alone = Company.objects.filter(pk=customer.company_id or 0).exclude(
         customers__in=Customer.objects.exclude(pk=customer_id)
     )
-    TicketText.objects.filter(pk__in=tickets).delete()
+    _delete_tickets(customer.tickets.all())
     Refund.objects.filter(order__in=orders).delete()
-    for rows in (tickets, orders, Customer.objects.filter(pk=customer_id), alone):
+    for rows in (orders, Customer.objects.filter(pk=customer_id), alone):
         # Django admin's own history names what was edited there.
         kind, ids = ContentType.objects.get_for_model(rows.model), rows.values_list("pk", flat=True)
         LogEntry.objects.filter(content_type=kind, object_id__in=list(map(str, ids))).delete()
         rows.delete()
+
+
+def _delete_tickets(tickets: QuerySet[Ticket]) -> None:
+    TicketText.objects.filter(pk__in=tickets).delete()
+    tickets.delete()
 
 
 def _drop_unread_notices() -> None:

@@ -107,6 +107,7 @@ def test_an_admin_follows_story_1_from_the_ticket_to_who_approved_which_text(
     decision = entries.filter(has_text="edited and approved")
     expect(decision).to_contain_text("sam, as reviewer,")
     expect(decision.locator(".letter")).to_contain_text("will be live by Friday")
+    expect(decision).to_contain_text("It promises a date")
     expect(decision.locator("del")).to_contain_text("Friday")
     expect(decision.locator("ins")).to_contain_text("being tested")
     expect(decision).to_contain_text("No dates, please.")
