@@ -37,6 +37,7 @@ def test_story_3_a_denial_a_cap_and_two_managers(sign_in, mailbox, payments):
 
     ask(sam, "Refund $5 of o_12 five times.")
     open_card(priya, "Refund $5.00")
+    eventually(lambda: len(payments.amounts) >= 4)
     assert payments.amounts == ["5.00"] * 4
     press(sam, "Cancel the run")
     expect(priya.locator("#state")).to_contain_text("sam cancelled the run")
@@ -49,6 +50,8 @@ def test_story_3_a_denial_a_cap_and_two_managers(sign_in, mailbox, payments):
     expect(lena.locator("#answers")).to_contain_text("1 of 2 approvals, from priya")
     assert len(payments.keys) == 4
     press(lena, "Approve")
+    # The second try waits for its backoff and then for a sweep.
+    eventually(lambda: len(payments.keys) >= 6)
     expect(sam.locator("#ending")).to_contain_text("I refunded $5,000.00")
     assert payments.amounts[4:] == ["5000.00"]
     assert payments.keys[4:] == [payments.keys[4]] * 2
