@@ -19,11 +19,12 @@ def link_to(path: str) -> str:
     return f"{settings.PUBLIC_URL or settings.LOCAL_URL}{path}"
 
 
-def send(to: str, subject: str, text: str) -> None:
+def send(to: str, subject: str, text: str, *, mark: str | None = None) -> None:
+    """`mark` goes into the Message-ID, which a bounce or an answer brings back."""
     if refusal := _why_not(to):
         raise NotSent(refusal)
     headers = {
-        "Message-ID": make_msgid(domain=own_address().rpartition("@")[2]),
+        "Message-ID": make_msgid(mark, domain=own_address().rpartition("@")[2]),
         "Auto-Submitted": "auto-generated",
         "X-Auto-Response-Suppress": "All",
         "X-Loop": own_address(),

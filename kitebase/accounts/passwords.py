@@ -1,10 +1,12 @@
 """The links by which a person sets a password: an invitation, or a reset."""
 
+import hashlib
 import logging
 from datetime import timedelta
+from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.tokens import default_token_generator
+from django.contrib.auth.tokens import PasswordResetTokenGenerator
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
@@ -14,6 +16,7 @@ from django.utils.http import urlsafe_base64_encode
 from approvals import hints
 from approvals.models import User
 from kitebase import team_mail
+from kitebase.desk.models import Mail
 from kitebase.models import PasswordReset
 
 logger = logging.getLogger(__name__)
@@ -22,21 +25,37 @@ MAIL_RESET = "accounts.mail_reset"
 BETWEEN_RESETS = timedelta(minutes=5)
 
 
-def link_for(user: User) -> str:
+class Tokens(PasswordResetTokenGenerator):
+    """A link that bounces, or is quoted in an answer, lands where the whole team can read it."""
+
+    def check_token(self, user: Any, token: str | None) -> bool:
+        if not (token and super().check_token(user, token)):
+            return False
+        since = timezone.now() - timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
+        mails = Mail.objects.filter(received_at__gte=since).values_list("raw", flat=True)
+        signs = [token.encode(), _mark(token).encode()]
+        return not any(sign in raw for raw in map(bytes, mails.iterator(10)) for sign in signs)
+
+
+TOKENS = Tokens()
+
+
+def link_for(user: User, token: str = "") -> str:
     """It stops working once it is used, or its owner signs in or gets another address."""
-    secret = [urlsafe_base64_encode(force_bytes(user.pk)), default_token_generator.make_token(user)]
+    secret = [urlsafe_base64_encode(force_bytes(user.pk)), token or TOKENS.make_token(user)]
     return team_mail.link_to(reverse("set_password", args=secret))
 
 
 def mail_link(user: User, *, inviter: User | None = None) -> None:
+    token = TOKENS.make_token(user)
     context = {
         "user": user,
         "inviter": inviter,
-        "link": link_for(user),
+        "link": link_for(user, token),
         "days": timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT).days,
     }
     text = render_to_string("accounts/password.txt", context)
-    team_mail.send(user.email, "Set your password for Kitebase", text)
+    team_mail.send(user.email, "Set your password for Kitebase", text, mark=_mark(token))
 
 
 def ask_for_reset(email: str) -> None:
@@ -55,3 +74,7 @@ def mail_reset(user_id: int) -> None:
             mail_link(user)
         except team_mail.NotSent as error:
             logger.warning("A password reset for %s was not sent. %s", user, error)
+
+
+def _mark(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()[:16]

@@ -11,6 +11,8 @@ from django.utils import timezone
 from approvals.errors import NoAuthority
 from approvals.models import User
 from kitebase.accounts import passwords, team
+from kitebase.desk.mail import inbound
+from kitebase.desk.models import Mail
 from kitebase.models import Token
 from tests.support.gate import at_once, fresh
 
@@ -48,6 +50,13 @@ def test_a_link_that_cannot_be_mailed_is_shown_to_the_admin(admins_client, smtp)
     page = admins_client.post("/team/", MIA).text
     assert "550" in page
     assert choose_password(link_in(page)) == "mia"
+
+
+def test_a_link_that_comes_back_to_the_desk_is_dead(admins_client, smtp):
+    admins_client.post("/team/", MIA)
+    answer = f"From: {MIA['email']}\nIn-Reply-To: {smtp.mails[0]['Message-ID']}\n\nThanks!"
+    inbound.receive(answer.encode(), Mail.Road.WEBHOOK)
+    assert "no longer works" in Client().get(link_in(smtp.texts[0])).text
 
 
 def test_a_link_dies_with_time_or_with_the_account(sam, priya, time_machine):

@@ -9,6 +9,7 @@ from kitebase import workers
 from kitebase.desk.mail.account import Account
 from kitebase.desk.models import Article
 from tests.support.claude import MODEL, FakeClaude, fails, says
+from tests.support.dovecot import PROGRAM, Dovecot
 from tests.support.ports import free_port
 
 
@@ -63,6 +64,13 @@ def test_sending_mails_the_admin_once(press, smtp, admin):
 def test_a_mailbox_that_cannot_be_reached_says_so(press, settings):
     settings.IMAP_ACCOUNT = Account.from_url(f"imaps://a:b@127.0.0.1:{free_port()}")
     assert press("mailbox").startswith("failing: The server could not be reached")
+
+
+def test_a_real_mailbox_is_read(press, settings, program, monkeypatch):
+    with Dovecot(program(*PROGRAM)) as server:
+        monkeypatch.setenv("SSL_CERT_FILE", server.ca_file)
+        settings.IMAP_ACCOUNT = Account.from_url(server.url)
+        assert press("mailbox") == f"working: {settings.IMAP_ACCOUNT.name} was read."
 
 
 def test_a_channel_that_fails_in_use_shows_until_a_test_passes(press, shown, hook, proposer, later):

@@ -27,6 +27,7 @@ def forgotten(request: HttpRequest) -> HttpResponse:
 
 class SetPassword(auth.PasswordResetConfirmView):
     template_name = "accounts/set_password.html"
+    token_generator = passwords.TOKENS
     post_reset_login = True
     post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
     success_url = reverse_lazy("review")

@@ -153,5 +153,10 @@ def _imported_before(source: str, title: str, body: str) -> Article | None:
     imported = Article.objects.exclude(imported_as="").select_for_update()
     twins = imported.filter(title=title, body=body)
     return imported.filter(imported_as=source).first() or next(
-        (twin for twin in twins if not Path(twin.imported_as).exists()), None
+        (twin for twin in twins if _has_moved(Path(twin.imported_as))), None
     )
+
+
+def _has_moved(origin: Path) -> bool:
+    """An article from a helpdesk or an upload never had a path."""
+    return origin.is_absolute() and not origin.exists()

@@ -87,9 +87,10 @@ class Ticket(BaseModel):
         if len(comments) < len(self.comments):
             reading.warn(f"Zendesk left out comments of ticket {self.id}, which was too large.")
         # The description is the first comment over again, without saying who may read it.
+        their_own = self.submitter_id in (None, requester.id)
         messages = [comment.message(reading, requester.id) for comment in comments] or [
             OldMessage(
-                Message.Kind.CUSTOMER if self.is_public else Message.Kind.NOTE,
+                Message.Kind.CUSTOMER if self.is_public and their_own else Message.Kind.NOTE,
                 self.description or self.subject,
                 self.created_at,
             )

@@ -7,6 +7,7 @@ import pytest
 from approvals.models import User
 from kitebase.desk import tickets, work
 from kitebase.desk.models import Attachment, Company, Customer, Message, Order, Ticket, TicketText
+from tests.support.gate import at_once
 
 CSV = "id,email,body\n1,bo@b.example,Seats\n"
 PHOTO = tickets.File("ü.png", "image/png", bytes(range(256)))
@@ -61,6 +62,12 @@ def test_a_line_is_in_the_apis_shape_which_imports_too(export, client, sam, comm
     assert line["messages"][0].keys() >= shown.json()["messages"][0].keys()
     outcome = command("import_tickets", write("a.json", shown.text))
     assert outcome.summary == "Tickets: 1 already here."
+
+
+def test_two_imports_at_once_add_each_ticket_once(command, write, queue):
+    export = write("a.jsonl", "\n".join(json.dumps(SHORT | {"key": f"KITE-{n}"}) for n in (1, 2)))
+    outcomes = at_once(*[lambda: command("import_tickets", export).summary] * 2)
+    assert sorted(outcomes) == ["Tickets: 2 added.", "Tickets: 2 already here."]
 
 
 def test_a_key_in_use_is_not_taken_over(command, write, ticket):

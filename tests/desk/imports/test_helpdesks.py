@@ -122,6 +122,11 @@ def test_a_private_opening_is_neither_the_customers_message_nor_the_subject(load
     assert (Ticket.objects.get().subject, thread()[0][0]) == ("(No subject)", "note")
 
 
+def test_a_description_that_an_agent_wrote_may_have_been_private(load):
+    load(ZENDESK | {"requester": ZOE, "submitter_id": 22})
+    assert thread() == [("note", "It’s broken", None)]
+
+
 def test_a_later_export_adds_its_new_messages_and_leaves_the_status(load):
     load(WHOLE | {"comments": COMMENTS[:2]}, [MIA])
     Ticket.objects.update(status="solved")
