@@ -13,6 +13,7 @@ from django.utils import timezone
 
 from approvals import hints
 from approvals.models import User
+from approvals.policy.terms import Role
 from kitebase import team_mail
 from kitebase.notifications.channels import channels
 from kitebase.notifications.models import Recipient, Told
@@ -74,7 +75,7 @@ def tell(pk: int) -> None:
 
 
 def _teammates() -> QuerySet[User]:
-    people = User.objects.filter(is_active=True).exclude(email="")
+    people = User.objects.filter(is_active=True).exclude(email="").exclude(role=Role.AUDITOR)
     return people if mails_teammates() else people.none()
 
 

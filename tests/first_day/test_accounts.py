@@ -9,7 +9,7 @@ from django.test import Client
 from django.utils import timezone
 
 from approvals.errors import NoAuthority
-from approvals.models import User
+from approvals.models import AuditEvent, User
 from kitebase.accounts import passwords, team
 from kitebase.desk.mail import inbound
 from kitebase.desk.models import Mail
@@ -86,6 +86,7 @@ def test_an_admin_sets_a_role_but_cannot_give_up_their_own(admins_client, admin,
         f"/team/{sam.pk}/", {"email": sam.email, "role": "manager", "is_active": "on"}
     )
     assert (fresh(sam).role, fresh(sam).takes_tickets) == ("manager", False)
+    assert AuditEvent.objects.get(action="account.role_changed").actor == admin
     for change in [{"role": "manager", "is_active": "on"}, {"role": "admin"}]:
         assert "Ask another admin" in admins_client.post(f"/team/{admin.pk}/", change).text
     assert fresh(admin).is_admin
@@ -151,3 +152,4 @@ def test_a_person_sees_and_revokes_their_own_tokens_only(client, sam, priya):
         assert client.get(address).status_code == 405
         assert [client.post(address).status_code for _ in range(2)] == [302, 302]
     assert (Token.holder(sams), Token.holder(priyas)) == (None, priya)
+    assert AuditEvent.objects.get(action="token.revoked").actor == sam

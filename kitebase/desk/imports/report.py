@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from enum import StrEnum
+from time import monotonic
 
 from approvals.errors import Invalid
 from kitebase.desk.imports.files import Progress
@@ -68,6 +69,18 @@ class Report:
     def _write(self, line: str) -> None:
         # Remarks quote the file, whose control characters a terminal would obey.
         self.write("".join(char if char.isprintable() else " " for char in line))
+
+
+def seldom(show: Progress, *, seconds: float) -> Progress:
+    due = monotonic() + seconds
+
+    def progress(file: str, share: float) -> None:
+        nonlocal due
+        if monotonic() >= due:
+            show(file, share)
+            due = monotonic() + seconds
+
+    return progress
 
 
 def _counts(changes: Counter[Change], dry_run: bool) -> str:

@@ -14,8 +14,10 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from approvals.errors import Invalid
 from kitebase.desk.imports.files import Source, known_encoding
 from kitebase.desk.imports.options import Options
-from kitebase.desk.imports.report import Report
+from kitebase.desk.imports.report import Report, seldom
 from kitebase.desk.imports.table import Layout
+
+LOG_EVERY = 10
 
 Importer = Callable[[Sequence[Source], Options, Report], None]
 
@@ -45,7 +47,7 @@ class ImportCommand(BaseCommand):
         given["columns"] = dict(given.get("columns") or [])
         options = Options(**{f.name: given[f.name] for f in fields(Options) if f.name in given})
         sources = [Source(path, str(path), encoding) for path in paths]
-        plain = nullcontext(Report(self.stderr.write))
+        plain = nullcontext(Report(self.stderr.write, seldom(self._log, seconds=LOG_EVERY)))
         with _with_a_bar() if self.stderr.isatty() else plain as report:
             self.importer(sources, options, report)
         self.stdout.write(report.summary(self.things, dry_run=options.dry_run))
@@ -54,6 +56,9 @@ class ImportCommand(BaseCommand):
                 f"{report.refusals:,} refused, as listed above. "
                 "Put that right and import again: nothing is added twice."
             )
+
+    def _log(self, file: str, share: float) -> None:
+        self.stderr.write(f"{file}: {share:.0%}")
 
 
 @contextmanager

@@ -4,7 +4,6 @@ import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from time import monotonic
 
 from django.db.models import F
 from django.utils import timezone
@@ -16,7 +15,7 @@ from kitebase.desk.imports.files import Source
 from kitebase.desk.imports.forms import OptionsForm
 from kitebase.desk.imports.models import Upload
 from kitebase.desk.imports.orders import import_orders
-from kitebase.desk.imports.report import Change, Report
+from kitebase.desk.imports.report import Change, Report, seldom
 from kitebase.desk.imports.tickets import import_tickets
 from kitebase.desk.imports.uploads import workplace
 
@@ -48,10 +47,10 @@ class _Job:
     def __init__(self, upload: Upload) -> None:
         self.upload = upload
         self.remarks: list[str] = []
-        self.next_showing = 0.0
 
     def run(self) -> None:
-        upload, report = self.upload, Report(self._remark, self._progress)
+        upload = self.upload
+        report = Report(self._remark, seldom(self._progress, seconds=SHOW_EVERY))
         if upload.attempts > MAX_ATTEMPTS:
             self._finish(Upload.State.FAILED, summary=GAVE_UP)
             return
@@ -87,9 +86,7 @@ class _Job:
             self.remarks.append(remark)
 
     def _progress(self, name: str, share: float) -> None:
-        if monotonic() >= self.next_showing:
-            self._update(reading=name, share_read=share)
-            self.next_showing = monotonic() + SHOW_EVERY
+        self._update(reading=name, share_read=share)
 
     def _finish(self, state: Upload.State, **results: object) -> None:
         self._update(state=state, due_at=None, lease=None, **results)

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from approvals.models import User
-from kitebase.desk.imports import files, table
+from kitebase.desk.imports import files, table, terminal
 from kitebase.desk.models import Customer, Ticket
 
 EXPORT = (
@@ -183,3 +183,8 @@ def test_a_dry_run_counts_and_changes_nothing(load):
     outcome = load(EXPORT + "3,No one,nobody,Text", "--dry-run")
     assert (outcome.summary, outcome.failed) == ("Tickets: 2 to be added.", True)
     assert not Customer.objects.exists()
+
+
+def test_a_long_import_logs_its_progress(load, monkeypatch):
+    monkeypatch.setattr(terminal, "LOG_EVERY", 0)
+    assert "a.csv: 100%" in load(EXPORT).remarks
