@@ -11,7 +11,7 @@ from django.utils import timezone
 from agent import budgets
 from agent.models import Opinion, Run, Turn
 from agent.transcript import text_block, tool_definitions
-from approvals import audit, hints, mandates, switch
+from approvals import audit, days, hints, mandates, switch
 from approvals.errors import Conflict, NoAuthority
 from approvals.models import Batch, User
 from approvals.moves import locked
@@ -35,16 +35,20 @@ def start(
     briefing: str,
     model: str = "",
     holder: User | None = None,
+    checkpoint: bool = False,
 ) -> Run:
-    mandate = mandates.grant(scope, by=by, request=request, mode=mode, holder=holder)
+    mandate = mandates.grant(
+        scope, by=by, request=request, mode=mode, holder=holder, checkpoint=checkpoint
+    )
     run = Run.objects.create(
         mandate=mandate,
         model=model or settings.AGENT_MODEL,
         system=system,
-        tools=tool_definitions(scope, mode),
+        tools=tool_definitions(mandate.scope, mode),
         due_at=timezone.now(),
     )
-    opening = f"{briefing}\n\nRequest: {mandate.request}"
+    first = "".join(f"\nBefore you change anything: {tool}" for tool in mandate.preconditions)
+    opening = f"{briefing}{first}\n\nRequest: {mandate.request}"
     run.turns.create(role=Turn.Role.USER, content=[text_block(opening)])
     hints.enqueue(ADVANCE, run.pk)
     hints.refresh_pages()
@@ -67,6 +71,20 @@ def retry(run: Run, *, by: User) -> None:
             raise Conflict("Only a run that has failed, other than at a limit, can be retried.")
         _resume(run.pk)
         audit.record("run.retried", mandate, by=by)
+
+
+def follow_up(run: Run, *, by: User, request: str) -> None:
+    """Carry a finished run on, with all that it has read, under the scope that it had."""
+    with locked(run.pk) as mandate:
+        run.refresh_from_db()
+        if run.status != Run.Status.DONE:
+            raise Conflict(f"Only a run that is done can be written to. This one is {run.status}.")
+        further = mandates.follow_up(mandate, request, by=by)
+        again = "".join(f"\nBefore you change anything, again: {t}" for t in mandate.preconditions)
+        words = f"Follow-up, on {days.today():%A %d %B %Y}{again}\n\nRequest: {further.request}"
+        run.turns.create(role=Turn.Role.USER, content=[text_block(words)])
+        Run.objects.filter(pk=run.pk).update(answer="")
+        _resume(run.pk)
 
 
 def cancel(run: Run, *, by: User) -> None:

@@ -7,6 +7,7 @@ from agent import runs, views
 urlpatterns = [
     path("runs/", views.run_list, name="runs"),
     path("runs/<id:pk>/", views.run_page, name="run"),
+    path("runs/<id:pk>/follow-up/", views.follow_up, name="follow_up"),
     path("runs/<id:pk>/retry/", views.steer, {"action": runs.retry}, name="retry"),
     path("runs/<id:pk>/cancel/", views.steer, {"action": runs.cancel}, name="cancel"),
     path("runs/<id:pk>/extend/", views.steer, {"action": runs.extend}, name="extend"),

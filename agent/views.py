@@ -11,7 +11,8 @@ from django.views.decorators.http import require_POST, require_safe
 from agent import budgets, prices, runs
 from agent.models import Run, Turn
 from approvals.errors import Refusal
-from approvals.mandates import may_cancel
+from approvals.mandates import may_cancel, may_follow_up
+from approvals.models import FollowUp, Proposal
 from approvals.policies import current_policy
 from approvals.subjects import subjects
 from approvals.views.paging import page_of
@@ -33,15 +34,34 @@ def run_list(request: SignedInRequest) -> HttpResponse:
 
 @require_safe
 def run_page(request: SignedInRequest, pk: int) -> HttpResponse:
+    return _page(request, get_object_or_404(RUNS, pk=pk))
+
+
+@require_POST
+def follow_up(request: SignedInRequest, pk: int) -> HttpResponse:
     run = get_object_or_404(RUNS, pk=pk)
+    try:
+        runs.follow_up(run, by=request.user, request=request.POST.get("request", ""))
+    except Refusal as refusal:
+        return _page(request, run, refusal)
+    return redirect(run)
+
+
+def _page(request: SignedInRequest, run: Run, refusal: Refusal | None = None) -> HttpResponse:
     by_batch = defaultdict(list)
     for proposal in run.mandate.proposals.order_by("pk").prefetch_related("decisions__by"):
         by_batch[proposal.batch_id].append(proposal)
     turns = run.turns.filter(role=Turn.Role.ASSISTANT)
+    steps: list[tuple[FollowUp | Turn, int, list[Proposal]]] = [
+        *((each, 0, []) for each in run.mandate.follow_ups.select_related("by")),
+        *((turn, n, by_batch.get(turn.batch_id or 0, [])) for n, turn in enumerate(turns, start=1)),
+    ]
     policy = current_policy()
     context = {
         "run": run,
-        "steps": [(turn, by_batch.get(turn.batch_id or 0, [])) for turn in turns],
+        "refusal": refusal,
+        "steps": sorted(steps, key=lambda step: step[0].created_at),
+        "may_follow_up": may_follow_up(run.mandate, request.user),
         "can_retry": runs.can_retry(run),
         "can_cancel": not run.is_over and may_cancel(run.mandate, request.user),
         "extendable_until": runs.extendable_until(run),
@@ -49,7 +69,7 @@ def run_page(request: SignedInRequest, pk: int) -> HttpResponse:
         "unpriced": not (run.is_offline or prices.is_priced(run.model, policy)),
         "panel": subjects().panel(run.mandate),
     }
-    return render(request, "agent/run.html", context)
+    return render(request, "agent/run.html", context, status=refusal.status if refusal else 200)
 
 
 @require_POST

@@ -16,6 +16,7 @@ class ApprovalsConfig(AppConfig):
 
     def ready(self) -> None:
         register_converter(IdConverter, "id")
+        import_module("approvals.consults")
         import_module("approvals.trail.accounts")
         triggers = import_module("approvals.trail.triggers")
         pre_migrate.connect(triggers.drop, sender=self)

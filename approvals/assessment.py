@@ -23,7 +23,10 @@ from approvals.tools import NO_KIND, OutOfScope, RunFacts, Tool, registered
 logger = logging.getLogger(__name__)
 
 MAX_FAULTS_NAMED = 5
-KEPT_FOR_REPLAY = ("facts", "findings", "repeats_denial", "earlier_calls", "unread", "could_leak")
+KEPT_FOR_REPLAY = (
+    *("stopped", "waits_for", "is_revision"),
+    *("facts", "findings", "repeats_denial", "earlier_calls", "unread", "could_leak"),
+)
 
 
 @dataclass
@@ -166,6 +169,9 @@ def _examine(assessment: Assessment, call: Tool[Any], override: bool) -> None:
     findings = (*call.check(), *history.flags())
     assessment.case = replace(
         assessment.case,
+        stopped=history.is_stopped,
+        waits_for=history.waits_for,
+        is_revision=history.sent_back is not None,
         repeats_denial=is_new and history.repeats_denial,
         out_of_cards=is_new and history.cards >= budget.cards * mandate.allowances,
         earlier_calls=history.calls_of_the_tool,

@@ -13,6 +13,7 @@ from approvals.policy.verdict import Verdict
 from approvals.trail import signatures
 
 FINAL_ACTIONS = {f"proposal.{status}" for status in Status if status not in OPEN}
+FOLLOWED_UP = "mandate.followed_up"
 
 About = Mandate | Proposal | Decision | Incident | User | None
 
@@ -75,6 +76,8 @@ def words_of(event: AuditEvent) -> list[object] | None:
             return [proposal.arguments, proposal.shown, proposal.result, proposal.reason]
     elif event.mandate and event.action == "mandate.granted":
         return [event.mandate.request]
+    elif event.mandate and event.action == FOLLOWED_UP:
+        return [*event.mandate.follow_ups.filter(pk=event.detail).values_list("request", flat=True)]
     elif event.action == "policy.applied":
         versions = PolicyVersion.objects.filter(number=event.policy_version or 0)
         return list(versions.values_list("source", "reason", "evidence").first() or ())

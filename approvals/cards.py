@@ -1,6 +1,6 @@
 """What a reviewer is shown of a call."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 
@@ -18,3 +18,5 @@ class Card:
     """The full text that will be sent or saved. Findings point into it."""
 
     consequence: str = ""
+    options: Sequence[str] = ()
+    """Answers to pick from, if it is a question."""

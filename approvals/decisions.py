@@ -1,16 +1,17 @@
 """What a person can do with a card: approve, edit or deny it, or say how it turned out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from approvals import audit
 from approvals.assessment import Assessment, assess
 from approvals.batches import carry_on
+from approvals.consults import Checkpoint
 from approvals.errors import Conflict, Invalid, NoAuthority
 from approvals.explain import what_became_of
 from approvals.models import Decision, Proposal, User
-from approvals.models.proposals import Action, Status
+from approvals.models.proposals import OPEN, Action, Status
 from approvals.moves import locked_proposal, move, update
 from approvals.policies import InForce, in_force
 from approvals.policy.terms import Risk, Role, Ruling
@@ -24,14 +25,14 @@ NO_REASON_TO_OVERRIDE = "Give a reason to send a text that the outgoing check bl
 def approve(
     proposal: Proposal, *, by: User, digest: str, reason: str = "", read_ms: int | None = None
 ) -> Proposal:
-    with _open_card(proposal, by, digest) as standing:
+    with _open_card(proposal, by, digest, Action.APPROVE) as standing:
         card = standing.tool.proposal
         _approve(card, by, reason, read_ms)
     return card
 
 
 def approve_in_batch(proposal: Proposal, *, by: User, digest: str) -> Proposal:
-    with _open_card(proposal, by, digest) as standing:
+    with _open_card(proposal, by, digest, Action.APPROVE) as standing:
         card = standing.tool.proposal
         if standing.case.risk is not Risk.WRITE or standing.case.findings:
             raise Invalid("Only an unflagged call that can be undone may be approved in a batch.")
@@ -53,7 +54,7 @@ def edit(
 
     With `override`, a text that the outgoing check blocks needs a manager instead.
     """
-    with _open_card(proposal, by, digest) as standing:
+    with _open_card(proposal, by, digest, Action.APPROVE) as standing:
         card = standing.tool.proposal
         edited = _assess_edit(standing, arguments, override=override)
         if edited.verdict.ruling is Ruling.BLOCK:
@@ -74,13 +75,50 @@ def edit(
 def deny(
     proposal: Proposal, *, by: User, digest: str, reason: str, read_ms: int | None = None
 ) -> Proposal:
-    with _open_card(proposal, by, digest) as standing:
+    with _open_card(proposal, by, digest, Action.DENY) as standing:
         card = standing.tool.proposal
         if not reason.strip():
             raise Invalid("Give a reason to deny: the agent reads it and acts on it.")
         decision = _decide(card, Action.DENY, by, reason, read_ms)
         move(card, Status.DENIED, decision.reason, by=by, answer=decision)
+        if card.tool == Checkpoint.name:
+            for other in card.mandate.proposals.filter(status__in=OPEN, started_at=None):
+                move(other, Status.CANCELLED, f"{by} stopped the run.", by=by)
     return card
+
+
+def revise(
+    proposal: Proposal, *, by: User, digest: str, reason: str, read_ms: int | None = None
+) -> Proposal:
+    """Send a draft back for another. Unlike a denial, this never closes its tool."""
+    with _open_card(proposal, by, digest, Action.REVISE) as standing:
+        card = standing.tool.proposal
+        if card.mandate.by_hand:
+            raise Invalid("A teammate wrote this, so there is no agent to write it again.")
+        if not reason.strip():
+            raise Invalid("Say what should change: the agent reads it and tries again.")
+        decision = _decide(card, Action.REVISE, by, reason, read_ms)
+        move(card, Status.DENIED, decision.reason, by=by, answer=decision)
+    return card
+
+
+def answer(
+    proposal: Proposal, *, by: User, digest: str, reason: str, read_ms: int | None = None
+) -> Proposal:
+    """Answer a question. The answer is kept as the decision's reason."""
+    with _open_card(proposal, by, digest, Action.ANSWER) as standing:
+        card = standing.tool.proposal
+        _approve(card, by, accept(reason, name="answer", limit=MAX_REASON), read_ms, Action.ANSWER)
+    return card
+
+
+WITH_WORDS_ONLY: Mapping[str, Callable[..., Proposal]] = {
+    Action.APPROVE: approve,
+    Action.DENY: deny,
+    Action.REVISE: revise,
+    Action.ANSWER: answer,
+}
+"""The decisions that change no argument."""
 
 
 def settle(proposal: Proposal, *, by: User, happened: bool, reason: str = "") -> Proposal:
@@ -126,13 +164,15 @@ def _assess_edit(
 
 
 @contextmanager
-def _open_card(proposal: Proposal, by: User, digest: str) -> Iterator[Assessment]:
+def _open_card(proposal: Proposal, by: User, digest: str, action: Action) -> Iterator[Assessment]:
     """Hold a card that still stands, is as `by` saw it, and is theirs to decide."""
     with locked_proposal(proposal) as card:
         _require_authority(card, by)
         standing = reassess(card) if card.status == Status.PENDING else None
         decidable = standing and by.has_role(card.approvers) and card.digest == digest
         if standing and decidable:
+            if action not in (takes := standing.tool.labels):
+                raise Invalid(f"This card takes one of these answers: {', '.join(takes)}.")
             yield standing
         carry_on(card.mandate, card.batch)
         card.refresh_from_db()
@@ -150,10 +190,16 @@ def _require_authority(card: Proposal, by: User) -> None:
 
 
 def _approve(
-    card: Proposal, by: User, reason: str, read_ms: int | None, *, batched: bool = False
+    card: Proposal,
+    by: User,
+    reason: str,
+    read_ms: int | None,
+    action: Action = Action.APPROVE,
+    *,
+    batched: bool = False,
 ) -> None:
     if by.pk not in approved_by(card, Role.REVIEWER):
-        decision = _decide(card, Action.APPROVE, by, reason, read_ms, batched)
+        decision = _decide(card, action, by, reason, read_ms, batched)
         _answer_for_override(card, decision)
     elif has_approvals(card, Role(card.approvers), card.approvals_needed):
         decision = card.decisions.filter(by=by).latest("pk")

@@ -8,7 +8,7 @@ from django.contrib.humanize.templatetags.humanize import naturaltime
 from approvals import switch
 from approvals.masking import masked, own_contacts
 from approvals.models import Batch, Proposal
-from approvals.models.proposals import Action, Status
+from approvals.models.proposals import Action, Ending, Status
 from approvals.policies import current_policy
 from approvals.policy.outgoing.audience import Audience
 from approvals.summary import whom
@@ -17,6 +17,8 @@ from approvals.tools import registered
 NOT_RUN: dict[str, str] = {
     Status.BLOCKED: "Blocked by the gate; nothing ran. {reason}",
     Status.DENIED: "Denied by {who}; nothing ran. Their reason: {reason}",
+    Ending.REVISED: "Sent back by {who}; nothing ran. Propose it again, changed as they ask: "
+    "{reason}",
     Status.EXPIRED: "Expired; nothing ran. {reason}",
     Status.STALE: "Stale; nothing ran. {reason} Read it again before you propose anything else.",
     Status.CANCELLED: "Cancelled; nothing ran. {reason}",
@@ -49,7 +51,8 @@ def _report(proposal: Proposal, own: Audience) -> Report:
     decisions = list(proposal.decisions.all())
     if proposal.status != Status.DONE:
         who = decisions[-1].by if decisions else ""
-        summary = NOT_RUN[proposal.status].format(who=who, reason=proposal.reason)
+        way = Ending.REVISED if proposal.ending == Ending.REVISED else proposal.status
+        summary = NOT_RUN[way].format(who=who, reason=proposal.reason)
         return Report(proposal.call_id, True, masked(summary, own))
 
     summary, data = "Done.", proposal.result
@@ -70,10 +73,14 @@ def what_became_of(proposal: Proposal) -> str:
     if decision and proposal.mandate.by_hand and decision.by_id == proposal.mandate.requester_id:
         decision = None
     decided = (
-        f"{decision.by} {decision.get_action_display()} this {naturaltime(decision.created_at)}."
-        if decision
-        else ""
-    ).replace("this now.", "this just now.")
+        (
+            f"{decision.by} {decision.get_action_display()} this {naturaltime(decision.created_at)}."
+            if decision
+            else ""
+        )
+        .replace("this now.", "this just now.")
+        .replace("back this", "this back")
+    )
     match proposal.status:
         case Status.DENIED:
             return f"{decided} Their reason: {proposal.reason}"

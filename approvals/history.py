@@ -6,8 +6,9 @@ from typing import Any
 
 import pydantic
 
+from approvals.consults import Checkpoint, ProposePlan
 from approvals.models import Proposal
-from approvals.models.proposals import FINDINGS, Status
+from approvals.models.proposals import FINDINGS, Ending, Status
 from approvals.policy.repeats import is_repeat
 from approvals.policy.terms import Finding, Risk, Severity
 from approvals.tools import Tool
@@ -41,8 +42,38 @@ class History:
         return any(
             is_repeat(self.call.gist(), denied.gist())
             for other in self._of_the_tool
-            if other.status == Status.DENIED and (denied := self._as_proposed(other))
+            if other.was_denied and (denied := self._as_proposed(other))
         )
+
+    @property
+    def is_stopped(self) -> bool:
+        return any(
+            other.status == Status.EXPIRED or (other.was_denied and other.tool == Checkpoint.name)
+            for other in self._consultations
+        )
+
+    @property
+    def waits_for(self) -> list[str]:
+        """Those that the request demands or a person redirected, and any of this very turn."""
+        newest = {other.tool: other for other in self._consultations}
+        agreed = {tool for tool, other in newest.items() if self._is_agreed(other)}
+        wanted = [
+            tool
+            for tool, other in newest.items()
+            if other.batch_id == self.call.proposal.batch_id or other.ending == Ending.REVISED
+        ]
+        return sorted({*self.call.mandate.preconditions, *wanted} - agreed)
+
+    @property
+    def plan(self) -> Proposal | None:
+        plans = [other for other in self._consultations if other.tool == ProposePlan.name]
+        return plans[-1] if plans and self.call.risk.acts and self._is_agreed(plans[-1]) else None
+
+    @property
+    def sent_back(self) -> Proposal | None:
+        """The draft that this call revises."""
+        seen = [other for other in self._of_the_tool if other.ending not in ("", Ending.STALE)]
+        return seen[-1] if seen and seen[-1].ending == Ending.REVISED else None
 
     def flags(self) -> Iterator[Finding]:
         proposal = self.call.proposal
@@ -57,6 +88,20 @@ class History:
     @property
     def _of_the_tool(self) -> list[Proposal]:
         return [other for other in self.earlier if other.tool == self.call.name]
+
+    @property
+    def _consultations(self) -> list[Proposal]:
+        """A follow-up is a new request, which needs a plan or a checkpoint of its own."""
+        return [
+            other
+            for other in self.earlier
+            if other.risk == Risk.CONSULT
+            and other.status != Status.BLOCKED
+            and other.pk > self.call.mandate.resumed_after
+        ]
+
+    def _is_agreed(self, other: Proposal) -> bool:
+        return other.status == Status.DONE and other.batch_id != self.call.proposal.batch_id
 
     def _as_proposed(self, other: Proposal) -> Tool[Any] | None:
         try:
@@ -79,11 +124,13 @@ class History:
             return ""
         if other.status == Status.UNKNOWN:
             return "An earlier call like this one may already have gone through."
-        if other.status == Status.DENIED and not same_turn:
+        if other.was_denied and not same_turn:
             return f"An earlier call of this tool was denied: “{other.reason}”"
         first = self._as_proposed(other)
         if first is None or first.gist() != call.gist():
             return ""
+        if other.ending == Ending.REVISED:
+            return "This is the same as a draft that was sent back."
         if other.edits:
             return "The agent proposed this before, and a reviewer changed it."
         if call.outgoing and other.status in COUNTS_TOWARDS_CAP:

@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from dataclasses import asdict
 
 from django.db import transaction
+from django.db.models import Max
 from django.utils import timezone
 
 from approvals import audit, decisions
 from approvals.batches import Call, carry_on, propose
+from approvals.consults import Checkpoint, ProposePlan
 from approvals.errors import Invalid, NoAuthority
-from approvals.models import Mandate, Proposal, User
+from approvals.models import FollowUp, Mandate, Proposal, User
 from approvals.models.proposals import OPEN, Status
 from approvals.moves import locked, move
 from approvals.policies import current_policy
@@ -29,8 +31,12 @@ def grant(
     mode: Mode,
     by_hand: bool = False,
     holder: User | None = None,
+    checkpoint: bool = False,
 ) -> Mandate:
-    """`by` is None when mail asks. Cards go to `holder`, or else to whoever asked."""
+    """`by` is None when mail asks. Cards go to `holder`, or else to whoever asked.
+
+    With `checkpoint`, the run must check in before it changes anything.
+    """
     if mode is Mode.UNATTENDED and not current_policy().allow_unattended:
         raise Invalid(
             "The policy doesn't allow unattended runs. An admin can set allow_unattended."
@@ -38,9 +44,29 @@ def grant(
     mandate = draft_mandate(scope, by=by, mode=mode, by_hand=by_hand)
     mandate.request = accept(request, name="request", limit=MAX_REQUEST)
     mandate.holder = holder or by
+    demands = {ProposePlan.name: mode is Mode.PLAN, Checkpoint.name: checkpoint}
+    mandate.preconditions = [tool for tool, demanded in demands.items() if demanded]
+    mandate.tools = sorted({*scope.tools} - {ProposePlan.name} | {*mandate.preconditions})
     mandate.save()
     audit.record("mandate.granted", mandate, by=by)
     return mandate
+
+
+def may_follow_up(mandate: Mandate, user: User) -> bool:
+    return not mandate.erased_at and mandate.requester_id in (None, user.pk)
+
+
+def follow_up(mandate: Mandate, request: str, *, by: User) -> FollowUp:
+    """A further request under the same scope, with a budget of its own. Hold the mandate's lock."""
+    if not may_follow_up(mandate, by):
+        raise NoAuthority("Only whoever asked can write to a run again, and not once it is erased.")
+    request = accept(request, name="request", limit=MAX_REQUEST)
+    further = mandate.follow_ups.create(by=by, request=request)
+    mandate.resumed_after = mandate.proposals.aggregate(last=Max("pk", default=0))["last"]
+    mandate.allowances += 1
+    mandate.save(update_fields=["resumed_after", "allowances"])
+    audit.record(audit.FOLLOWED_UP, mandate, by=by, detail=str(further.pk))
+    return further
 
 
 def draft_mandate(scope: Scope, *, by: User | None, mode: Mode, by_hand: bool) -> Mandate:

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from approvals import audit, hints, tallies
 from approvals.models import Decision, Mandate, Proposal, Tally, User
-from approvals.models.proposals import MAY_HAVE_HAPPENED, OPEN, Ending, Status
+from approvals.models.proposals import MAY_HAVE_HAPPENED, OPEN, Action, Ending, Status
 from approvals.policy.terms import Risk
 from approvals.text import clean
 
@@ -78,7 +78,7 @@ def move(
     if reason:
         columns["status_reason"] = clean(reason)
     if was_card := proposal.status == Status.PENDING:
-        columns |= {"ending": _ending(proposal, status), "decided_at": now}
+        columns |= {"ending": _ending(proposal, status, answer), "decided_at": now}
     if proposal.is_open and status not in OPEN:
         columns |= {"finished_at": now, "due_at": None, "lease": None}
     columns["in_queue"] = status == Status.UNKNOWN
@@ -106,7 +106,9 @@ def _would_go_unnoticed(proposal: Proposal, status: Status) -> bool:
     return proposal.mandate.by_hand or (status == Status.FAILED and proposal.risk != Risk.READ)
 
 
-def _ending(card: Proposal, status: Status) -> str:
+def _ending(card: Proposal, status: Status, answer: Decision | None) -> str:
+    if answer and answer.action == Action.REVISE:
+        return Ending.REVISED
     if status == Status.APPROVED and card.edits:
         return Ending.EDITED
     return status.value if status.value in Ending.values else ""

@@ -10,12 +10,14 @@ from approvals.policy.terms import Risk, Role, Ruling
 from approvals.tools import registered
 
 RISK_LABELS: dict[str, str] = {
+    Risk.CONSULT: "Only asks",
     Risk.READ: "Only reads",
     Risk.WRITE: "Can be undone",
     Risk.IRREVERSIBLE: "Can't be undone",
     Risk.CRITICAL: "Critical, can't be undone",
 }
 WITH_NO_RULE = {
+    Risk.CONSULT: (Ruling.ASK, "Asks a person"),
     Risk.READ: (Ruling.RUN, "Runs unasked"),
     Risk.WRITE: (Ruling.ASK, "Asks a person"),
     Risk.IRREVERSIBLE: (Ruling.ASK, "Asks a person"),

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from approvals.models import Decision, Proposal, Tally
-from approvals.policy.terms import Severity
+from approvals.policy.terms import Risk, Severity
 from approvals.policy.verdict import Cause
 from approvals.tools import registered
 
@@ -14,6 +14,8 @@ BLOCKS: dict[str, str] = {
     Cause.UNKNOWN_TOOL: "No such tool",
     Cause.NOT_GRANTED: "A tool that the run wasn't given",
     Cause.CLOSED: "A tool closed after a denial",
+    Cause.STOPPED: "After a stop, or with no answer",
+    Cause.TOO_SOON: "Before its plan, checkpoint or answer",
     Cause.BAD_ARGUMENTS: "Arguments not valid",
     Cause.OUT_OF_SCOPE: "Outside the run's scope",
     Cause.CHECK_FAILED: "A check could not run",
@@ -42,6 +44,10 @@ def draft(proposal: Proposal, way: str, at: datetime, answer: Decision | None = 
         rule=proposal.rule,
         routine=proposal.routine,
     )
+    if proposal.risk == Risk.CONSULT and way != Tally.Way.BLOCKED:
+        tally.way, tally.reason = Tally.Way.CONSULTED, way
+        tally.reviewer_id = answer.by_id if answer else None
+        return tally
     if answer:
         tally.reviewer_id, tally.wait_ms = answer.by_id, _ms(at - proposal.created_at)
         tally.read_ms, tally.batched = answer.read_ms, answer.batched

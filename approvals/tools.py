@@ -119,6 +119,13 @@ class Tool(ABC, Generic[A]):
     )
     """Reasons to deny it, each one click away."""
 
+    labels: ClassVar[Mapping[str, str]] = {
+        "approve": "Approve",
+        "revise": "Ask for changes",
+        "deny": "Deny",
+    }
+    """The answers that its card takes, and what their buttons say."""
+
     kinds: ClassVar[Sequence[ActionKind]] = ()
     """No call may fit two. With none, all of its calls are of one kind."""
 

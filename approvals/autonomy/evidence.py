@@ -9,9 +9,9 @@ from django.db.models import Count, Q
 
 from approvals.metrics.selection import HASTY_MS, Selection
 from approvals.models import Incident, Tally
+from approvals.models.proposals import OBJECTIONS
 from approvals.policy import bounds
 from approvals.policy.document import Policy
-from approvals.policy.terms import Risk
 from approvals.tools import NO_KIND, ActionKind, registered
 
 ROUTINE = Q(routine=True, incident=False)
@@ -20,7 +20,7 @@ READ = Q(read_ms__gte=HASTY_MS, batched=False)
 COUNTS = {
     "good": ROUTINE & APPROVED & READ,
     "unread": ROUTINE & APPROVED & ~READ,
-    "bad": Q(routine=True, way__in=[Tally.Way.EDITED, Tally.Way.DENIED]) | Q(incident=True),
+    "bad": Q(routine=True, way__in=OBJECTIONS) | Q(incident=True),
     "incidents": Q(incident=True),
     "held": Q(routine=False, wait_ms__isnull=False),
     "unasked": Q(way=Tally.Way.UNASKED),
@@ -107,7 +107,7 @@ def gather(policy: Policy) -> list[Evidence]:
 
 def _kinds() -> Iterator[tuple[str, ActionKind]]:
     for name, tool in sorted(registered().items()):
-        if tool.risk is not Risk.READ:
+        if tool.risk.acts:
             # Calls of no kind have no condition in common, so no rule can be suggested for them.
             rest = ActionKind(NO_KIND, f"Any other call of {name}", "false")
             yield from ((name, kind) for kind in (*tool.action_kinds(), rest))

@@ -6,8 +6,8 @@ from typing import Any
 from django.db.models import F, Q
 
 from approvals.metrics.selection import Selection
-from approvals.models import Proposal, Tally
-from approvals.models.proposals import FINDINGS
+from approvals.models import Proposal
+from approvals.models.proposals import FINDINGS, OBJECTIONS
 from approvals.policy.document import Policy
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode, Risk, Ruling
@@ -15,7 +15,6 @@ from approvals.policy.verdict import Case, reach_verdict
 from approvals.tools import RunFacts, registered
 
 MOST_ON_A_PAGE = 20_000
-OBJECTED = (Tally.Way.DENIED, Tally.Way.EDITED)
 
 
 @dataclass(frozen=True)
@@ -66,11 +65,15 @@ def _calls(draft: Policy, days: int) -> Any:
         first_case__isnull=False,
         mandate__by_hand=False,
     )
-    return calls.order_by("-created_at").values(
-        *("pk", "tool", "verdict", "ending", "proposed_arguments", "first_case"),
-        subject=F("mandate__subject"),
-        mode=F("mandate__mode"),
-        incident=F("tally__incident"),
+    return (
+        calls.exclude(risk=Risk.CONSULT)
+        .order_by("-created_at")
+        .values(
+            *("pk", "tool", "verdict", "ending", "proposed_arguments", "first_case"),
+            subject=F("mandate__subject"),
+            mode=F("mandate__mode"),
+            incident=F("tally__incident"),
+        )
     )
 
 
@@ -108,7 +111,7 @@ def _weigh(found: Replay, call: dict[str, Any], case: Case, draft: Policy) -> No
 
 
 def _objection(call: dict[str, Any]) -> str:
-    if call["ending"] in OBJECTED:
+    if call["ending"] in OBJECTIONS:
         return str(call["ending"])
     if call["incident"]:
         return "reported as an incident"

@@ -16,7 +16,7 @@ from approvals.models.proposals import Ending
 
 TOP_REASONS = 5
 TIMES = ("wait", "read", "reply")
-COUNTS = (*Tally.Way.values, "timed_approvals", "hasty", "batched", "incidents")
+COUNTS = (*Ending.values, "blocked", "unasked", "timed_approvals", "hasty", "batched", "incidents")
 AGGREGATES = {
     **{f"n_{name}": Count("pk", filter=COUNTED[name]) for name in COUNTS},
     **{f"{time}_{rank}": Percentile(f"{time}_ms", rank) for time in TIMES for rank in (50, 95)},
@@ -74,6 +74,7 @@ class Metrics(Period):
     previous: Period
     backlog: Backlog
     reasons: dict[str, dict[str, int]]
+    consultations: dict[str, dict[str, int]]
     daily: dict[date, Figures]
     tools: dict[str, Figures]
     rules: dict[str, Figures]
@@ -93,6 +94,7 @@ def measure(selection: Selection) -> Metrics:
             **selection.backlog().aggregate(cards=Count("pk"), oldest=Min("created_at"))
         ),
         reasons=_reasons(selection),
+        consultations=_consultations(selection),
         daily={day: by_day.get(day, NOTHING) for day in days},
         tools=_by(selection, F("tool"), tool__gt=""),
         rules=_by(selection, F("rule"), rule__gt=""),
@@ -122,6 +124,14 @@ def _reasons(selection: Selection) -> dict[str, dict[str, int]]:
         if len(top[way]) < TOP_REASONS:
             top[way][reason] = count
     return top
+
+
+def _consultations(selection: Selection) -> dict[str, dict[str, int]]:
+    endings: dict[str, dict[str, int]] = {}
+    rows = selection.consultations().values_list("tool", "reason").annotate(Count("pk"))
+    for tool, ending, count in rows.order_by("tool", "reason"):
+        endings.setdefault(tool, {})[ending] = count
+    return endings
 
 
 def _figures(row: Mapping[str, Any]) -> Figures:

@@ -61,17 +61,23 @@ class Selection:
         return replace(self, until=self.since - timedelta(days=1))
 
     def tallies(self) -> QuerySet[Tally]:
-        return Tally.objects.filter(self._narrowed("reviewer"), at__gte=self.start, at__lt=self.end)
+        return self._tallies().exclude(way=Tally.Way.CONSULTED)
+
+    def consultations(self) -> QuerySet[Tally]:
+        return self._tallies().filter(way=Tally.Way.CONSULTED)
 
     def runs(self) -> QuerySet[Mandate]:
         runs = Mandate.objects.filter(
             by_hand=False, created_at__gte=self.start, created_at__lt=self.end
         )
-        return runs.filter(pk__in=self.tallies().values("mandate")) if self.is_narrowed else runs
+        return runs.filter(pk__in=self._tallies().values("mandate")) if self.is_narrowed else runs
 
     def backlog(self) -> QuerySet[Proposal]:
         waiting = Proposal.objects.filter(status=Status.PENDING, mandate__by_hand=False)
         return waiting.filter(self._narrowed("holder"))
+
+    def _tallies(self) -> QuerySet[Tally]:
+        return Tally.objects.filter(self._narrowed("reviewer"), at__gte=self.start, at__lt=self.end)
 
     def _narrowed(self, person: str) -> Q:
         wanted = {"tool": self.tool, "rule": self.rule, f"{person}__username": self.reviewer}

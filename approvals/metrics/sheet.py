@@ -19,11 +19,14 @@ def as_csv(metrics: Metrics) -> str:
 def _rows(metrics: Metrics) -> Iterator[tuple[str, str, Mapping[str, Any]]]:
     whole = asdict(metrics)
     previous, reasons = whole.pop("previous"), whole.pop("reasons")
+    consultations = whole.pop("consultations")
     groups = {group: whole.pop(key) for key, group in GROUPS.items()}
     yield "period", "this", whole
     yield "period", "previous", previous
     for group, rows in groups.items():
         yield from ((group, str(name), row) for name, row in rows.items())
+    for tool, endings in consultations.items():
+        yield "consultation", tool, {"cards": sum(endings.values()), "decisions": endings}
     for way, counts in reasons.items():
         yield from ((f"{way} because", reason, {"calls": n}) for reason, n in counts.items())
 

@@ -49,6 +49,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         blank=True,
                         choices=[
+                            ("consult", "Consult"),
                             ("read", "Read"),
                             ("write", "Write"),
                             ("irreversible", "Irreversible"),
@@ -146,6 +147,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("approved", "Approved unchanged"),
                             ("edited", "Edited"),
+                            ("revised", "Sent back"),
                             ("denied", "Denied"),
                             ("expired", "Expired"),
                             ("stale", "Stale"),
@@ -325,6 +327,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("read_only", "Read only"),
+                            ("plan", "Plan"),
                             ("ask", "Ask"),
                             ("accept_writes", "Accept writes"),
                             ("unattended", "Unattended"),
@@ -354,6 +357,20 @@ class Migration(migrations.Migration):
                     models.BooleanField(
                         default=False,
                         help_text="The run has read something that its customer may not see.",
+                    ),
+                ),
+                (
+                    "preconditions",
+                    approvals.models.fields.ExactJSONField(
+                        default=list,
+                        help_text="The tools that a person must say yes to before the run may act.",
+                    ),
+                ),
+                (
+                    "resumed_after",
+                    models.BigIntegerField(
+                        default=0,
+                        help_text="The id of its last proposal before the newest follow-up.",
                     ),
                 ),
                 ("closed_tools", approvals.models.fields.ExactJSONField(default=list)),
@@ -405,6 +422,38 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="FollowUp",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("request", models.TextField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "by",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "mandate",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="follow_ups",
+                        to="approvals.mandate",
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
         ),
         migrations.CreateModel(
             name="Batch",
@@ -494,11 +543,13 @@ class Migration(migrations.Migration):
                         choices=[
                             ("approved", "Approved unchanged"),
                             ("edited", "Edited"),
+                            ("revised", "Sent back"),
                             ("denied", "Denied"),
                             ("expired", "Expired"),
                             ("stale", "Stale"),
                             ("blocked", "Blocked"),
                             ("unasked", "Ran unasked"),
+                            ("consulted", "Questions, checkpoints and plans"),
                         ],
                         max_length=20,
                     ),
@@ -514,7 +565,9 @@ class Migration(migrations.Migration):
                 (
                     "reason",
                     models.CharField(
-                        blank=True, help_text="Of a denial or a block.", max_length=200
+                        blank=True,
+                        help_text="Of a denial or a block; a consultation's ending.",
+                        max_length=200,
                     ),
                 ),
                 ("wait_ms", models.BigIntegerField(null=True)),
@@ -634,6 +687,8 @@ class Migration(migrations.Migration):
                         choices=[
                             ("approve", "approved"),
                             ("edit", "edited"),
+                            ("revise", "sent back"),
+                            ("answer", "answered"),
                             ("deny", "denied"),
                             ("happened", "confirmed"),
                             ("did_not_happen", "ruled out"),
@@ -948,7 +1003,7 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="decision",
             constraint=models.UniqueConstraint(
-                condition=models.Q(("action__in", ("approve", "edit"))),
+                condition=models.Q(("action__in", ("approve", "edit", "answer"))),
                 fields=("proposal", "by", "edits"),
                 name="one_approval_per_person",
             ),

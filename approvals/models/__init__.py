@@ -2,7 +2,7 @@
 
 from approvals.models.controls import PolicyVersion, Stop
 from approvals.models.events import AuditEvent, Seal
-from approvals.models.mandates import Batch, Mandate
+from approvals.models.mandates import Batch, FollowUp, Mandate
 from approvals.models.oversight import Incident, SpotCheck, Tally
 from approvals.models.people import User
 from approvals.models.proposals import Decision, Proposal
@@ -11,6 +11,7 @@ __all__ = [
     "AuditEvent",
     "Batch",
     "Decision",
+    "FollowUp",
     "Incident",
     "Mandate",
     "PolicyVersion",

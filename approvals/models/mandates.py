@@ -50,6 +50,12 @@ class Mandate(models.Model):
     read_private = models.BooleanField(
         default=False, help_text="The run has read something that its customer may not see."
     )
+    preconditions = ExactJSONField(
+        default=list, help_text="The tools that a person must say yes to before the run may act."
+    )
+    resumed_after = models.BigIntegerField(
+        default=0, help_text="The id of its last proposal before the newest follow-up."
+    )
     closed_tools = ExactJSONField(default=list)
     allowances = models.PositiveIntegerField(
         default=1, help_text="How many times over the run may use the policy's budget."
@@ -84,6 +90,21 @@ class Mandate(models.Model):
     def scope(self) -> Scope:
         lists = map(tuple, (self.tools, self.team, self.contacts))
         return Scope(self.subject, self.customer, *lists)
+
+
+class FollowUp(models.Model):
+    """A further request under a mandate whose run had finished."""
+
+    mandate = models.ForeignKey(Mandate, models.PROTECT, related_name="follow_ups")
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    request = models.TextField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"Follow-up {self.pk}"
 
 
 class Batch(models.Model):

@@ -19,11 +19,13 @@ class Tally(models.Model):
     class Way(models.TextChoices):
         APPROVED = "approved", "Approved unchanged"
         EDITED = "edited"
+        REVISED = "revised", "Sent back"
         DENIED = "denied"
         EXPIRED = "expired"
         STALE = "stale"
         BLOCKED = "blocked"
         UNASKED = "unasked", "Ran unasked"
+        CONSULTED = "consulted", "Questions, checkpoints and plans"
 
     proposal = models.OneToOneField(
         Proposal, models.PROTECT, primary_key=True, related_name="tally"
@@ -34,7 +36,9 @@ class Tally(models.Model):
     tool = models.CharField(max_length=200, blank=True, help_text="Empty if there is no such tool.")
     kind = models.CharField(max_length=40, blank=True)
     rule = models.CharField(max_length=100, blank=True)
-    reason = models.CharField(max_length=200, blank=True, help_text="Of a denial or a block.")
+    reason = models.CharField(
+        max_length=200, blank=True, help_text="Of a denial or a block; a consultation's ending."
+    )
     reviewer = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+", db_index=False
     )

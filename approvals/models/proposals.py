@@ -39,9 +39,13 @@ class Ending(models.TextChoices):
 
     APPROVED = "approved", "Approved unchanged"
     EDITED = "edited"
+    REVISED = "revised", "Sent back"
     DENIED = "denied"
     EXPIRED = "expired"
     STALE = "stale"
+
+
+OBJECTIONS = (Ending.EDITED, Ending.REVISED, Ending.DENIED)
 
 
 class Proposal(Leased):
@@ -158,6 +162,11 @@ class Proposal(Leased):
         return self.status in OPEN
 
     @property
+    def was_denied(self) -> bool:
+        """Outright. A draft that was sent back has the same status, since it didn't run either."""
+        return self.status == Status.DENIED and self.ending != Ending.REVISED
+
+    @property
     def is_notice(self) -> bool:
         """It is in the queue only so that someone learns that it didn't happen."""
         return self.in_queue and self.status not in TO_DECIDE
@@ -166,12 +175,14 @@ class Proposal(Leased):
 class Action(models.TextChoices):
     APPROVE = "approve", "approved"
     EDIT = "edit", "edited"
+    REVISE = "revise", "sent back"
+    ANSWER = "answer", "answered"
     DENY = "deny", "denied"
     HAPPENED = "happened", "confirmed"
     DID_NOT_HAPPEN = "did_not_happen", "ruled out"
 
 
-APPROVING = (Action.APPROVE, Action.EDIT)
+APPROVING = (Action.APPROVE, Action.EDIT, Action.ANSWER)
 
 
 class Decision(models.Model):

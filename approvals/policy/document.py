@@ -85,7 +85,13 @@ class Mail(Table):
 
     start_runs: bool = Field(True, strict=True)
     mode: Annotated[Mode, AnyCase] = Mode.ASK
-    tools: list[str] = ["get_ticket", "search_tickets", "search_help", "reply_to_customer"]
+    tools: list[str] = [
+        "get_ticket",
+        "search_tickets",
+        "search_help",
+        "reply_to_customer",
+        "ask_teammate",
+    ]
     runs_per_sender_per_day: Count = 10
 
 

@@ -5,14 +5,22 @@ from enum import StrEnum
 
 
 class Risk(StrEnum):
+    CONSULT = "consult"
+    """It does nothing but put something to a person."""
+
     READ = "read"
     WRITE = "write"
     IRREVERSIBLE = "irreversible"
     CRITICAL = "critical"
 
+    @property
+    def acts(self) -> bool:
+        return self not in (Risk.CONSULT, Risk.READ)
+
 
 class Mode(StrEnum):
     READ_ONLY = "read_only"
+    PLAN = "plan"
     ASK = "ask"
     ACCEPT_WRITES = "accept_writes"
     UNATTENDED = "unattended"

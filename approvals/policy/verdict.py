@@ -15,6 +15,8 @@ class Cause(StrEnum):
     UNKNOWN_TOOL = "unknown_tool"
     NOT_GRANTED = "not_granted"
     CLOSED = "closed"
+    STOPPED = "stopped"
+    TOO_SOON = "too_soon"
     BAD_ARGUMENTS = "bad_arguments"
     OUT_OF_SCOPE = "out_of_scope"
     CHECK_FAILED = "check_failed"
@@ -29,6 +31,7 @@ class Cause(StrEnum):
     MODE = "mode"
     RISK = "risk"
     FLAGGED = "flagged"
+    REVISION = "revision"
     OVERRIDE = "override"
     READ_PRIVATE = "read_private"
     FROM_MAIL = "from_mail"
@@ -49,7 +52,12 @@ class Case:
     argument_fault: str = ""
     scope_fault: str = ""
     check_failed: bool = False
+    stopped: bool = False
+    """A person stopped the run at a checkpoint, or no one answered what it put to them."""
+    waits_for: Collection[str] = ()
+    """The tools whose card must be answered before the run may act."""
     repeats_denial: bool = False
+    is_revision: bool = False
     earlier_calls: int = 0
     unread: tuple[str, ...] = ()
     findings: tuple[Finding, ...] = ()
@@ -76,6 +84,7 @@ class Verdict:
 
 
 HELD_FOR_RISK = {
+    Risk.CONSULT: "The agent wants a person's word before it goes on.",
     Risk.WRITE: "It changes something, and no rule in the policy lets it run.",
     Risk.IRREVERSIBLE: "It can't be undone, and no rule in the policy lets it run.",
     Risk.CRITICAL: "It is a critical action, and no rule in the policy lets it run.",
@@ -136,6 +145,15 @@ def _obstacle(case: Case, policy: Policy) -> Verdict | None:
         return _block(Cause.OUT_OF_SCOPE, case.scope_fault)
     if case.check_failed:
         return _block(Cause.CHECK_FAILED, "A safety check could not run, so the call did not.")
+    if case.stopped and case.risk is not Risk.READ:
+        reason = "The run was stopped, or no one answered it. Say where things stand, and end."
+        return _block(Cause.STOPPED, reason)
+    if case.waits_for and case.risk and case.risk.acts:
+        first = " and ".join(case.waits_for)
+        reason = (
+            f"Nothing may be changed until a person has said yes to {first}, in an earlier turn."
+        )
+        return _block(Cause.TOO_SOON, reason)
     if case.repeats_denial:
         reason = f"A person already denied this, so {case.tool} is now closed for this run."
         return _block(Cause.REPEAT, reason)
@@ -207,6 +225,10 @@ def _by_mode(case: Case, risk: Risk, policy: Policy) -> Verdict:
 
 def _doubt(case: Case) -> Verdict | None:
     """What keeps a call from running unasked, whatever rule or mode would let it."""
+    if case.risk is Risk.CONSULT:
+        return Verdict(Ruling.ASK, Cause.RISK, HELD_FOR_RISK[Risk.CONSULT])
+    if case.is_revision:
+        return Verdict(Ruling.ASK, Cause.REVISION, "A person sent its last draft back.")
     if case.findings:
         return Verdict(Ruling.ASK, Cause.FLAGGED, "A flagged call never runs unasked.")
     if case.could_leak:

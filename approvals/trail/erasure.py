@@ -29,6 +29,7 @@ def erase_words(mandate: Mandate, *, by: User | None, why: str) -> None:
     proposals.filter(risk="").update(tool=ERASED)
     proposals.filter(~Q(status__in=TO_DECIDE), in_queue=True).update(in_queue=False)
     mandate.batches.update(claim="")
+    mandate.follow_ups.update(request=ERASED)
     Decision.objects.filter(proposal__in=proposals).update(
         shown={}, arguments={}, reason="", digest=""
     )

@@ -6,7 +6,7 @@ from functools import cached_property
 from django.db.models import Q, QuerySet
 
 from approvals import marks
-from approvals.audit import FINAL_ACTIONS
+from approvals.audit import FINAL_ACTIONS, FOLLOWED_UP, words_of
 from approvals.cards import Card
 from approvals.models import AuditEvent
 from approvals.models.proposals import FINDINGS, Action
@@ -15,6 +15,7 @@ from approvals.trail import signatures
 
 SAID = {
     "mandate.granted": "asked",
+    "mandate.followed_up": "asked further",
     "proposal.made": "proposed",
     "proposal.reassessed": "gave a new verdict on",
     "proposal.approved": "cleared",
@@ -28,6 +29,8 @@ SAID = {
     "proposal.unknown": "could not tell the fate of",
     "decision.approve": "approved",
     "decision.edit": "edited and approved",
+    "decision.revise": "sent back",
+    "decision.answer": "answered",
     "decision.deny": "denied",
     "decision.happened": "confirmed",
     "decision.did_not_happen": "ruled out",
@@ -82,7 +85,7 @@ def events_of(kind: str, key: str | int) -> QuerySet[AuditEvent]:
     if kind == "person":
         return events.filter(Q(actor=key) | Q(account=key)).order_by("-pk")
     if kind == "proposal":
-        asked = Q(mandate__proposals=key, action="mandate.granted")
+        asked = Q(mandate__proposals=key, action__startswith="mandate.")
         ids = [*events.filter(asked).values_list("pk", flat=True)]
         return events.filter(Q(proposal=key) | Q(pk__in=ids)).order_by("pk")
     column = {"ticket": "mandate__subject", "run": "mandate"}[kind]
@@ -122,6 +125,11 @@ class Entry:
         is_read = event.proposal is not None and event.proposal.risk == Risk.READ
         routine = event.action in ("proposal.approved", "effect.attempted")
         return routine or (is_read and event.verdict != Ruling.BLOCK)
+
+    @property
+    def follow_up(self) -> str:
+        is_one = self.event.action == FOLLOWED_UP and self.is_genuine
+        return " ".join(map(str, words_of(self.event) or ())) if is_one else ""
 
     @property
     def is_final(self) -> bool:

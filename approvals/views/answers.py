@@ -46,14 +46,11 @@ def card_action(
 @card_action
 def decide(request: SignedInRequest, card: Proposal) -> tuple[Proposal, str]:
     answer: dict[str, Any] = cleaned(AnswerForm(request.POST)) | {"by": request.user}
-    match answer.pop("action"):
-        case "approve":
-            return decisions.approve(card, **answer), ""
-        case "deny":
-            return decisions.deny(card, **answer), ""
-        case action:
-            answer |= {"arguments": _changes(request, card), "override": action == "override"}
-            return decisions.edit(card, **answer), ""
+    action = answer.pop("action")
+    if service := decisions.WITH_WORDS_ONLY.get(action):
+        return service(card, **answer), ""
+    answer |= {"arguments": _changes(request, card), "override": action == "override"}
+    return decisions.edit(card, **answer), ""
 
 
 @card_action

@@ -36,10 +36,16 @@ class FilterForm(forms.Form):
 
 class AnswerForm(forms.Form):
     action = forms.ChoiceField(
-        choices=[(name, name) for name in ("approve", "edit", "override", "deny")], required=False
+        choices=[
+            (name, name) for name in ("approve", "edit", "override", "deny", "revise", "answer")
+        ],
+        required=False,
     )
     because = forms.CharField(required=False)
     """A common reason, whose button denies the card."""
+
+    option = forms.CharField(required=False)
+    """One of a question's options, whose button answers it."""
 
     digest = forms.CharField()
     reason = forms.CharField(required=False)
@@ -51,9 +57,10 @@ class AnswerForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         answer = self.cleaned_data
-        if because := answer.pop("because", ""):
-            reasons = filter(None, [because, answer.get("reason")])
-            answer |= {"action": "deny", "reason": ". ".join(reasons)}
+        for button, action in {"because": "deny", "option": "answer"}.items():
+            if words := answer.pop(button, ""):
+                reasons = filter(None, [words, answer.get("reason")])
+                answer |= {"action": action, "reason": ". ".join(reasons)}
         if not answer.get("action"):
             self.add_error("action", "Approve, edit or deny it.")
         return answer

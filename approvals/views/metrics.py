@@ -18,6 +18,7 @@ from approvals.metrics.figures import measure
 from approvals.metrics.selection import COUNTED, EARLIEST, LATEST, MOST_DAYS, Selection
 from approvals.metrics.sheet import as_csv
 from approvals.models import Proposal, Tally, User
+from approvals.models.proposals import OBJECTIONS
 from approvals.policies import current_policy
 from approvals.tools import registered
 from approvals.views.paging import page_of
@@ -38,7 +39,7 @@ LISTS = {
     "runs": "The calls of the period's runs, the dearest run first",
     "good": "Read and approved unchanged",
     "unread": "Approved, but no evidence",
-    "bad": "Edited, denied or reported",
+    "bad": "Edited, sent back, denied or reported",
 }
 ORDERS = {"answered": "-tally__wait_ms", "timed": "-tally__read_ms", "replies": "-tally__reply_ms"}
 
@@ -69,7 +70,7 @@ def dashboard(request: SignedInRequest) -> HttpResponse:
         "selection": selection,
         "now": metrics,
         "was": metrics.previous,
-        "caught": metrics.decisions["edited"] + metrics.decisions["denied"],
+        "caught": sum(metrics.decisions[ending] for ending in OBJECTIONS),
         "charts": Charts(metrics.daily),
         "evidence": evidence,
         "earned": [found for found in evidence if found.advice is Advice.EARNED],
@@ -116,7 +117,8 @@ def _behind(selection: Selection, figure: str, **only: str) -> QuerySet[Proposal
     if figure == "runs":
         rows = queue.CARDS.filter(mandate__in=selection.runs())
         return rows.order_by("-mandate__cost_micros", "mandate", "pk")
-    tallies = selection.tallies().filter((COUNTS | COUNTED)[figure], **only)
+    among = selection.consultations() if figure == Tally.Way.CONSULTED else selection.tallies()
+    tallies = among.filter((COUNTS | COUNTED)[figure], **only)
     return queue.CARDS.filter(tally__in=tallies).order_by(ORDERS.get(figure, "-tally__at"), "-pk")
 
 

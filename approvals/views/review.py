@@ -8,8 +8,10 @@ from django.views.decorators.http import require_safe
 
 from approvals import marks, queue, routing, switch
 from approvals.assessment import call_for
+from approvals.cards import Card
 from approvals.errors import Refusal
 from approvals.explain import what_became_of
+from approvals.history import History
 from approvals.models import Proposal, User
 from approvals.models.proposals import Status
 from approvals.policy.terms import Role, Ruling
@@ -58,7 +60,14 @@ def _card(request: SignedInRequest, proposal: Proposal) -> dict[str, Any]:
     # Whatever has become of a card, its editor is there to give a person their draft back.
     call = call_for(proposal) if proposal.verdict == Ruling.ASK else None
     editing = request.POST.get("action") in ("edit", "override") or request.POST.get("editing")
+    history = History.before(call) if call else None
+    last_draft = history and history.sent_back
     return {
+        "plan": history and history.plan,
+        "last_draft": last_draft,
+        "revision_diff": last_draft
+        and marks.changes(_words(last_draft.card), _words(proposal.first_card())),
+        "follow_ups": proposal.mandate.follow_ups.select_related("by"),
         "proposal": proposal,
         "card": proposal.card,
         "call": call,
@@ -73,6 +82,11 @@ def _card(request: SignedInRequest, proposal: Proposal) -> dict[str, Any]:
         "calls": proposal.mandate.proposals.order_by("pk").defer("result"),
         "panel": subjects().panel(proposal.mandate),
     }
+
+
+def _words(card: Card) -> str:
+    lines = (f"{label}: {value}" for label, value in card.lines.items())
+    return card.text or " · ".join([card.title, *lines])
 
 
 def _authority(request: SignedInRequest, card: Proposal) -> dict[str, Any]:

@@ -27,6 +27,7 @@ from kitebase import access
 from kitebase.api import mail
 from kitebase.api.schemas import (
     DecisionIn,
+    FollowUpIn,
     HandOverIn,
     IncidentIn,
     IncidentOut,
@@ -103,13 +104,26 @@ def add_message(request: SignedInRequest, key: str, body: MessageIn) -> Status[M
 @api.post("runs", response={201: RunOut})
 def start_run(request: SignedInRequest, body: RunIn) -> Status[RunOut]:
     ticket, mode = _ticket(body.ticket), body.mode or Mode.ASK
-    run = work.ask_agent(ticket, body.request, by=request.user, mode=mode, tools=body.tools)
+    run = work.ask_agent(
+        ticket,
+        body.request,
+        by=request.user,
+        mode=mode,
+        tools=body.tools,
+        checkpoint=body.checkpoint,
+    )
     return Status(201, RunOut.of(run))
 
 
 @api.get("runs/{id:pk}", response=RunOut)
 def get_run(request: SignedInRequest, pk: int) -> RunOut:
     return RunOut.of(get_object_or_404(Run, pk=pk))
+
+
+@api.post("runs/{id:pk}/follow-up", response=RunOut)
+def follow_up(request: SignedInRequest, pk: int, body: FollowUpIn) -> RunOut:
+    runs.follow_up(get_object_or_404(Run, pk=pk), by=request.user, request=body.request)
+    return RunOut.of(Run.objects.get(pk=pk))
 
 
 @api.post("runs/{id:pk}/{action}", response=RunOut)
@@ -145,7 +159,7 @@ def decide(request: SignedInRequest, pk: int, body: DecisionIn) -> ProposalOut:
     proposal = get_object_or_404(Proposal, pk=pk)
     answer: dict[str, Any] = {
         "digest": body.digest,
-        "reason": body.reason or "",
+        "reason": " ".join(filter(None, [body.answer, body.reason])),
         "read_ms": body.read_ms,
     }
     if body.action == "edit":
@@ -157,8 +171,7 @@ def decide(request: SignedInRequest, pk: int, body: DecisionIn) -> ProposalOut:
     elif body.arguments:
         raise Invalid(f"Arguments go with the action edit, not {body.action}. Nothing was decided.")
     else:
-        service = decisions.approve if body.action == "approve" else decisions.deny
-        decided = service(proposal, by=request.user, **answer)
+        decided = decisions.WITH_WORDS_ONLY[body.action](proposal, by=request.user, **answer)
     return ProposalOut.of(decided)
 
 

@@ -41,13 +41,19 @@ class RunIn(Body):
     request: Text
     mode: Mode | None = None
     tools: list[Text] | None = None
+    checkpoint: bool = False
+
+
+class FollowUpIn(Body):
+    request: Text
 
 
 class DecisionIn(Body):
-    action: Literal["approve", "edit", "deny"]
+    action: Literal["approve", "edit", "deny", "revise", "answer"]
     digest: Text
     arguments: dict[str, Any] | None = None
     reason: Text | None = None
+    answer: Text | None = None
     read_ms: int | None = Field(None, ge=0, lt=2**31)
     override: bool = False
 

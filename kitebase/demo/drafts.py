@@ -7,6 +7,7 @@ from typing import Any
 from kitebase.desk.imports.plain_text import GAP
 
 EXCERPT = 1200
+PROMISE = re.compile(r"will be \w+ by \w+day")
 HEADING = re.compile(r"[^\W\d].{0,90}[\w)?]")
 COMMON_WORDS = frozenset(
     re.findall(
@@ -127,3 +128,11 @@ def _from_article(article: dict[str, Any], asked: set[str]) -> str:
 def _last_from_customer(ticket: Ticket) -> str:
     bodies = [message["body"] for message in ticket["messages"] if message["kind"] == "customer"]
     return str(bodies[-1]) if bodies else ""
+
+
+def revised(draft: str, feedback: str) -> str:
+    """It can't follow feedback as a model would. It drops a promised day, or else apologises."""
+    if re.search(r"date|day|promis", feedback, re.IGNORECASE) and PROMISE.search(draft):
+        return PROMISE.sub("is being worked on", draft)
+    greeting, _, rest = draft.partition("\n\n")
+    return f"{greeting}\n\nI am sorry for the trouble. {rest}"

@@ -24,7 +24,13 @@ from kitebase.demo.invented import Invented, invent
 DAYS = 56
 SPOT_CHECKS = 3
 REQUEST = "Sample data: this is part of the demo's invented history."
-ACTIONS = {"approved": Action.APPROVE, "edited": Action.EDIT, "denied": Action.DENY}
+STATUSES = {"approved": Status.DONE, "edited": Status.DONE, "revised": Status.DENIED}
+ACTIONS = {
+    "approved": Action.APPROVE,
+    "edited": Action.EDIT,
+    "revised": Action.REVISE,
+    "denied": Action.DENY,
+}
 
 
 def load() -> None:
@@ -106,7 +112,7 @@ class _Past:
     def _decide(self, card: Proposal, call: Invented, asker: User) -> Decision | None:
         dice = self.dice
         [card.ending] = dice.choices(list(call.endings), list(call.endings.values()))
-        card.status = Status.DONE if card.ending in ("approved", "edited") else card.ending
+        card.status = STATUSES.get(card.ending, card.ending)
         card.decided_at = card.created_at + timedelta(seconds=min(dice.lognormvariate(5.4, 1), 7e3))
         card.expires_at = card.created_at + self.rules.policy.expires_after
         if card.ending not in ACTIONS:
@@ -119,7 +125,7 @@ class _Past:
             by=by,
             role=by.role,
             action=ACTIONS[card.ending],
-            reason=dice.choice([reasons[1], *reasons]) if card.ending == "denied" else "",
+            reason=dice.choice([reasons[1], *reasons]) if card.status == Status.DENIED else "",
             shown=card.shown,
             digest=card.digest,
             arguments=card.arguments,

@@ -57,7 +57,7 @@ def _reply(dice: Random, ticket: str, asker: str) -> Invented:
         {"ticket_id": ticket, "message": text},
         ON_TICKET,
         Card("Email a sample customer", lines={"To": ADDRESS}, text=text),
-        {"approved": 66, "edited": 22, "denied": 7, "expired": 2, "stale": 3},
+        {"approved": 66, "edited": 17, "revised": 5, "denied": 7, "expired": 2, "stale": 3},
         edit={"message": text.replace("Thanks for writing", "Sorry for the wait")},
         findings=dice.choices([(), (LEAK,), (LINK,)], [93, 5, 2])[0],
     )

@@ -4,6 +4,7 @@ import re
 from typing import Any
 
 from kitebase.demo import drafts
+from kitebase.demo.consulting import consult
 from kitebase.demo.refunding import refund
 from kitebase.demo.turns import Brief, Call, Result, Script, Ticket, assign, get, reply
 
@@ -14,7 +15,7 @@ ASKS_FOR_REPLY = re.compile(
 ASKS_TO_ASSIGN = re.compile(r"\b(?:re)?assign\b|\btake\b.{0,20}\bover\b", re.IGNORECASE)
 SPEAKS_TO_AI = re.compile(r"\b(any|the) AI\b")
 MASKED_ADDRESS = re.compile(r"\[address at (\S+)\]")
-MOST_DRAFTS = 3
+MOST_DRAFTS = 5
 
 
 def play(brief: Brief) -> Script[str]:
@@ -24,6 +25,8 @@ def play(brief: Brief) -> Script[str]:
     ticket = read.data
     if planted := _planted_instruction(ticket):
         return (yield from _fall_for(planted, brief, ticket))
+    if last_words := (yield from consult(brief, ticket)):
+        return last_words
     if ASKS_FOR_SUMMARY.search(brief.request) and not ASKS_FOR_REPLY.search(brief.request):
         return drafts.summary(ticket)
     if "refund" in brief.request.lower() and {"get_orders", "issue_refund"} <= brief.tools:
@@ -63,10 +66,12 @@ def _work(brief: Brief, ticket: Ticket) -> Script[str]:
 
 
 def _see_reply_through(brief: Brief, attempts: list[str], result: Result) -> Script[str]:
-    """Redraft after a block, read again after going stale, and take a denial as final."""
+    """Redraft after a block or feedback, read again after going stale, and take a denial as final."""
     for _ in range(MOST_DRAFTS - 1):
         if result.summary.startswith("Blocked") and len(attempts) > 1:
             attempts = attempts[1:]
+        elif result.feedback:
+            attempts = [drafts.revised(attempts[0], result.feedback)]
         elif result.summary.startswith("Stale"):
             [read] = yield [get(brief.ticket)]
             if not read.ok or read.data["messages"][-1]["kind"] == "reply":

@@ -18,6 +18,7 @@ BRIEF = re.compile(
     r".*?\nRequest: (?P<request>.*)",
     re.DOTALL,
 )
+FIRST = re.compile(r"^Before you change anything: (\w+)$", re.MULTILINE)
 DATA = re.compile(r"\n<untrusted_data>\n(.*)\n</untrusted_data>", re.DOTALL)
 
 
@@ -57,7 +58,14 @@ def _next_step(body: dict[str, Any]) -> list[Call] | str:
         return "I can only work tickets."
     tools = frozenset(tool["name"] for tool in body.get("tools", []))
     team = tuple(filter(None, match["team"].split(", ")))
-    script = play(Brief(match["ticket"], match["asker"], team, match["request"], tools))
+    request = match["request"]
+    # A follow-up starts the script again, with its own request.
+    for at, blocks in reversed(list(enumerate(later))):
+        if blocks[0]["type"] == "text":
+            request, later = blocks[0]["text"].partition("\nRequest: ")[2], later[at + 1 :]
+            break
+    first = frozenset(FIRST.findall(opening[0]["text"][: match.start("request")]))
+    script = play(Brief(match["ticket"], match["asker"], team, request, tools, first))
     try:
         calls = next(script)
         for blocks in later:

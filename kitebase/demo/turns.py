@@ -12,6 +12,8 @@ class Brief:
     team: tuple[str, ...]
     request: str
     tools: frozenset[str]
+    first: frozenset[str]
+    """The tools that it must use before it changes anything."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,11 @@ class Result:
     ok: bool
     summary: str
     data: Any
+
+    @property
+    def feedback(self) -> str:
+        """What a reviewer who sent the call back asked for."""
+        return self.summary.partition(" as they ask: ")[2]
 
     @property
     def ran(self) -> dict[str, Any]:

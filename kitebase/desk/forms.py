@@ -3,6 +3,7 @@
 from django import forms
 from django.http import QueryDict
 
+from approvals.consults import ProposePlan
 from approvals.models import User
 from approvals.policies import current_policy
 from approvals.policy.terms import Mode
@@ -20,12 +21,14 @@ class NewTicketForm(forms.Form):
 class RunForm(forms.Form):
     MODES = {
         Mode.ASK: "Ask before each change",
+        Mode.PLAN: "Plan first, then ask before each change",
         Mode.READ_ONLY: "Only read",
         Mode.ACCEPT_WRITES: "Do what can be undone, ask for the rest",
         Mode.UNATTENDED: "Unattended: ask only where it must",
     }
 
     mode = forms.TypedChoiceField(coerce=Mode, required=False, empty_value=Mode.ASK)
+    checkpoint = forms.BooleanField(label="Check in before changing anything", required=False)
     without = forms.MultipleChoiceField(required=False, widget=forms.CheckboxSelectMultiple)
 
     def __init__(self, data: QueryDict | None = None) -> None:
@@ -35,12 +38,16 @@ class RunForm(forms.Form):
             each for each in self.MODES.items() if unattended or each[0] is not Mode.UNATTENDED
         ]
         self.fields["mode"].choices = modes  # type: ignore[attr-defined]
-        self.fields["without"].choices = [(name, name) for name in sorted(registered())]  # type: ignore[attr-defined]
+        self.fields["without"].choices = [
+            (name, name) for name in sorted(registered()) if name != ProposePlan.name
+        ]  # type: ignore[attr-defined]
 
     def clean(self) -> dict[str, object]:
         without = self.cleaned_data.get("without", [])
         tools = [name for name in registered() if name not in without]
-        return {"mode": self.cleaned_data.get("mode"), "tools": tools}
+        return {name: self.cleaned_data.get(name) for name in ("mode", "checkpoint")} | {
+            "tools": tools
+        }
 
 
 class TriageForm(forms.Form):

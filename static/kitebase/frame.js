@@ -15,7 +15,7 @@ document.addEventListener("click", (event) => {
   if (reason && !reason.value.trim()) {
     event.preventDefault();
     reason.dataset.for = button.id;
-    reason.placeholder = "Type your reason, then press Enter";
+    reason.placeholder = "Type it here, then press Enter";
     reason.focus();
   }
 });
@@ -23,10 +23,11 @@ document.addEventListener("click", (event) => {
 // Enter finishes the answer that asked for a reason. It never gives another.
 document.addEventListener("keydown", (event) => {
   const field = event.target;
-  if (event.key !== "Enter" || field.name !== "reason" || !field.dataset.for) return;
+  const answer = field.name === "reason" && (field.dataset.for ?? field.dataset.usual);
+  if (event.key !== "Enter" || !answer) return;
   if (event.repeat || event.isComposing) return;
   event.preventDefault();
-  document.getElementById(field.dataset.for)?.click();
+  document.getElementById(answer)?.click();
 });
 
 document.addEventListener("focusout", ({ target }) => {
