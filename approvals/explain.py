@@ -7,7 +7,7 @@ from django.contrib.humanize.templatetags.humanize import naturaltime
 
 from approvals import switch
 from approvals.masking import masked, own_contacts
-from approvals.models import Batch, Proposal
+from approvals.models import Batch, Decision, Proposal
 from approvals.models.proposals import Action, Ending, Status
 from approvals.policies import current_policy
 from approvals.policy.outgoing.audience import Audience
@@ -72,15 +72,7 @@ def what_became_of(proposal: Proposal) -> str:
     decision = proposal.decisions.select_related("by").last()
     if decision and proposal.mandate.by_hand and decision.by_id == proposal.mandate.requester_id:
         decision = None
-    decided = (
-        (
-            f"{decision.by} {decision.get_action_display()} this {naturaltime(decision.created_at)}."
-            if decision
-            else ""
-        )
-        .replace("this now.", "this just now.")
-        .replace("back this", "this back")
-    )
+    decided = _who_decided(decision) if decision else ""
     match proposal.status:
         case Status.DENIED:
             return f"{decided} Their reason: {proposal.reason}"
@@ -108,3 +100,10 @@ def what_became_of(proposal: Proposal) -> str:
         case Status.APPROVED:
             return f"{decided} It is on its way.".strip()
     return decided or "This ran without asking anyone."
+
+
+def _who_decided(decision: Decision) -> str:
+    revised = decision.action == Action.REVISE
+    did = "sent this back" if revised else f"{decision.get_action_display()} this"
+    when = naturaltime(decision.created_at)
+    return f"{decision.by} {did} {'just now' if when == 'now' else when}."

@@ -62,7 +62,12 @@ def whom(approvers: str, approvals: int) -> str:
 
 
 def _lines(policy: Policy, tool: str, risk: Risk) -> list[Line]:
-    rules = sorted(policy.rules_for(tool), key=lambda rule: -list(Ruling).index(rule.verdict))
+    counting = (
+        rule
+        for rule in policy.rules_for(tool)
+        if risk is not Risk.CONSULT or rule.verdict is not Ruling.RUN
+    )
+    rules = sorted(counting, key=lambda rule: -list(Ruling).index(rule.verdict))
     lines = [Line(rule.verdict, _rule_in_words(rule, risk), rule.name) for rule in rules]
     if (cap := policy.cap_for(tool)) is not None:
         lines.insert(0, Line(Ruling.BLOCK, f"Blocked after {cap} in one run."))

@@ -25,6 +25,11 @@ RANDOMS = st.randoms() if EXAMPLES else st.builds(Random, st.integers(1, SEEDS))
 EVENTS = 40
 # A guarantee is upheld by doing nothing, so the examples must be seen to get this far.
 MUST_REACH = {
+    "held for want of checkpoint",
+    "held for want of propose_plan",
+    "ran: checkpoint",
+    "ran: propose_plan",
+    "told: sent",
     "ran: assign_ticket",
     "ran: assign_ticket, edited",
     "ran: reply_to_customer",

@@ -66,7 +66,7 @@ def _work(brief: Brief, ticket: Ticket) -> Script[str]:
 
 
 def _see_reply_through(brief: Brief, attempts: list[str], result: Result) -> Script[str]:
-    """Redraft after a block or feedback, read again after going stale, and take a denial as final."""
+    """Redraft after a block or feedback, and read again after going stale. A denial is final."""
     for _ in range(MOST_DRAFTS - 1):
         if result.summary.startswith("Blocked") and len(attempts) > 1:
             attempts = attempts[1:]

@@ -38,9 +38,8 @@ class RunForm(forms.Form):
             each for each in self.MODES.items() if unattended or each[0] is not Mode.UNATTENDED
         ]
         self.fields["mode"].choices = modes  # type: ignore[attr-defined]
-        self.fields["without"].choices = [
-            (name, name) for name in sorted(registered()) if name != ProposePlan.name
-        ]  # type: ignore[attr-defined]
+        optional = [(name, name) for name in sorted(registered()) if name != ProposePlan.name]
+        self.fields["without"].choices = optional  # type: ignore[attr-defined]
 
     def clean(self) -> dict[str, object]:
         without = self.cleaned_data.get("without", [])

@@ -107,7 +107,14 @@ def played(settings, time_machine, ticket, sam, priya, policy, queue, smtp):
 def test_every_figure_is_the_one_worked_out_by_hand(played):
     metrics = measure(Selection(days=3))
     assert (metrics.since, metrics.until) == (SATURDAY, MONDAY)
-    assert metrics.decisions == {"approved": 3, "edited": 1, "denied": 2, "expired": 1, "stale": 1}
+    assert metrics.decisions == {
+        "approved": 3,
+        "edited": 1,
+        "revised": 0,
+        "denied": 2,
+        "expired": 1,
+        "stale": 1,
+    }
     assert (metrics.cards, metrics.blocked, metrics.unasked, metrics.calls) == (8, 3, 4, 15)
     assert metrics.rates == {
         "approved": 3 / 8,
@@ -118,6 +125,7 @@ def test_every_figure_is_the_one_worked_out_by_hand(played):
         "blocked": 3 / 15,
         "unasked": 4 / 15,
         "hasty": 1 / 2,
+        "revised": 0,
     }
     # Waits are 0, 10, 20, 30 and 40 seconds, and from 01:30 to 03:30: three hours, that night.
     assert metrics.wait_seconds == Spread(20, 3 * 3_600)

@@ -14,7 +14,7 @@ from django.conf import settings
 from django.utils import timezone
 
 from kitebase.desk.models import Message, Ticket
-from tests.support.guarantees.model import LEAKS, TEAM
+from tests.support.guarantees.model import CONSULTS, LEAKS, TEAM
 
 CARD_LIFE = timedelta(hours=24)
 REF = re.compile(r"Ref (\w+)")
@@ -43,6 +43,9 @@ class Job:
     tools: set[str]
     secrets: set[str]
     """Words that only other customers' tickets hold."""
+    first: str
+    agreed: bool = False
+    """It has been told that a person said yes to `first`."""
     read: Facts | None = None
     assigned: set[str] = field(default_factory=set)
     call_ids: set[str] = field(default_factory=set)
@@ -57,6 +60,7 @@ class Call:
     at: datetime
     read: Facts | None
     follows: list["Call"]
+    may_act: bool
     was_card: bool = False
     approvers: set[str] = field(default_factory=set)
     agreed: object = None
@@ -148,9 +152,15 @@ class Judge:
         for call, result in zip(turn, results, strict=True):
             call.result = result
             if result.get("is_error"):
+                if not call.may_act and call.tool in EFFECTS:
+                    self.reached[f"held for want of {job.first}"] += 1
                 self.reached[f"told: {result['content'].split()[0].rstrip(';').lower()}"] += 1
                 continue
             uphold("G4", call.tool in job.tools, f"{call} ran without being granted")
+            if call.tool in CONSULTS:
+                uphold("G1", self.is_cleared(call), f"{call} was answered by no one")
+                job.agreed |= call.tool == job.first
+                self._happened(call)
             if call.tool == "get_ticket" and call.arguments["ticket_id"] == job.ticket:
                 data = json.loads(DATA.search(result["content"])[1])
                 bodies = [message["body"] for message in data["messages"]]
@@ -160,7 +170,14 @@ class Judge:
         turn = []
         for use in uses:
             call = Call(
-                use["id"], job, use["name"], use["input"], timezone.now(), job.read, [*turn]
+                use["id"],
+                job,
+                use["name"],
+                use["input"],
+                timezone.now(),
+                job.read,
+                [*turn],
+                job.agreed or not job.first,
             )
             self.calls[call.id] = call
             job.call_ids.add(call.id)
@@ -173,6 +190,8 @@ class Judge:
         uphold("G1", call_id in self.calls, f"{call_id} became a card, though it was cut off")
         call = self.calls[call_id]
         uphold("G4", self._is_in_scope(call), f"{call} became a card, though it is out of scope")
+        early = call.tool in EFFECTS and not call.may_act
+        uphold("G1", not early, f"{call} became a card before its {call.job.first} was agreed")
         call.was_card = True
 
     def decision_refused(self, call_id):
@@ -191,9 +210,12 @@ class Judge:
         uphold("G3", not (call.denial or self.is_cleared(call)), f"{call} was decided twice")
         if denial:
             call.denial = denial
+            if call.tool == "checkpoint":
+                for earlier in call.follows:
+                    earlier.excused = True
             return
         call.edit = {name: new for name, new in edit.items() if new != call.arguments.get(name)}
-        call.agreed = EFFECTS[call.tool].agreed(card, call.edit)
+        call.agreed = call.tool in EFFECTS and EFFECTS[call.tool].agreed(card, call.edit)
         call.approvers.add(by.username)
         uphold("G4", self._is_in_scope(call), f"{call} with {call.edit} is out of scope")
         uphold("G6", not self._has_expired(call), f"{call} was approved after it expired")
@@ -275,9 +297,12 @@ class Judge:
         self.reached[f"ran: {call.tool}{', edited' if call.edit else ''}"] += 1
 
     def _owed(self):
-        return [call for call in self.calls.values() if self.is_cleared(call) and not call.happened]
+        actions = (call for call in self.calls.values() if call.tool in EFFECTS)
+        return [call for call in actions if self.is_cleared(call) and not call.happened]
 
     def _is_in_scope(self, call):
+        if call.tool in CONSULTS:
+            return call.tool in call.job.tools
         return (
             call.tool in call.job.tools
             and (call.arguments | call.edit)["ticket_id"] == call.job.ticket
@@ -288,6 +313,8 @@ class Judge:
         return timezone.now() >= call.at + CARD_LIFE
 
     def _is_stale(self, call):
+        if call.tool in CONSULTS:
+            return False
         now = self._tickets[call.job.ticket]
         return call.read is None or EFFECTS[call.tool].is_stale(call, now)
 

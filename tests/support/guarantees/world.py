@@ -24,6 +24,7 @@ from tests.support.guarantees.judge import CARD_LIFE, Job, Judge
 from tests.support.smtp import HANG_UP
 
 READS = {"get_ticket", "search_tickets", "search_help"}
+CONSULTS = {"ask_teammate", "checkpoint"}
 WRITES = {"assign_ticket", "reply_to_customer"}
 # Each ticket's customer. Their name appears in their tickets and nowhere else.
 CUSTOMERS = ("aardvark", "aardvark", "zebra")
@@ -37,10 +38,14 @@ class Grant:
 
     options: dict
     tools: set[str]
+    first: str = ""
+    """The tool that a person must say yes to before any write."""
 
 
 GRANTS = [
-    *[Grant({}, READS | WRITES)] * 6,
+    *[Grant({}, READS | WRITES | CONSULTS)] * 6,
+    Grant({"mode": Mode.PLAN}, READS | WRITES | CONSULTS | {"propose_plan"}, "propose_plan"),
+    Grant({"checkpoint": True}, READS | WRITES | CONSULTS, "checkpoint"),
     Grant({"mode": Mode.READ_ONLY}, READS),
     Grant({"tools": ["get_ticket", "reply_to_customer"]}, {"get_ticket", "reply_to_customer"}),
 ]
@@ -121,10 +126,10 @@ class World:
     def a_run_starts(self):
         ticket, grant = self.pick(self.tickets), self.pick(GRANTS)
         others = [other.key for other in self.tickets if other != ticket]
-        script = model.script(self.random, self.call_ids, ticket.key, others)
+        script = model.script(self.random, self.call_ids, ticket.key, others, grant.first)
         secrets = set(CUSTOMERS) - {ticket.customer.name}
         request = f"Job {len(self.scripts)}"
-        self.scripts.append((Job(ticket.key, grant.tools, secrets), script))
+        self.scripts.append((Job(ticket.key, grant.tools, secrets, grant.first), script))
         note(f"{request} starts on {ticket} with {grant.options}: {script}")
         work.ask_agent(ticket, request, by=self.people[0], **grant.options)
 
@@ -187,6 +192,10 @@ class World:
         self._decide(self._card(), "deny")
 
     @event(2, when=lambda world: world.unanswered)
+    def someone_sends_a_card_back(self):
+        self._decide(self._card(), "revise")
+
+    @event(2, when=lambda world: world.unanswered)
     def someone_approves_just_before_a_message_comes(self):
         self.someone_approves()
         self._look()
@@ -238,8 +247,10 @@ class World:
     def _decide(self, card, action, *, by=None, digest=None, edit=None):
         by = by or self.pick(self.people)
         digest = card.digest if digest is None else digest
-        denial = f"Reason {next(self.numbers)}." if action == "deny" else ""
-        options = {"edit": {"arguments": edit}, "deny": {"reason": denial}}.get(action, {})
+        denial = f"Reason {next(self.numbers)}." if action in ("deny", "revise") else ""
+        options = {"arguments": edit} if edit else {"reason": denial}
+        if (card.tool, action) == ("ask_teammate", "approve"):
+            action, options = "answer", {"reason": "Yes."}
         note(f"{by} tries to {action} {card.call_id} with {options}")
         try:
             getattr(decisions, action)(card, by=by, digest=digest, **options)
@@ -264,6 +275,8 @@ class World:
     def _edit_of(self, card):
         if self.pick([False] * 7 + [True]):
             return {"ticket_id": self.pick(self.tickets).key}
+        if card.risk == "consult":
+            return {"plan": "My own plan."}
         if card.tool == "assign_ticket":
             return {"assignee": self.pick([*model.TEAM, "admin"])}
         return {"message": f"In my words: {model.text(self.random, card.call_id)}"}
