@@ -19,7 +19,8 @@ Block = dict[str, Any]
 
 def tool_definitions(scope: Scope, mode: Mode) -> list[dict[str, Any]]:
     """Schemas are not sent as strict: the gate validates every call itself."""
-    tools = [registered()[name] for name in scope.tools]
+    known = registered()
+    tools = [known[name] for name in scope.tools if name in known and not known[name].withdrawn]
     return [
         {
             "name": tool.name,

@@ -1,11 +1,13 @@
 """Checks a new policy against the registered tools, and puts it in force."""
 
+from collections.abc import Mapping
 from decimal import Decimal
 from enum import StrEnum
 from types import NoneType, UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 from django.db import IntegrityError, transaction
+from pydantic.fields import FieldInfo
 
 from approvals import audit, hints
 from approvals.errors import Conflict, Invalid, NoAuthority
@@ -17,7 +19,7 @@ from approvals.policy.document import Policy
 from approvals.policy.terms import Role
 from approvals.sweep import look_again
 from approvals.text import accept, clean
-from approvals.tools import RunFacts, registered
+from approvals.tools import RunFacts, Tool, declared, registered, suppliers
 
 MAX_REASON = 500
 KINDS = {
@@ -30,19 +32,12 @@ KINDS = {
 
 
 def vocabulary() -> reading.Vocabulary:
-    return {
-        tool.name: {
-            name: _name(field.annotation, field.description or "")
-            for model in (tool.arguments, tool.facts_model, RunFacts)
-            for name, field in model.model_fields.items()
-        }
-        for _, tool in sorted(registered().items())
-    }
+    return _vocabulary_of(registered())
 
 
 def check(source: str) -> Policy:
     try:
-        return reading.check(tidy(source), vocabulary())
+        return reading.check(tidy(source), _vocabulary_of(declared()), _served())
     except reading.PolicyError as error:
         raise Invalid(clean(str(error))) from None
 
@@ -85,9 +80,38 @@ def tidy(source: str) -> str:
 
 def _affected(old: Policy, new: Policy) -> list[str]:
     def terms(policy: Policy, tool: str) -> object:
-        return policy.rules_for(tool), policy.cap_for(tool), policy.currency, policy.outgoing
+        return policy.rules_for(tool), policy.tools.get(tool), policy.currency, policy.outgoing
 
-    return [tool for tool in registered() if terms(old, tool) != terms(new, tool)]
+    return [tool for tool in registered(old) if terms(old, tool) != terms(new, tool)]
+
+
+def _vocabulary_of(tools: Mapping[str, type[Tool[Any]]]) -> reading.Vocabulary:
+    return {
+        name: _names(
+            tool.arguments.testable_fields(), tool.facts_model.model_fields, RunFacts.model_fields
+        )
+        for name, tool in sorted(tools.items())
+    }
+
+
+def _served() -> reading.Served:
+    return reading.Served(
+        arguments={
+            name: _names(arguments.testable_fields())
+            for supplier in suppliers
+            for name, arguments in supplier.candidates().items()
+        },
+        facts=_names(RunFacts.model_fields),
+        unheard=[server for supplier in suppliers for server in supplier.unheard()],
+    )
+
+
+def _names(*models: Mapping[str, FieldInfo]) -> dict[str, Name]:
+    return {
+        name: _name(field.annotation, field.description or "")
+        for fields in models
+        for name, field in fields.items()
+    }
 
 
 def _name(annotation: Any, description: str) -> Name:

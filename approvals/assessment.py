@@ -96,10 +96,11 @@ def assess(
     Only a person's own text may come with `override`.
     """
     mandate = proposal.mandate
-    tool = registered().get(proposal.tool)
+    tool = registered(rules.policy).get(proposal.tool)
     case = Case(proposal.tool, tool.risk if tool else None, mandate.scope, Mode(mandate.mode))
     closed = proposal.pk is None and proposal.tool in mandate.closed_tools
     case = replace(case, by_hand=mandate.by_hand, from_mail=mandate.from_mail, closed=closed)
+    case = replace(case, withdrawn=tool.withdrawn if tool else "")
     assessment = Assessment(case, rules.policy, rules.number)
     if tool is None or not is_granted(tool.name, tool.risk, case.scope, case.mode):
         return assessment

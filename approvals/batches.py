@@ -22,7 +22,7 @@ from approvals.policy.verdict import Cause
 from approvals.signals import batch_settled
 from approvals.standing import changes_since, reassess, record_verdict
 from approvals.text import storable
-from approvals.tools import Outcome, OutsideTool, registered
+from approvals.tools import Outcome, OutsideTool, Tool, registered
 
 logger = logging.getLogger(__name__)
 
@@ -152,10 +152,7 @@ def _start(proposal: Proposal, siblings: list[Proposal]) -> None:
     try:
         with transaction.atomic():
             outcome = assessment.tool.act()
-            own = own_contacts(assessment.tool.scope, assessment.policy, outcome.published)
-            result = masked(
-                storable(to_jsonable_python(outcome.result)), own, assessment.tool.identifiers
-            )
+            result = result_of(assessment.tool, outcome)
     except OperationalError:
         raise
     except Exception:
@@ -163,7 +160,7 @@ def _start(proposal: Proposal, siblings: list[Proposal]) -> None:
         move(proposal, Status.FAILED, "The tool failed, and nothing was changed.")
         return
 
-    _remember(proposal.mandate, outcome)
+    remember(proposal.mandate, outcome)
     if proposal.risk != Risk.READ:
         _rebase(siblings, outcome.seen)
     if proposal.verdict == Ruling.RUN and proposal.risk != Risk.READ:
@@ -178,7 +175,13 @@ def _start(proposal: Proposal, siblings: list[Proposal]) -> None:
         move(proposal, Status.DONE, **started)
 
 
-def _remember(mandate: Mandate, outcome: Outcome) -> None:
+def result_of(call: Tool[Any], outcome: Outcome) -> Any:
+    """As it is stored, and as the model is told it."""
+    own = own_contacts(call.scope, call.policy, outcome.published)
+    return masked(storable(to_jsonable_python(outcome.result)), own, call.identifiers)
+
+
+def remember(mandate: Mandate, outcome: Outcome) -> None:
     sources = [asdict(source) for source in outcome.sources]
     if sources or outcome.seen or outcome.private:
         mandate.read_private |= outcome.private

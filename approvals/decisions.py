@@ -158,7 +158,7 @@ def _assess_edit(
     if edited.call:
         editable = call.editor()
         for name, value in edited.call.args:
-            if name not in editable and value != getattr(call.args, name):
+            if name not in editable and value != dict(call.args).get(name):
                 raise Invalid(f"An edit can't change {name}.")
     return edited
 

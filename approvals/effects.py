@@ -8,13 +8,14 @@ from uuid import uuid4
 from django.utils import timezone
 
 from approvals import audit, switch
-from approvals.batches import carry_on
-from approvals.leases import MAX_ATTEMPTS, kept_alive, lease_end
+from approvals.batches import carry_on, remember, result_of
+from approvals.leases import kept_alive, lease_end
 from approvals.models import Proposal
 from approvals.models.proposals import Status
 from approvals.moves import locked_proposal, move, update
+from approvals.policy.terms import Risk
 from approvals.standing import reassess
-from approvals.tools import NoEffect, OutsideTool, registered
+from approvals.tools import NoEffect, Outcome, OutsideTool, registered
 
 logger = logging.getLogger(__name__)
 
@@ -26,15 +27,16 @@ def deliver(proposal_id: int) -> None:
     if call is None:
         return
     failure: Exception | None = None
+    outcome: Outcome | None = None
     with kept_alive(call.proposal):
         try:
-            call.deliver()
+            outcome = call.deliver()
         except NoEffect as error:
-            failure = error
+            failure, outcome = error, error.outcome
         except Exception as error:
             logger.warning("The fate of %s is unknown: %s", call.proposal, type(error).__name__)
             failure = error
-    _record(call.proposal, failure)
+    _record(call, failure, outcome)
 
 
 def _claim(stored: Proposal) -> OutsideTool[Any] | None:
@@ -58,10 +60,14 @@ def _claim(stored: Proposal) -> OutsideTool[Any] | None:
     return None
 
 
-def _record(claimed: Proposal, failure: Exception | None) -> None:
-    with locked_proposal(claimed) as proposal:
-        if proposal.lease != claimed.lease:
+def _record(call: OutsideTool[Any], failure: Exception | None, outcome: Outcome | None) -> None:
+    result = result_of(call, outcome) if outcome else None
+    with locked_proposal(call.proposal) as proposal:
+        if proposal.lease != call.proposal.lease:
             return
+        if outcome:
+            remember(proposal.mandate, outcome)
+            update(proposal, result=result)
         if failure is None:
             move(proposal, Status.DONE)
         else:
@@ -70,18 +76,25 @@ def _record(claimed: Proposal, failure: Exception | None) -> None:
 
 
 def _take_failure(proposal: Proposal, failure: Exception) -> None:
+    found = registered().get(proposal.tool)
+    tool = found if found and issubclass(found, OutsideTool) else None
     if isinstance(failure, NoEffect):
         retry, reason = failure.retry, str(failure)
+    elif proposal.risk == Risk.READ and (tool is None or tool.risk is Risk.READ):
+        retry, reason = True, f"No answer came: {failure}"
     else:
         update(proposal, in_doubt=True)
-        tool = registered().get(proposal.tool)
-        retry = tool is not None and issubclass(tool, OutsideTool) and tool.idempotent
+        retry = tool is not None and tool.idempotent
         reason = f"It was under way, and no answer came: {failure}"
-    if retry and proposal.attempts < MAX_ATTEMPTS:
+    if retry and tool and proposal.attempts < tool.max_attempts:
         update(proposal, lease=None, due_at=timezone.now() + _backoff(proposal.attempts))
         audit.record("effect.postponed", proposal)
+    elif proposal.in_doubt:
+        move(proposal, Status.UNKNOWN, reason)
     else:
-        move(proposal, Status.UNKNOWN if proposal.in_doubt else Status.FAILED, reason)
+        # What `act` meant to report is no longer true. Only the other side's own words are kept.
+        answered = isinstance(failure, NoEffect) and failure.outcome is not None
+        move(proposal, Status.FAILED, reason, result=proposal.result if answered else None)
 
 
 def _backoff(attempts: int) -> timedelta:

@@ -1,10 +1,13 @@
-"""What the gate's pages show of a mandate's subject. The app that owns subjects registers this."""
+"""What the gate needs to know of a mandate's subject. The app that owns subjects registers this."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from approvals.models import Mandate
+from approvals.models import Mandate, Proposal
+from approvals.policy.document import Policy
+from approvals.policy.scope import Scope
+from approvals.policy.terms import Finding
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,15 @@ class Subjects(Protocol):
 
     def customers(self, query: str) -> Collection[str]:
         """The customers that someone who typed this could mean, as scopes name them."""
+
+    def bindings(self, scope: Scope) -> Mapping[str, str]:
+        """The value of each thing that the policy can bind an argument to."""
+
+    def check_outgoing(self, text: str, call: Proposal, policy: Policy) -> Sequence[Finding]:
+        """Hold a text to what the subject's customer may be told."""
+
+    def confidential(self, call: Proposal, policy: Policy) -> Mapping[str, str]:
+        """What they may not be told, by the name of its source."""
 
 
 _registered: list[Subjects] = []

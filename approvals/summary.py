@@ -1,13 +1,16 @@
 """A policy in plain words."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import apnumber
 
+from approvals.policy.allowlists import wanted
 from approvals.policy.conditions import in_words
-from approvals.policy.document import Policy, Rule
+from approvals.policy.document import Policy, Restriction, Rule, ToolSettings
 from approvals.policy.terms import Risk, Role, Ruling
-from approvals.tools import registered
+from approvals.tools import Tool, registered
 
 RISK_LABELS: dict[str, str] = {
     Risk.CONSULT: "Only asks",
@@ -23,6 +26,7 @@ WITH_NO_RULE = {
     Risk.IRREVERSIBLE: (Ruling.ASK, "Asks a person"),
     Risk.CRITICAL: (Ruling.ASK, "Asks a manager"),
 }
+BOUND_TO = {"customer_email": "the customer's address", "ticket": "the ticket's key"}
 
 
 @dataclass(frozen=True)
@@ -47,9 +51,13 @@ class Summary:
 
 def summarise(policy: Policy) -> Summary:
     """The riskiest tools come first, and each one's lines in the order in which they win."""
-    tools = sorted(registered().values(), key=lambda t: (-list(Risk).index(t.risk), t.name))
+    tools = sorted(registered(policy).values(), key=lambda t: (-list(Risk).index(t.risk), t.name))
     return Summary(
-        policy, [ToolSummary(t.name, t.risk, _lines(policy, t.name, t.risk)) for t in tools]
+        policy,
+        [
+            ToolSummary(t.name, t.risk, [*_barriers(policy, t), *_lines(policy, t.name, t.risk)])
+            for t in tools
+        ],
     )
 
 
@@ -59,6 +67,23 @@ def whom(approvers: str, approvals: int) -> str:
             f"{apnumber(approvals)} {'people' if approvers == Role.REVIEWER else f'{approvers}s'}"
         )
     return {"reviewer": "a person", "manager": "a manager", "admin": "an admin"}[approvers]
+
+
+def restriction_in_words(name: str, restriction: Restriction) -> Iterator[str]:
+    if restriction.bind:
+        yield f"{name} is always {BOUND_TO[restriction.bind]}."
+    if restriction.is_a_list:
+        if_given = ", if given," if restriction.optional else ""
+        yield f"{name}{if_given} must be {wanted(restriction)}."
+    if restriction.outgoing:
+        yield f"{name} must pass the outgoing check."
+
+
+def _barriers(policy: Policy, tool: type[Tool[Any]]) -> Iterator[Line]:
+    if tool.withdrawn:
+        yield Line(Ruling.BLOCK, f"Closed. {tool.withdrawn}")
+    for name, restriction in policy.tools.get(tool.name, ToolSettings()).arguments.items():
+        yield from (Line(Ruling.BLOCK, words) for words in restriction_in_words(name, restriction))
 
 
 def _lines(policy: Policy, tool: str, risk: Risk) -> list[Line]:

@@ -6,13 +6,15 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import pydantic
 from django import forms
 from django.core.exceptions import ImproperlyConfigured
+from pydantic.fields import FieldInfo
 
 from approvals.cards import Card
+from approvals.leases import MAX_ATTEMPTS
 from approvals.models import Proposal
 from approvals.policies import current_policy
 from approvals.policy.document import Policy
@@ -23,6 +25,11 @@ class Arguments(pydantic.BaseModel):
     """The base of every argument model. Unknown keys are refused."""
 
     model_config = pydantic.ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+    @classmethod
+    def testable_fields(cls) -> Mapping[str, FieldInfo]:
+        """The arguments that a rule may name."""
+        return cls.model_fields
 
 
 class Facts(pydantic.BaseModel):
@@ -49,9 +56,10 @@ class OutOfScope(Exception):
 class NoEffect(Exception):
     """A delivery failed, and surely did nothing. Any other error leaves its fate unknown."""
 
-    def __init__(self, message: str, *, retry: bool) -> None:
+    def __init__(self, message: str, *, retry: bool, outcome: "Outcome | None" = None) -> None:
+        """What the other side said goes in `outcome`, which the model is told not to trust."""
         super().__init__(message)
-        self.retry = retry
+        self.retry, self.outcome = retry, outcome
 
 
 @dataclass(frozen=True)
@@ -132,6 +140,9 @@ class Tool(ABC, Generic[A]):
     identifiers: ClassVar[Collection[str]] = ()
     """Keys of its result that hold the desk's own ids, which may look like phone numbers."""
 
+    withdrawn: ClassVar[str] = ""
+    """Why it is closed to every run, if it is."""
+
     def __init__(self, args: A, proposal: Proposal) -> None:
         self.args = args
         self.proposal = proposal
@@ -192,16 +203,34 @@ class OutsideTool(Tool[A]):
     idempotent: ClassVar[bool] = False
     """The other side acts once per `key`, so a delivery of unknown fate can be made again."""
 
+    max_attempts: ClassVar[int] = MAX_ATTEMPTS
+
     @property
     def key(self) -> str:
         """The same for each attempt at this call, and for no other call."""
         return self.proposal.digest[:32]
 
     @abstractmethod
-    def deliver(self) -> None:
-        """Make the effect, outside any transaction. Raise `NoEffect` if it surely failed."""
+    def deliver(self) -> Outcome | None:
+        """Make the effect, outside any transaction. Raise `NoEffect` if it surely failed.
+
+        The result of an `Outcome` takes the place of the one that `act` gave.
+        """
 
 
+class Supplier(Protocol):
+    """A source of tools that are not declared in code, but classified by the policy."""
+
+    def tools(self, policy: Policy) -> Mapping[str, type[Tool[Any]]]: ...
+
+    def candidates(self) -> Mapping[str, type[Arguments]]:
+        """The arguments of each tool that a policy could classify."""
+
+    def unheard(self) -> Collection[str]:
+        """The servers whose tools are not known yet."""
+
+
+suppliers: list[Supplier] = []
 _registered: dict[str, type[Tool[Any]]] = {}
 T = TypeVar("T", bound=type[Tool[Any]])
 
@@ -231,5 +260,13 @@ def register(tool: T) -> T:
     return tool
 
 
-def registered() -> Mapping[str, type[Tool[Any]]]:
+def declared() -> Mapping[str, type[Tool[Any]]]:
+    """The tools that are written in Python."""
     return _registered
+
+
+def registered(policy: Policy | None = None) -> Mapping[str, type[Tool[Any]]]:
+    """Every tool that there is under a policy: by default, the one in force."""
+    policy = policy or current_policy()
+    supplied = {name: tool for each in suppliers for name, tool in each.tools(policy).items()}
+    return supplied | _registered

@@ -21,7 +21,7 @@ def site(request: HttpRequest) -> dict[str, object]:
         "offline": settings.AGENT_MODEL == OFFLINE,
         "mail_is_saved": bool(settings.MAIL_FOLDER),
         "stops": switch.in_force().select_related("by").order_by("tool"),
-        "tool_names": sorted(registered()),
+        "tool_names": cache(lambda: sorted(registered())),
         "limited_runs": cache(runs.at_a_limit().count),
         "mail_troubles": cache(mail.troubles),
         "checks_due": cache(spot_checks.due().count),

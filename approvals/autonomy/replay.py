@@ -12,7 +12,7 @@ from approvals.policy.document import Policy
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode, Risk, Ruling
 from approvals.policy.verdict import Case, reach_verdict
-from approvals.tools import RunFacts, registered
+from approvals.tools import RunFacts, Tool, registered
 
 MOST_ON_A_PAGE = 20_000
 
@@ -46,11 +46,12 @@ class Replay:
 def replay(draft: Policy, *, days: int | None = None, most: int | None = None) -> Replay:
     """Each call is taken as the agent first proposed it, whatever a person made of it later."""
     found = Replay(days or draft.autonomy.days)
+    tools = registered(draft)
     for call in _calls(draft, found.days).iterator(chunk_size=1_000):
         if found.calls + found.unreadable == most:
             found.cut_short = True
             break
-        if case := _case(call):
+        if case := _case(call, tools.get(call["tool"])):
             _weigh(found, call, case, draft)
         else:
             found.unreadable += 1
@@ -77,8 +78,8 @@ def _calls(draft: Policy, days: int) -> Any:
     )
 
 
-def _case(call: dict[str, Any]) -> Case | None:
-    tool, kept = registered().get(call["tool"]), call["first_case"]
+def _case(call: dict[str, Any], tool: type[Tool[Any]] | None) -> Case | None:
+    kept = call["first_case"]
     if tool is None or not kept:
         return None
     try:

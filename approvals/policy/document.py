@@ -3,14 +3,17 @@
 import re
 from datetime import timedelta
 from decimal import Decimal
-from typing import Annotated, Literal
+from pathlib import PurePath
+from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from approvals.policy.terms import Mode, Role, Ruling
+from approvals.policy.terms import Mode, Risk, Role, Ruling
 
 UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 LONGEST = timedelta(days=365)
+PLAIN_COMMAND = re.compile(r"[A-Za-z0-9_@+=:,./ -]+")
+MORE_WORDS = "..."
 
 
 def _duration(written: object) -> timedelta:
@@ -34,6 +37,24 @@ def _host(written: str) -> str:
     return host
 
 
+def _exact_host(written: str) -> str:
+    if written.startswith(("*", ".")) or not written.isascii():
+        raise ValueError("List each name in full and in ASCII: none stands for its subdomains")
+    return _host(written)
+
+
+def _folder(written: str) -> str:
+    if not (PurePath(written).is_absolute() and written.isprintable()):
+        raise ValueError("Write the folder's whole path, such as /srv/notes")
+    return written
+
+
+def _command(written: str) -> str:
+    if not PLAIN_COMMAND.fullmatch(written) or MORE_WORDS in [written, *written.split()[:-1]]:
+        raise ValueError('Write a command with no shell syntax, such as "git status" or "ls ..."')
+    return written
+
+
 def _contact(written: str) -> str:
     if not re.fullmatch(r"[^@\s]+@[^@\s]+|\+?[\d ()./-]{6,30}", written):
         raise ValueError("Write an e-mail address or a phone number")
@@ -47,6 +68,8 @@ def _modes(written: object) -> object:
 
 
 Host = Annotated[str, AfterValidator(_host)]
+ExactHosts = Annotated[list[Annotated[str, AfterValidator(_exact_host)]], Field(min_length=1)]
+Folder = Annotated[str, AfterValidator(_folder)]
 AnyCase = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
 Duration = Annotated[timedelta, BeforeValidator(_duration)]
 Count = Annotated[int, Field(strict=True, ge=0, le=1_000_000)]
@@ -67,8 +90,40 @@ class Budget(Table):
     usd_per_day: Number = Decimal(50)
 
 
+class Restriction(Table):
+    """What one argument of an MCP tool may be."""
+
+    bind: Literal["customer_email", "ticket"] | None = None
+    inside: Folder | None = None
+    relative_to: Folder | None = None
+    hosts: ExactHosts | None = None
+    domains: ExactHosts | None = None
+    commands: list[Annotated[str, AfterValidator(_command)]] | None = Field(None, min_length=1)
+    optional: bool = Field(False, strict=True)
+    outgoing: bool = Field(False, strict=True)
+
+    @property
+    def is_a_list(self) -> bool:
+        return any((self.inside, self.hosts, self.domains, self.commands))
+
+    @model_validator(mode="after")
+    def _means_one_thing(self) -> Self:
+        kinds = sum(map(bool, (self.bind, self.inside, self.hosts, self.domains, self.commands)))
+        if kinds > 1 or not (kinds or self.outgoing):
+            raise ValueError("Give one of bind, inside, hosts, domains and commands, or outgoing")
+        if self.relative_to and not self.inside:
+            raise ValueError("relative_to only has a meaning with inside")
+        if self.optional and not self.is_a_list:
+            raise ValueError("optional only has a meaning with inside, hosts, domains or commands")
+        return self
+
+
 class ToolSettings(Table):
     max_per_run: Count | None = None
+    risk: Annotated[Risk, AnyCase] | None = None
+    """It classifies an MCP tool. Any other declares its own."""
+
+    arguments: dict[str, Restriction] = {}
 
 
 class Outgoing(Table):

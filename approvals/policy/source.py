@@ -2,8 +2,10 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
 from decimal import Decimal
+from enum import StrEnum
 from typing import Any
 
 import pydantic
@@ -17,11 +19,12 @@ from approvals.policy.document import (
     Outgoing,
     Policy,
     Price,
+    Restriction,
     Rule,
     Table,
     ToolSettings,
 )
-from approvals.policy.terms import Mode, Role, Ruling
+from approvals.policy.terms import Mode, Risk, Role, Ruling
 
 MAX_SOURCE = 100_000
 TABLES: dict[object, type[Table]] = {
@@ -33,6 +36,7 @@ TABLES: dict[object, type[Table]] = {
     "prices": Price,
     "rule": Rule,
 }
+WORDS: dict[object, type[StrEnum]] = {"verdict": Ruling, "approvers": Role, "risk": Risk}
 HEADER = re.compile(r"\s*(\[\[?)([^\[\]=]+)\]")
 KEY = re.compile(r"""\s*((?:[\w.-]|"[^"]*")+)\s*=""")
 KEY_PART = re.compile(r'"([^"]*)"|([\w-]+)')
@@ -41,6 +45,20 @@ Place = tuple[str | int, ...]
 Fault = tuple[Place, str]
 Vocabulary = Mapping[str, Mapping[str, Name]]
 """For each tool, the names that its rules may test."""
+
+
+@dataclass(frozen=True)
+class Served:
+    """The tools of MCP servers, which exist only once a policy gives them a risk."""
+
+    arguments: Vocabulary = field(default_factory=dict)
+    facts: Mapping[str, Name] = field(default_factory=dict)
+    unheard: Collection[str] = ()
+    """Servers that have never said what tools they have."""
+
+    def may_have(self, tool: str) -> bool:
+        server, _, name = tool.partition("__")
+        return tool in self.arguments or (server in self.unheard and name != "")
 
 
 class PolicyError(Exception):
@@ -54,7 +72,7 @@ def load(source: str) -> Policy:
     return Policy.model_validate(_toml(source))
 
 
-def check(source: str, vocabulary: Vocabulary) -> Policy:
+def check(source: str, vocabulary: Vocabulary, served: Served | None = None) -> Policy:
     if len(source) > MAX_SOURCE:
         raise PolicyError([f"The policy is over the limit of {MAX_SOURCE:,} characters."])
     document = _toml(source)
@@ -63,7 +81,7 @@ def check(source: str, vocabulary: Vocabulary) -> Policy:
     except pydantic.ValidationError as error:
         faults = [_explained(fault) for fault in error.errors()]
     else:
-        faults = list(_faults_in(policy, vocabulary))
+        faults = list(_faults_in(policy, vocabulary, served or Served()))
         if not faults:
             return policy
     lines = _lines_of_keys(source)
@@ -91,14 +109,15 @@ def _explained(fault: Mapping[str, Any]) -> Fault:
     match fault["type"]:
         case "extra_forbidden":
             table = TABLES[place[0]] if len(place) > 1 else Policy
+            table = Restriction if table is ToolSettings and len(place) > 3 else table
             if table is not Policy and place[-1] in Policy.model_fields:
                 return place, "This key belongs at the top of the file, above every [table]."
-            keys = [field.alias or name for name, field in table.model_fields.items()]
+            keys = [each.alias or name for name, each in table.model_fields.items()]
             return place, f"There is no such key. {suggest(str(place[-1]), keys)}"
         case "missing":
             return place, "This key is needed."
         case "enum":
-            words = Ruling if "verdict" in place else Role if "approvers" in place else Mode
+            words = WORDS.get(place[-1], Mode)
             return (
                 place,
                 f"It can't be {fault['input']!r}. {suggest(str(fault['input']), map(str, words))}",
@@ -114,24 +133,52 @@ def _explained(fault: Mapping[str, Any]) -> Fault:
     return place, f"{fault['msg'].removeprefix('Value error, ')}."
 
 
-def _faults_in(policy: Policy, vocabulary: Vocabulary) -> Iterator[Fault]:
+def _faults_in(policy: Policy, declared: Vocabulary, served: Served) -> Iterator[Fault]:
     if "format" not in policy.model_fields_set:
         yield ("format",), "Start the policy with the line: format = 1"
     if policy.currency != "USD" and policy.currency not in list_currencies():
         yield ("currency",), "Write a three-letter currency code, such as USD or EUR."
     if policy.managers_after >= policy.expires_after:
         yield ("escalate_after",), "It must be shorter than expires_after."
-    for tool in policy.tools:
-        if tool not in vocabulary:
-            yield ("tools", tool), f"There is no such tool. {suggest(tool, vocabulary)}"
+    for tool, settings in policy.tools.items():
+        for place, message in _faults_in_tool(tool, settings, declared, served):
+            yield ("tools", tool, *place), message
+    vocabulary = {
+        **{
+            tool: {**served.arguments.get(tool, {}), **served.facts}
+            for tool in filter(served.may_have, policy.tools)
+        },
+        **declared,
+    }
     for tool in policy.mail.tools if "tools" in policy.mail.model_fields_set else []:
         if tool not in vocabulary:
             yield ("mail", "tools"), f"There is no tool {tool!r}. {suggest(tool, vocabulary)}"
     if policy.mail.mode is Mode.UNATTENDED and not policy.allow_unattended:
         yield ("mail", "mode"), "It needs allow_unattended = true at the top of the file."
     for number, rule in enumerate(policy.rules):
+        if rule.tool not in vocabulary and served.may_have(rule.tool):
+            yield ("rule", number, "tool"), f"First give it a risk, under [tools.{rule.tool}]."
+            continue
+        unheard = rule.tool not in declared and rule.tool not in served.arguments
         for key, message in _faults_in_rule(rule, policy.rules[:number], vocabulary):
-            yield ("rule", number, key), message
+            why = " Its server has never answered, so its arguments are not known."
+            yield ("rule", number, key), message + (why if unheard and key == "when" else "")
+
+
+def _faults_in_tool(
+    tool: str, settings: ToolSettings, declared: Vocabulary, served: Served
+) -> Iterator[Fault]:
+    if tool in declared:
+        for key in sorted(settings.model_fields_set & {"risk", "arguments"}):
+            yield (key,), "This key is for MCP tools. Any other declares its own."
+    elif not served.may_have(tool):
+        yield (), f"There is no such tool. {suggest(tool, {*declared, *served.arguments})}"
+    elif settings.risk is None:
+        yield (), f"An MCP tool needs a risk: one of {', '.join(Risk)}."
+    elif (known := served.arguments.get(tool)) is not None:
+        for name in sorted(settings.arguments.keys() - known.keys()):
+            advice = suggest(name, known) if known else "The tool takes none."
+            yield ("arguments", name), f"There is no such argument. {advice}"
 
 
 def _faults_in_rule(

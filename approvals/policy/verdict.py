@@ -49,6 +49,7 @@ class Case:
     by_hand: bool = False
     from_mail: bool = False
     closed: bool = False
+    withdrawn: str = ""
     argument_fault: str = ""
     scope_fault: str = ""
     check_failed: bool = False
@@ -139,6 +140,8 @@ def _obstacle(case: Case, policy: Policy) -> Verdict | None:
     blocking = [found.message for found in case.findings if found.severity is Severity.BLOCK]
     if case.closed:
         return _block(Cause.CLOSED, f"{case.tool} is closed for this run: a denied call came back.")
+    if case.withdrawn:
+        return _block(Cause.CLOSED, f"{case.tool} is closed. {case.withdrawn}")
     if case.argument_fault:
         return _block(Cause.BAD_ARGUMENTS, f"The arguments are not valid. {case.argument_fault}")
     if case.scope_fault:

@@ -1,17 +1,28 @@
-"""Tickets, as the gate's pages show them."""
+"""Tickets, as the gate and its pages know them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 
 from django.db.models import Q
 
 from agent import budgets
 from agent.models import Run
-from approvals.models import Mandate
+from approvals.models import Mandate, Proposal
 from approvals.policies import current_policy
+from approvals.policy.document import Policy
+from approvals.policy.outgoing.audience import Audience
+from approvals.policy.scope import Scope
+from approvals.policy.terms import Finding
 from approvals.subjects import Panel, register_subjects
+from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.models import KEY, Article, Customer, Ticket
 from kitebase.desk.refunds import recent_orders
-from kitebase.desk.scopes import names_of, readable_tickets, sources_of
+from kitebase.desk.scopes import (
+    customer_email,
+    names_of,
+    readable_tickets,
+    sources_of,
+    ticket_to_read,
+)
 
 STAND_IN = "This is the work of the offline stand-in, which is not Claude."
 UNREAD_FILES = "The agent did not read the attachments on this ticket."
@@ -57,6 +68,20 @@ class Tickets:
         named = Q(email__icontains=query) | Q(name__icontains=query)
         found = Customer.objects.filter(named | Q(company__name__icontains=query))
         return {name for customer in found[:MOST_CUSTOMERS] for name in names_of(customer)}
+
+    def bindings(self, scope: Scope) -> Mapping[str, str]:
+        return {"customer_email": customer_email(scope), "ticket": scope.subject}
+
+    def check_outgoing(self, text: str, call: Proposal, policy: Policy) -> Sequence[Finding]:
+        return check_reply(text, _audience(call, policy))
+
+    def confidential(self, call: Proposal, policy: Policy) -> Mapping[str, str]:
+        return _audience(call, policy).private
+
+
+def _audience(call: Proposal, policy: Policy) -> Audience:
+    ticket = ticket_to_read(call.mandate.scope, call.mandate.subject)
+    return audience_for(call, ticket, ticket.conversation(), policy)
 
 
 register_subjects(Tickets())

@@ -3,7 +3,7 @@ from django.core.exceptions import ImproperlyConfigured
 from pydantic import BaseModel
 
 from approvals.policy.terms import Risk
-from approvals.tools import Arguments, Tool, register, registered
+from approvals.tools import Arguments, Tool, declared, register
 
 WHOLE = {"name": "x", "description": "Does x.", "risk": Risk.READ, "arguments": Arguments}
 
@@ -18,7 +18,7 @@ WHOLE = {"name": "x", "description": "Does x.", "risk": Risk.READ, "arguments": 
     ],
 )
 def test_a_faulty_declaration_is_refused(fault, message):
-    before = dict(registered())
+    before = dict(declared())
     with pytest.raises(ImproperlyConfigured, match=message):
         register(type("Faulty", (Tool,), WHOLE | fault))
-    assert registered() == before
+    assert declared() == before
