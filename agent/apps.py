@@ -12,3 +12,4 @@ class AgentConfig(AppConfig):
 
     def ready(self) -> None:
         batch_settled.connect(import_module("agent.runs").wake)
+        import_module("agent.mcp.tools")

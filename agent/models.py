@@ -1,4 +1,4 @@
-"""Runs and their transcripts."""
+"""Runs and their transcripts, and what is known of MCP servers."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from agent.mcp.definitions import Definition
 from approvals.leases import Leased
 from approvals.models import Batch, Mandate
 from approvals.models.fields import ExactJSONField
@@ -148,3 +149,55 @@ class DailySpend(models.Model):
 
     def __str__(self) -> str:
         return f"Spent on {self.day}"
+
+
+class Server(models.Model):
+    """An MCP server, as the workers last found it. How to reach it is never stored."""
+
+    name = models.CharField(max_length=30, unique=True)
+    retired = models.BooleanField(default=False, help_text="It has left the configuration.")
+    asked_at = models.DateTimeField(null=True, help_text="When a worker was told to list it.")
+    tried_at = models.DateTimeField(null=True)
+    listed_at = models.DateTimeField(null=True)
+    trouble = models.TextField(blank=True, help_text="Why the last try failed.")
+    printed = models.TextField(blank=True, help_text="What it said as it failed to start.")
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_awaited(self) -> bool:
+        return self.tried_at is None or bool(self.asked_at and self.asked_at > self.tried_at)
+
+
+class ServerTool(models.Model):
+    server = models.ForeignKey(Server, models.PROTECT, related_name="tools")
+    name = models.CharField(max_length=200, unique=True, help_text="SERVER__TOOL")
+    accepted = ExactJSONField(null=True, help_text="The definition that the gate goes by.")
+    seen = ExactJSONField(null=True, help_text="The one that its server last gave, if usable.")
+    fault = models.CharField(max_length=200, blank=True, help_text="Why none is usable.")
+    hints = ExactJSONField(default=dict)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def pinned(self) -> Definition | None:
+        return Definition(**self.accepted) if self.accepted else None
+
+    @property
+    def offered(self) -> Definition | None:
+        return Definition(**self.seen) if self.seen else None
+
+    @property
+    def has_changed(self) -> bool:
+        return self.seen is not None and self.offered != self.pinned
+
+    @property
+    def shut(self) -> str:
+        """Why it can't be called, whatever the policy says."""
+        if self.server.retired:
+            return "Its server is no longer configured."
+        if self.has_changed:
+            return "Its server has changed it, and no admin has accepted the change."
+        return self.fault

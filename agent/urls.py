@@ -3,6 +3,7 @@
 from django.urls import path
 
 from agent import runs, views
+from agent.mcp import views as mcp
 
 urlpatterns = [
     path("runs/", views.run_list, name="runs"),
@@ -11,4 +12,7 @@ urlpatterns = [
     path("runs/<id:pk>/retry/", views.steer, {"action": runs.retry}, name="retry"),
     path("runs/<id:pk>/cancel/", views.steer, {"action": runs.cancel}, name="cancel"),
     path("runs/<id:pk>/extend/", views.steer, {"action": runs.extend}, name="extend"),
+    path("mcp/", mcp.page, name="mcp"),
+    path("mcp/servers/<id:pk>/check/", mcp.check, name="check_server"),
+    path("mcp/tools/<id:pk>/accept/", mcp.accept, name="accept_tool"),
 ]

@@ -12,6 +12,7 @@ import environ
 from django.core.exceptions import ImproperlyConfigured
 from standardwebhooks.webhooks import EmptyWebhookSecretError, Webhook
 
+from agent.mcp.config import read_servers
 from kitebase import home
 from kitebase.desk.mail.account import Account
 
@@ -230,6 +231,7 @@ ANTHROPIC_API_KEY = _setting("ANTHROPIC_API_KEY")
 ANTHROPIC_BASE_URL = _setting("ANTHROPIC_BASE_URL")
 AGENT_MODEL = _setting("KITEBASE_MODEL", "claude-sonnet-5-6" if ANTHROPIC_API_KEY else "offline")
 AGENT_STAND_IN = "kitebase.demo.standin.respond"
+MCP_SERVERS = read_servers(_setting("KITEBASE_MCP_CONFIG"))
 
 # Mail.
 
@@ -286,6 +288,8 @@ LOGGING = {
     "loggers": {
         # It would log a URL that it can't read, secret and all.
         "apprise": {"level": "CRITICAL"},
+        # It would log what a server sent, which may be a customer's words.
+        "mcp": {"level": "CRITICAL"},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
     },

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.db import connection
 
 from agent import retention, runs
+from agent.mcp import servers
 from approvals import sweep as cards
 from approvals.trail import seals
 from kitebase.celery import create_app
@@ -35,6 +36,7 @@ SWEEPS = (
     digests.sweep,
     probes.sweep,
     retention.sweep,
+    servers.sweep,
 )
 
 

@@ -24,6 +24,33 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Server",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=30, unique=True)),
+                (
+                    "retired",
+                    models.BooleanField(default=False, help_text="It has left the configuration."),
+                ),
+                (
+                    "asked_at",
+                    models.DateTimeField(help_text="When a worker was told to list it.", null=True),
+                ),
+                ("tried_at", models.DateTimeField(null=True)),
+                ("listed_at", models.DateTimeField(null=True)),
+                ("trouble", models.TextField(blank=True, help_text="Why the last try failed.")),
+                (
+                    "printed",
+                    models.TextField(blank=True, help_text="What it said as it failed to start."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 (
@@ -138,6 +165,43 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="ServerTool",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(help_text="SERVER__TOOL", max_length=200, unique=True)),
+                (
+                    "accepted",
+                    approvals.models.fields.ExactJSONField(
+                        help_text="The definition that the gate goes by.", null=True
+                    ),
+                ),
+                (
+                    "seen",
+                    approvals.models.fields.ExactJSONField(
+                        help_text="The one that its server last gave, if usable.", null=True
+                    ),
+                ),
+                (
+                    "fault",
+                    models.CharField(blank=True, help_text="Why none is usable.", max_length=200),
+                ),
+                ("hints", approvals.models.fields.ExactJSONField(default=dict)),
+                (
+                    "server",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="tools",
+                        to="agent.server",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Turn",

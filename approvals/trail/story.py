@@ -53,6 +53,8 @@ SAID = {
     "run.extended": "extended the run",
     "run.retried": "retried the run",
     "policy.applied": "applied a policy",
+    "tool.changed": "saw a server change a tool",
+    "tool.accepted": "accepted a change to a tool",
     "switch.stopped": "threw the stop switch",
     "switch.started": "lifted a stop",
     "account.signed_in": "signed in",

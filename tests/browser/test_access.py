@@ -12,7 +12,7 @@ PAGES = [
     *("/runs/", "/runs/1/", "/metrics/", "/policy/", "/policy/edit/"),
     *("/metrics/calls/?figure=all", "/policy/suggestions/assign_ticket/to-requester/"),
     *("/admin/approvals/auditevent/", "/admin/approvals/auditevent/story/ticket/KITE-142/"),
-    *("/spot-checks/", "/review/1/incident/", "/mail/", "/imports/"),
+    *("/spot-checks/", "/review/1/incident/", "/mail/", "/imports/", "/mcp/"),
     *("/setup/", "/team/", "/accounts/me/"),
     *("/admin/", "/admin/approvals/proposal/", "/admin/approvals/proposal/1/change/"),
     *("/admin/approvals/user/1/change/", "/nowhere/", "/accounts/login/"),

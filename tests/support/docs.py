@@ -7,6 +7,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 
 def examples(page, language):
-    blocks = re.findall(rf"^```{language}\n(.*?)^```", (DOCS / page).read_text(), re.M | re.S)
+    fenced = rf"^ *```{language}\n(.*?)^ *```"
+    blocks = re.findall(fenced, (DOCS / page).read_text(), re.M | re.S)
     assert blocks
     return "\n".join(blocks)

@@ -6,6 +6,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
+from agent.mcp import servers
 from approvals import amendments, policies
 from approvals.autonomy.replay import replay
 from approvals.errors import Refusal
@@ -41,6 +42,7 @@ class Command(BaseCommand):
         file: Path = options["file"]
         try:
             source = read_text(file, megabytes=1)
+            servers.meet_new()
             policy = amendments.check(source)
             if action == "check":
                 self.stdout.write(f"{file} is a valid policy. Rules: {len(policy.rules)}.")

@@ -1,0 +1,1 @@
+"""Tools from MCP servers, behind the same gate as any other."""
