@@ -33,14 +33,8 @@ class Use:
 
 
 def uses(run: Run, budget: Budget) -> list[Use]:
-    mandate = run.mandate
-    cards = mandate.proposals.filter(expires_at__isnull=False).count()
-    return [
-        Use(Run.Limit.STEPS, run.steps, budget.steps * mandate.allowances),
-        Use(Run.Limit.CARDS, cards, budget.cards * mandate.allowances),
-        Use(Run.Limit.SECONDS, run.seconds_worked, budget.seconds * mandate.allowances),
-        Use(Run.Limit.USD, Decimal(mandate.cost_micros) / MILLION, budget.usd * mandate.allowances),
-    ]
+    steps, *others = _running_totals(run, budget)
+    return [steps, _cards(run, budget), *others]
 
 
 def today(budget: Budget) -> Use:
@@ -50,13 +44,12 @@ def today(budget: Budget) -> Use:
 
 def reached(run: Run, history: list[Turn]) -> Use | None:
     """The limit that keeps the model from being called again, if any."""
-    for use in _limits(run, current_policy().budget):
-        # A run that has had its last card may still finish, unless it has asked for another.
-        if use.used >= use.allowed and (
-            use.limit != Run.Limit.CARDS or _was_refused_a_card(history)
-        ):
-            return use
-    return None
+    budget = current_policy().budget
+    limits = _limits(run, budget)
+    # A run that has had its last card may still finish, unless it has asked for another.
+    if _was_refused_a_card(history):
+        limits.insert(1, _cards(run, budget))
+    return next((use for use in limits if use.used >= use.allowed), None)
 
 
 def is_out_of_money(run: Run) -> bool:
@@ -71,13 +64,28 @@ def charge(run: Run, model: str, usage: Usage) -> None:
     Mandate.objects.filter(pk=run.pk).update(
         cost_micros=F("cost_micros") + cost, tokens=F("tokens") + usage.total
     )
-    day, _ = DailySpend.objects.get_or_create(day=days.today())
-    DailySpend.objects.filter(pk=day.pk).update(micros=F("micros") + cost)
+    spent = DailySpend.objects.filter(day=(day := days.today()))
+    while not spent.update(micros=F("micros") + cost):
+        DailySpend.objects.get_or_create(day=day)
     run.mandate.cost_micros += cost
 
 
+def _running_totals(run: Run, budget: Budget) -> list[Use]:
+    mandate = run.mandate
+    return [
+        Use(Run.Limit.STEPS, run.steps, budget.steps * mandate.allowances),
+        Use(Run.Limit.SECONDS, run.seconds_worked, budget.seconds * mandate.allowances),
+        Use(Run.Limit.USD, Decimal(mandate.cost_micros) / MILLION, budget.usd * mandate.allowances),
+    ]
+
+
+def _cards(run: Run, budget: Budget) -> Use:
+    cards = run.mandate.proposals.filter(expires_at__isnull=False).count()
+    return Use(Run.Limit.CARDS, cards, budget.cards * run.mandate.allowances)
+
+
 def _limits(run: Run, budget: Budget) -> list[Use]:
-    return [*uses(run, budget), *([] if run.past_daily_limit else [today(budget)])]
+    return [*_running_totals(run, budget), *([] if run.past_daily_limit else [today(budget)])]
 
 
 def _was_refused_a_card(history: list[Turn]) -> bool:

@@ -37,8 +37,10 @@ def advance(run_id: int) -> None:
         return
     lease = run.lease
     try:
+        # While the lease holds, no one else adds a turn.
+        history = list(run.turns.filter(discarded="").select_related("batch"))
         while run.lease:
-            _step(run)
+            _step(run, history)
     except LeaseLost:
         logger.info("%s was taken over", run)
     except Exception:
@@ -54,8 +56,7 @@ def _claim(run_id: int) -> Run | None:
     return runs.filter(lease=lease).first()
 
 
-def _step(run: Run) -> None:
-    history = list(run.turns.filter(discarded="").select_related("batch"))
+def _step(run: Run, history: list[Turn]) -> None:
     if switch.agent_is_stopped():
         with _holding(run):
             _save(run, lease=None, due_at=timezone.now(), attempts=run.attempts - 1)
@@ -66,7 +67,7 @@ def _step(run: Run) -> None:
             )
     elif history[-1].stop_reason == "tool_use":
         with _holding(run):
-            question = _answer_calls(run, history[-1])
+            question = _answer_calls(run, history)
         if question:
             _ask_for_an_opinion(run, question)
     elif use := budgets.reached(run, history):
@@ -108,8 +109,8 @@ def _asking(run: Run, request: dict[str, Any]) -> Iterator[Response | Failure]:
         # A response that comes too late to be used has still been paid for.
         if isinstance(answer, Response):
             budgets.charge(run, request["model"], answer.usage)
+        run.seconds_worked += seconds
         if _renew(run):
-            _save(run, seconds_worked=run.seconds_worked + seconds)
             yield answer
             return
     raise LeaseLost
@@ -132,11 +133,13 @@ def _holding(run: Run) -> Iterator[None]:
 
 
 def _renew(run: Run) -> bool:
-    return bool(Run.objects.filter(pk=run.pk, lease=run.lease).update(due_at=lease_end()))
+    held = Run.objects.filter(pk=run.pk, lease=run.lease)
+    return bool(held.update(due_at=lease_end(), seconds_worked=run.seconds_worked))
 
 
-def _answer_calls(run: Run, turn: Turn) -> opinions.Question | None:
+def _answer_calls(run: Run, history: list[Turn]) -> opinions.Question | None:
     """Unless one of them needs a second opinion first."""
+    turn = history[-1]
     if turn.batch_id is None:
         calls = [Call(use["id"], use["name"], use.get("input")) for use in turn.blocks("tool_use")]
         if question := opinions.next_question(run, calls, in_force()):
@@ -150,7 +153,7 @@ def _answer_calls(run: Run, turn: Turn) -> opinions.Question | None:
         _save(run, status=Run.Status.WAITING, lease=None, due_at=None)
     else:
         results = [transcript.result_block(report) for report in reports(batch)]
-        run.turns.create(role=Turn.Role.USER, content=results)
+        history.append(run.turns.create(role=Turn.Role.USER, content=results))
     return None
 
 
@@ -171,9 +174,12 @@ def _take_response(run: Run, response: Response, history: list[Turn]) -> None:
         output_tokens=usage.output_tokens,
     )
     _save(run, steps=run.steps + 1, attempts=1, problem="")
+    was_nudged = history[-1].content == NUDGE
+    if not turn.discarded:
+        history.append(turn)
     match reading.next:
-        case Next.NUDGE if history[-1].content != NUDGE:
-            run.turns.create(role=Turn.Role.USER, content=NUDGE)
+        case Next.NUDGE if not was_nudged:
+            history.append(run.turns.create(role=Turn.Role.USER, content=NUDGE))
         case Next.FINISH | Next.NUDGE:
             _finish(run, Run.Status.DONE, answer=turn.text)
         case Next.ASK_WITH_MORE_ROOM if run.max_tokens < MOST_TOKENS:

@@ -1,6 +1,6 @@
 """The second opinion: does a reply give a note away in other words? It can only add a flag."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -107,7 +107,10 @@ def next_question(run: Run, calls: Iterable[Call], rules: InForce) -> Question |
     return None
 
 
-def with_opinions(run: Run, calls: Iterable[Call]) -> list[Call]:
+def with_opinions(run: Run, calls: Sequence[Call]) -> list[Call]:
+    known = registered()
+    if not any(call.tool in known and known[call.tool].outgoing for call in calls):
+        return list(calls)
     flags = dict(run.opinions.values_list("call_id", "flags"))
     return [replace(c, opinion=FINDINGS.validate_python(flags.get(c.id, []))) for c in calls]
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from agent.models import Run, Turn
@@ -9,7 +10,7 @@ from approvals.explain import Report
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
 from approvals.policy.verdict import is_granted
-from approvals.tools import registered
+from approvals.tools import Arguments, registered
 
 THINKING = ("thinking", "redacted_thinking")
 CACHED = {"type": "ephemeral"}
@@ -25,11 +26,16 @@ def tool_definitions(scope: Scope, mode: Mode) -> list[dict[str, Any]]:
         {
             "name": tool.name,
             "description": tool.description,
-            "input_schema": tool.arguments.model_json_schema(),
+            "input_schema": _schema(tool.arguments),
         }
         for tool in tools
         if is_granted(tool.name, tool.risk, scope, mode)
     ]
+
+
+@lru_cache(maxsize=256)
+def _schema(arguments: type[Arguments]) -> dict[str, Any]:
+    return arguments.model_json_schema()
 
 
 def text_block(text: str) -> Block:

@@ -50,16 +50,24 @@ def propose(mandate: Mandate, calls: Sequence[Call], claim: str = "") -> Batch:
     rules = in_force()
     batch = Batch.objects.create(mandate=mandate, claim=claim[:MAX_CLAIM])
     # Every verdict comes before any read, since the model had seen none of this turn's results.
-    for call in calls:
-        _admit(batch, call, rules)
-    carry_on(mandate, batch)
+    _advance(batch, [_admit(batch, call, rules) for call in calls])
     return batch
 
 
-def carry_on(mandate: Mandate, batch: Batch) -> None:
+def carry_on(mandate: Mandate, batch: Batch, just_weighed: Assessment | None = None) -> None:
     """Do what a move has made possible. Call it after each one, under the mandate's lock."""
-    proposals = list(mandate.proposals.filter(batch=batch).order_by("pk"))
-    for position, proposal in enumerate(proposals):
+    stored = mandate.proposals.filter(batch=batch).order_by("pk")
+    if just_weighed is None:
+        _advance(batch, [(proposal, None) for proposal in stored])
+    else:
+        card = just_weighed.tool.proposal
+        _advance(batch, [(card, just_weighed) if each == card else (each, None) for each in stored])
+
+
+def _advance(batch: Batch, calls: Sequence[tuple[Proposal, Assessment | None]]) -> None:
+    """An assessment from this transaction stands until something acts; then it is made again."""
+    proposals, has_acted = [proposal for proposal, _ in calls], False
+    for position, (proposal, weighed) in enumerate(calls):
         if not proposal.is_open or proposal.started_at:
             continue
         awaited = _awaited_by(proposal, proposals[:position])
@@ -69,7 +77,8 @@ def carry_on(mandate: Mandate, batch: Batch) -> None:
             )
             move(proposal, Status.STALE, reason)
         elif proposal.status == Status.APPROVED and not any(other.is_open for other in awaited):
-            _start(proposal, proposals)
+            _start(proposal, proposals, None if has_acted else weighed)
+            has_acted = True
     if batch.settled_at is None and not any(proposal.is_open for proposal in proposals):
         batch.settled_at = timezone.now()
         batch.save(update_fields=["settled_at"])
@@ -95,7 +104,7 @@ def weigh(
     return proposal, assess(proposal, call.arguments, rules, override=override)
 
 
-def _admit(batch: Batch, call: Call, rules: InForce) -> None:
+def _admit(batch: Batch, call: Call, rules: InForce) -> tuple[Proposal, Assessment]:
     proposal, assessment = weigh(batch.mandate, call, rules, batch)
     for name, value in _first_columns(proposal, assessment).items():
         setattr(proposal, name, value)
@@ -108,6 +117,7 @@ def _admit(batch: Batch, call: Call, rules: InForce) -> None:
     if proposal.cause == Cause.REPEAT:
         batch.mandate.closed_tools = [*batch.mandate.closed_tools, proposal.tool]
         batch.mandate.save(update_fields=["closed_tools"])
+    return proposal, assessment
 
 
 def _first_columns(proposal: Proposal, assessment: Assessment) -> dict[str, Any]:
@@ -142,11 +152,11 @@ def _went_otherwise(write: Proposal) -> bool:
     return not write.is_open and (write.status != Status.DONE or write.edits > 0)
 
 
-def _start(proposal: Proposal, siblings: list[Proposal]) -> None:
+def _start(proposal: Proposal, siblings: list[Proposal], weighed: Assessment | None) -> None:
     if switch.holds(proposal):
         update(proposal, due_at=timezone.now())
         return
-    assessment = reassess(proposal)
+    assessment = weighed or reassess(proposal)
     if assessment is None:
         return
     try:

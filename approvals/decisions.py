@@ -168,14 +168,19 @@ def _open_card(proposal: Proposal, by: User, digest: str, action: Action) -> Ite
     """Hold a card that still stands, is as `by` saw it, and is theirs to decide."""
     with locked_proposal(proposal) as card:
         _require_authority(card, by)
+        edits = card.edits
         standing = reassess(card) if card.status == Status.PENDING else None
         decidable = standing and by.has_role(card.approvers) and card.digest == digest
         if standing and decidable:
             if action not in (takes := standing.tool.labels):
                 raise Invalid(f"This card takes one of these answers: {', '.join(takes)}.")
             yield standing
-        carry_on(card.mandate, card.batch)
-        card.refresh_from_db()
+        # After an edit, `standing` is of arguments that are no longer the card's.
+        if standing and card.edits == edits:
+            carry_on(card.mandate, card.batch, standing)
+        else:
+            carry_on(card.mandate, card.batch)
+            card.refresh_from_db()
     # Raised only now, so that an expiry or a new verdict found above is committed.
     if standing is None:
         raise Conflict(what_became_of(card))

@@ -41,14 +41,15 @@ class Report:
 
 def reports(batch: Batch) -> list[Report]:
     """One for each call of a settled batch, in the model's order."""
-    proposals = batch.proposals.order_by("pk").prefetch_related("decisions__by")
+    proposals = list(batch.proposals.order_by("pk"))
+    cards = [proposal for proposal in proposals if proposal.expires_at or proposal.in_doubt]
+    decided = Decision.objects.filter(proposal__in=cards).select_related("by")
     own = own_contacts(batch.mandate.scope, current_policy())
-    return [_report(proposal, own) for proposal in proposals]
+    return [_report(p, [d for d in decided if d.proposal_id == p.pk], own) for p in proposals]
 
 
-def _report(proposal: Proposal, own: Audience) -> Report:
+def _report(proposal: Proposal, decisions: list[Decision], own: Audience) -> Report:
     """A result was masked as it was stored. What people wrote is masked here."""
-    decisions = list(proposal.decisions.all())
     if proposal.status != Status.DONE:
         who = decisions[-1].by if decisions else ""
         way = Ending.REVISED if proposal.ending == Ending.REVISED else proposal.status

@@ -1,9 +1,11 @@
 """Messages to workers and browsers, sent on commit. Losing one costs a delay and nothing else."""
 
+import asyncio
 import logging
+import threading
 from collections.abc import Callable
+from functools import cache
 
-from asgiref.sync import async_to_sync
 from celery import current_app
 from channels.layers import get_channel_layer
 from django.db import transaction
@@ -11,6 +13,8 @@ from django.db import transaction
 logger = logging.getLogger(__name__)
 
 EVERYONE = "everyone"
+PATIENCE = 3
+"""Seconds to wait for a push to leave."""
 
 
 def enqueue(task: str, pk: int) -> None:
@@ -26,9 +30,19 @@ def recheck_sockets(user_id: int) -> None:
 
 
 def _push(message: dict[str, object]) -> None:
-    _on_commit(
-        "open pages", lambda: async_to_sync(get_channel_layer().group_send)(EVERYONE, message)
-    )
+    def send() -> None:
+        sending = get_channel_layer().group_send(EVERYONE, message)
+        asyncio.run_coroutine_threadsafe(asyncio.wait_for(sending, PATIENCE), _loop()).result()
+
+    _on_commit("open pages", send)
+
+
+@cache
+def _loop() -> asyncio.AbstractEventLoop:
+    """One for the process. With a loop for each push, each would connect to Redis afresh."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="pushes", daemon=True).start()
+    return loop
 
 
 def _on_commit(recipient: str, send: Callable[[], object]) -> None:

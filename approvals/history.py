@@ -14,6 +14,10 @@ from approvals.policy.terms import Finding, Risk, Severity
 from approvals.tools import Tool
 
 COUNTS_TOWARDS_CAP = (Status.PENDING, Status.APPROVED, Status.UNKNOWN, Status.DONE)
+READ = (
+    *("batch_id", "tool", "risk", "status", "ending", "expires_at", "edits"),
+    *("proposed_arguments", "status_reason", "verdict_reason"),
+)
 
 
 @dataclass(frozen=True)
@@ -24,9 +28,7 @@ class History:
     @classmethod
     def before(cls, call: Tool[Any]) -> "History":
         proposal = call.proposal
-        calls = (
-            Proposal.objects.filter(mandate=proposal.mandate.pk or 0).defer("result").order_by("pk")
-        )
+        calls = Proposal.objects.filter(mandate=proposal.mandate.pk or 0).only(*READ).order_by("pk")
         return cls(call, list(calls.filter(pk__lt=proposal.pk) if proposal.pk else calls))
 
     @property

@@ -53,8 +53,9 @@ def kept_alive(work: Leased) -> Iterator[None]:
             finally:
                 connection.close()
 
-    # Many threads wait on outside calls at once; none of them needs a connection meanwhile.
-    connection.close()
+    # Many threads wait on outside calls at once; none of them needs the pool's connection.
+    if connection.vendor != "sqlite":
+        connection.close()
     renewer = threading.Thread(target=renew, name="lease", daemon=True)
     renewer.start()
     try:

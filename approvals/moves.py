@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from approvals import audit, hints, tallies
+from approvals import audit, hints, policies, tallies
 from approvals.models import Decision, Mandate, Proposal, Tally, User
 from approvals.models.proposals import MAY_HAVE_HAPPENED, OPEN, Action, Ending, Status
 from approvals.policy.terms import Risk
@@ -39,7 +39,7 @@ MOVES: dict[str, set[Status]] = {
 @contextmanager
 def locked(mandate_id: int) -> Iterator[Mandate]:
     """A transaction that holds a mandate. Take it before any other row lock."""
-    with transaction.atomic():
+    with transaction.atomic(), policies.read_once():
         yield Mandate.objects.select_for_update(no_key=True).get(pk=mandate_id)
         hints.refresh_pages()
 
@@ -48,12 +48,12 @@ def locked(mandate_id: int) -> Iterator[Mandate]:
 def locked_proposal(proposal: Proposal) -> Iterator[Proposal]:
     """A fresh copy of the proposal, which nothing else can move meanwhile."""
     with locked(proposal.mandate_id) as mandate:
-        yield mandate.proposals.get(pk=proposal.pk)
+        yield mandate.proposals.select_related("batch").get(pk=proposal.pk)
 
 
 def lock_rows(rows: QuerySet[Any]) -> None:
     """For a tool. Outside a transaction its call is only being previewed, and holds no one up."""
-    if connection.in_atomic_block:
+    if connection.in_atomic_block and connection.features.has_select_for_update:
         list(
             rows.select_related(None).select_for_update(no_key=True, of=["self"]).values_list("pk")
         )

@@ -1,7 +1,10 @@
 """Which policy is in force."""
 
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from approvals.models import PolicyVersion
@@ -30,8 +33,17 @@ def version(number: int) -> PolicyVersion | None:
 
 
 def in_force() -> InForce:
-    current = current_version()
-    return InForce(current.number, policy_of(current.source))
+    return _reading.get()()
+
+
+@contextmanager
+def read_once() -> Iterator[None]:
+    """Within a transaction, all that is weighed is weighed by one version."""
+    token = _reading.set(cache(_read))
+    try:
+        yield
+    finally:
+        _reading.reset(token)
 
 
 def current_policy() -> Policy:
@@ -39,3 +51,12 @@ def current_policy() -> Policy:
 
 
 policy_of = lru_cache(maxsize=16)(load)
+
+
+def _read() -> InForce:
+    newest = PolicyVersion.objects.order_by("-number").values_list("number", "source").first()
+    number, source = newest or (DEFAULT.number, DEFAULT.source)
+    return InForce(number, policy_of(source))
+
+
+_reading: ContextVar[Callable[[], InForce]] = ContextVar("reading", default=_read)

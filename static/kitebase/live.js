@@ -3,6 +3,7 @@
 
 const HEARTBEAT_MS = 15_000;
 const PAUSE_MS = 200;
+const LONGEST_PAUSE_MS = 5_000;
 const SIGNED_OUT = 4401;
 
 const badge = document.getElementById("connection");
@@ -74,15 +75,16 @@ async function catchUp() {
   }
 }
 
-// One fetch at a time, and one more if anything was pushed meanwhile.
+// One fetch at a time, and one more if anything was pushed meanwhile. On a desk that is never
+// quiet the pauses grow, since every open page is fetching too.
 export async function refresh() {
   wanted = true;
   if (fetching) return;
   fetching = true;
-  while (wanted) {
+  for (let pause = PAUSE_MS; wanted; pause = Math.min(pause * 1.25, LONGEST_PAUSE_MS)) {
     wanted = postponed = false;
     await catchUp().catch(() => {}); // The next heartbeat tries again.
-    await new Promise((resume) => setTimeout(resume, PAUSE_MS));
+    await new Promise((resume) => setTimeout(resume, pause));
   }
   fetching = false;
 }

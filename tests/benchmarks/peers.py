@@ -103,7 +103,10 @@ def openai_agents(store, database):
             if step < len(CALLS):
                 name, values = CALLS[step]
                 item = responses.ResponseFunctionToolCall(
-                    type="function_call", call_id=f"c{step}", name=name, arguments=json.dumps(values)
+                    type="function_call",
+                    call_id=f"c{step}",
+                    name=name,
+                    arguments=json.dumps(values),
                 )
             else:
                 text = responses.ResponseOutputText(type="output_text", text=ANSWER, annotations=[])
