@@ -3,7 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-packaging lint
+.PHONY: bench demo test test-packaging lint
 
 demo: .venv/.run
 	$(BIN)/kitebase demo $(ARGS)
@@ -13,6 +13,9 @@ test: .venv/.dev
 
 test-packaging: .venv/.dev
 	$(BIN)/pytest -n 2 -m packaging tests/processes $(ARGS)
+
+bench: .venv/.dev
+	$(BIN)/python -m tests.benchmarks $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -44,6 +44,12 @@ def cycles(ticket, by):
         loop.advance(run.pk)
         return run
 
-    with mock.patch.object(claude, "ask", Model(ticket.key)):
-        with mock.patch.object(hints, "enqueue", lambda task, pk: None):
-            yield once
+    with (
+        mock.patch.object(claude, "ask", Model(ticket.key)),
+        mock.patch.object(hints, "enqueue", _no_queue),
+    ):
+        yield once
+
+
+def _no_queue(task, pk):
+    pass

@@ -1,0 +1,119 @@
+"""From a card's commit to its push on 200 sockets, beside a bare broadcast; and to the screen."""
+
+import asyncio
+import shutil
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median
+from time import perf_counter, sleep
+
+from tests.benchmarks import desk  # isort: skip
+
+from channels.layers import get_channel_layer
+from django.conf import settings
+from django.db import transaction
+from playwright.sync_api import sync_playwright
+from websockets.asyncio.client import connect
+
+from approvals.models import User
+from kitebase.desk.models import Ticket
+from tests.support.desk import Process, steady_port
+from tests.support.gate import Proposer
+
+REVIEWERS, ROUNDS = 200, 60
+
+
+def main():
+    sam = desk.load_sample()
+    ticket = Ticket.objects.get(pk=140)
+    names = [User.objects.create_user(f"reviewer{n}").username for n in range(REVIEWERS)]
+    cookies = [session_of(name) for name in names]
+    agents = [Proposer(ticket, sam) for _ in range(ROUNDS + 21)]
+    port = steady_port()
+    uvicorn = [sys.executable, "-m", "uvicorn", "--lifespan", "off", "--port", str(port)]
+    floor = Process([*uvicorn, "tests.benchmarks.floor:application"])
+    try:
+        floor.wait_until(lambda: "running" in floor.log)
+        with desk.processes() as site:
+            site.start("serve")
+            ours, bare = asyncio.run(race(site, port, cookies, agents[:ROUNDS]))
+            on_screen = to_the_screen(site, session_of("sam"), agents[ROUNDS:])
+    finally:
+        floor.close()
+    desk.report(
+        push_vs_floor=desk.p95(ours) / desk.p95(bare),
+        push_p95_ms=[desk.p95(bare), desk.p95(ours)],
+        on_screen_median_and_p95_ms=[median(on_screen), desk.p95(on_screen)],
+    )
+
+
+def session_of(username):
+    return desk.browser_of(username).cookies[settings.SESSION_COOKIE_NAME].value
+
+
+def propose(agent):
+    """Gives the card, and the moment of its commit, which comes before any push."""
+    committed = []
+    with transaction.atomic():
+        transaction.on_commit(lambda: committed.append(perf_counter()))
+        card = agent.assign()
+    return card, committed[0]
+
+
+async def race(site, floor_port, cookies, agents):
+    def signed_in(cookie):
+        headers = {"Cookie": f"{settings.SESSION_COOKIE_NAME}={cookie}"}
+        address = f"ws://127.0.0.1:{site.port}/live/"
+        return connect(address, origin=site.url, additional_headers=headers, proxy=None)
+
+    async def arrivals(sockets):
+        async def arrival(socket):
+            assert await socket.recv() == "refresh"
+            return perf_counter()
+
+        return await asyncio.wait_for(asyncio.gather(*map(arrival, sockets)), 30)
+
+    reviewers = [await signed_in(cookie) for cookie in cookies]
+    bare = [await connect(f"ws://127.0.0.1:{floor_port}/", proxy=None) for _ in cookies]
+    ours, floors = [], []
+    for agent in agents:
+        (_, began), times = await asyncio.gather(
+            asyncio.to_thread(propose, agent), arrivals(reviewers)
+        )
+        ours += [(at - began) * 1_000 for at in times]
+        await asyncio.sleep(0.05)
+        began, sending = (
+            perf_counter(),
+            get_channel_layer().group_send("floor", {"type": "refresh"}),
+        )
+        _, times = await asyncio.gather(sending, arrivals(bare))
+        floors += [(at - began) * 1_000 for at in times]
+        await asyncio.sleep(0.05)
+    await asyncio.gather(*(socket.close() for socket in [*reviewers, *bare]))
+    return ours[len(cookies) :], floors[len(cookies) :]
+
+
+def to_the_screen(site, cookie, agents):
+    times = []
+    with sync_playwright() as playwright, ThreadPoolExecutor(1) as django:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        context = browser.new_context()
+        context.add_cookies(
+            [{"name": settings.SESSION_COOKIE_NAME, "value": cookie, "url": site.url}]
+        )
+        page = context.new_page()
+        page.goto(f"{site.url}/review/?page=2")
+        for agent in agents:
+            sleep(0.7)
+            card, began = django.submit(propose, agent).result()
+            page.evaluate(SHOWN, f"card-{card.pk}")
+            times.append((perf_counter() - began) * 1_000)
+    return times[1:]
+
+
+SHOWN = """id => new Promise((done) => {
+    const look = () => (document.getElementById(id) ? done() : requestAnimationFrame(look));
+    look();
+})"""
+
+main()
