@@ -24,12 +24,17 @@ READ = (
 class History:
     call: Tool[Any]
     earlier: list[Proposal]
+    later: list[Proposal]
+    """While a call is open, these are the rest of its turn."""
 
     @classmethod
     def before(cls, call: Tool[Any]) -> "History":
         proposal = call.proposal
         calls = Proposal.objects.filter(mandate=proposal.mandate.pk or 0).only(*READ).order_by("pk")
-        return cls(call, list(calls.filter(pk__lt=proposal.pk) if proposal.pk else calls))
+        if proposal.pk is None:
+            return cls(call, list(calls), [])
+        earlier = [other for other in calls if other.pk < proposal.pk]
+        return cls(call, earlier, [other for other in calls if other.pk > proposal.pk])
 
     @property
     def calls_of_the_tool(self) -> int:
@@ -51,7 +56,8 @@ class History:
     def is_stopped(self) -> bool:
         return any(
             other.status == Status.EXPIRED or (other.was_denied and other.tool == Checkpoint.name)
-            for other in self._consultations
+            for other in (*self._consultations, *self.later)
+            if other.risk == Risk.CONSULT
         )
 
     @property
@@ -60,8 +66,8 @@ class History:
         newest = {other.tool: other for other in self._consultations}
         agreed = {tool for tool, other in newest.items() if self._is_agreed(other)}
         wanted = [
-            tool
-            for tool, other in newest.items()
+            other.tool
+            for other in self._consultations
             if other.batch_id == self.call.proposal.batch_id or other.ending == Ending.REVISED
         ]
         return sorted({*self.call.mandate.preconditions, *wanted} - agreed)
@@ -103,7 +109,16 @@ class History:
         ]
 
     def _is_agreed(self, other: Proposal) -> bool:
-        return other.status == Status.DONE and other.batch_id != self.call.proposal.batch_id
+        """A twin from the same turn was written before the feedback, and so can't meet it."""
+        return (
+            other.status == Status.DONE
+            and other.batch_id != self.call.proposal.batch_id
+            and not any(
+                (twin.tool, twin.batch_id, twin.ending)
+                == (other.tool, other.batch_id, Ending.REVISED)
+                for twin in self.earlier
+            )
+        )
 
     def _as_proposed(self, other: Proposal) -> Tool[Any] | None:
         try:

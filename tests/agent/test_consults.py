@@ -11,7 +11,9 @@ from approvals.metrics.selection import Selection
 from approvals.models import FollowUp
 from approvals.policies import current_policy
 from approvals.policy.terms import Mode
+from approvals.tools import NoEffect
 from approvals.trail.verification import verify
+from kitebase.desk.mail import outbound
 from kitebase.models import Token
 from tests.agent.steps import ASSIGN, READ, REPLY, approve, cards
 from tests.support.claude import calls, says
@@ -118,6 +120,37 @@ def test_stopping_at_a_checkpoint_stops_every_action(proposer, sam):
     waiting, checkpoint = proposer.turn(assignment(), CHECKPOINT)
     deny(checkpoint, sam, "Leave it.")
     assert (fresh(waiting).status, proposer.assign("lena").cause) == ("cancelled", "stopped")
+
+
+def test_a_redirection_is_not_undone_by_a_second_checkpoint_of_the_same_turn(proposer, sam):
+    first, _ = proposer.turn(CHECKPOINT, CHECKPOINT)
+    decisions.revise(first, by=sam, digest=first.digest, reason="Give it to Lena.")
+    approve(sam)
+    assert proposer.assign().cause == "too_soon"
+
+
+def test_stopping_at_a_checkpoint_stops_a_reply_that_has_not_left(proposer, sam, smtp, later):
+    reply, checkpoint = proposer.turn(REPLY, CHECKPOINT)
+    decisions.approve(reply, by=sam, digest=reply.digest)
+    deny(checkpoint, sam, "Leave it.")
+    later()
+    assert (fresh(reply).status, smtp.texts) == ("cancelled", [])
+
+
+def test_a_reply_that_is_refused_as_the_run_is_stopped_is_not_tried_again(
+    proposer, sam, smtp, later, monkeypatch
+):
+    def refuse(*_):
+        monkeypatch.undo()
+        deny(checkpoint, sam, "Leave it.")
+        raise NoEffect("The server is busy.", retry=True)
+
+    reply, checkpoint = proposer.turn(REPLY, CHECKPOINT)
+    monkeypatch.setattr(outbound, "send", refuse)
+    decisions.approve(reply, by=sam, digest=reply.digest)
+    later()
+    later()
+    assert (fresh(reply).cause, smtp.texts) == ("stopped", [])
 
 
 def test_a_draft_that_is_sent_back_closes_no_tool_and_the_budget_bounds_the_rounds(
