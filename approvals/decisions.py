@@ -82,7 +82,7 @@ def deny(
         decision = _decide(card, Action.DENY, by, reason, read_ms)
         move(card, Status.DENIED, decision.reason, by=by, answer=decision)
         if card.tool == Checkpoint.name:
-            for other in card.mandate.proposals.filter(status__in=OPEN, started_at=None):
+            for other in card.mandate.proposals.filter(status__in=OPEN, lease=None):
                 move(other, Status.CANCELLED, f"{by} stopped the run.", by=by)
     return card
 
@@ -250,15 +250,17 @@ def _decide(
     read_ms: int | None,
     batched: bool = False,
 ) -> Decision:
+    reason = accept(reason, name="reason", limit=MAX_REASON, required=False)
     decision = Decision.objects.create(
         proposal=card,
         by=by,
         role=by.role,
         action=action,
-        reason=accept(reason, name="reason", limit=MAX_REASON, required=False),
-        shown=card.shown,
+        # No later erasure would find what is said under a mandate that is erased.
+        reason="" if card.mandate.erased_at else reason,
+        shown=card.shown or {},
         digest=card.digest,
-        arguments=card.arguments,
+        arguments=card.arguments or {},
         edits=card.edits,
         read_ms=read_ms,
         batched=batched,

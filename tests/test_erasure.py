@@ -14,14 +14,14 @@ from django.db import connection
 
 from agent import runs
 from agent.models import Run
-from approvals import amendments
+from approvals import amendments, decisions, switch
 from approvals.autonomy import incidents
 from approvals.autonomy.replay import replay
 from approvals.errors import Conflict, NoAuthority
 from approvals.leases import lease_end
 from approvals.metrics.figures import measure
 from approvals.metrics.selection import Selection
-from approvals.models import Mandate, Proposal, User
+from approvals.models import Mandate, Proposal, Stop, User
 from approvals.trail.verification import verify
 from kitebase.desk import search, tickets, work
 from kitebase.desk.imports import uploads
@@ -128,6 +128,56 @@ def test_the_marker_is_left_in_no_table_and_no_file(proposer, theirs, home, clie
     pages += [row.get_absolute_url() for model in (Proposal, Run) for row in model.objects.all()]
     for path in [*pages, f"/admin/approvals/auditevent/story/ticket/{theirs.key}/"]:
         assert client.get(path).status_code == 200, path
+
+
+def test_what_a_run_wrote_goes_though_retention_has_blanked_the_run(theirs, home, admin):
+    for pk in Mandate.objects.filter(subject="KITE-142").values_list("pk", flat=True):
+        runs.erase(pk, by=None, why="after 30 days")
+    erase(ADDRESS, by=admin)
+    assert traces(home) == []
+
+
+def test_replies_to_an_address_that_they_have_since_left_go_too(theirs, home, admin):
+    Customer.objects.filter(email=ADDRESS).update(email="new@northwind.example")
+    erase("new@northwind.example", by=admin)
+    assert list((home / "mail").iterdir()) == []
+
+
+def test_what_is_said_of_an_erased_action_afterwards_is_not_kept(
+    proposer, ticket, sam, admin, home
+):
+    card = approve(proposer.reply(), sam)
+    Proposal.objects.filter(pk=card.pk).update(lease=uuid4())
+    erase(ticket.customer.email, by=admin)
+    decisions.settle(card, by=sam, happened=True, reason=f"Ms {MARK} got it.")
+    incidents.report(card, by=sam, description=f"Ms {MARK} was upset.")
+    assert (traces(home), fresh(card).status, verify().faults) == ([], "done", 0)
+
+
+def test_the_reason_for_a_stop_goes_if_it_names_them(theirs, home, sam, admin):
+    switch.stop(by=sam, reason=f"It mailed {ADDRESS.upper()} twice.")
+    switch.stop("add_note", by=sam, reason=f"See {theirs.key}: the {MARK}.")
+    switch.stop("issue_refund", by=sam, reason=f"See {theirs.key}0.")
+    erase(ADDRESS, by=admin)
+    assert (traces(home), Stop.objects.latest("pk").reason) == ([], f"See {theirs.key}0.")
+
+
+@pytest.mark.parametrize(
+    ("named", "goes"),
+    [
+        ("<Ana@x.example>", True),
+        ("rfc822;ana@x.example.", True),
+        ("'ana@x.example'", True),
+        ("dana@x.example", False),
+        ("jo.ana@x.example", False),
+        ("ana@x.example.org", False),
+        ("ana@x.example-shop.example", False),
+    ],
+)
+def test_a_mail_that_names_only_a_longer_address_stays(queue, named, goes):
+    inbound.receive(f"From: \nSubject: x\n\nFor {named}".encode(), Mail.Road.WEBHOOK)
+    erase("ana@x.example", by=None)
+    assert Mail.objects.exists() != goes
 
 
 def test_words_put_back_after_an_erasure_do_not_verify(theirs, admin):

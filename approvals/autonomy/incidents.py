@@ -10,6 +10,7 @@ from approvals.models import Incident, Proposal, Tally, User
 from approvals.moves import locked_proposal
 from approvals.policy.terms import Ruling
 from approvals.text import accept
+from approvals.trail.erasure import ERASED
 
 MAX_DESCRIPTION = 2_000
 
@@ -19,6 +20,9 @@ def report(proposal: Proposal, *, by: User, description: str) -> Incident:
     with locked_proposal(proposal) as action:
         if action.started_at is None:
             raise Conflict("This call has not run, so there is no incident to report.")
+        if action.mandate.erased_at:
+            # No later erasure would find these words.
+            description = ERASED
         rule = action.rule if action.verdict == Ruling.RUN else ""
         incident = action.incidents.create(by=by, description=description, rule=rule)
         Tally.objects.filter(proposal=action).update(incident=True)

@@ -35,7 +35,8 @@ def erase_words(mandate: Mandate, *, by: User | None, why: str) -> None:
     )
     Incident.objects.filter(proposal__in=proposals).update(description=ERASED)
     mandate.request, mandate.salt, mandate.erased_at = ERASED, "", timezone.now()
-    mandate.contacts, mandate.sources, mandate.seen = [], [], {}
+    # Its sources stay. They are only ids, by which a customer's erasure finds what the run wrote.
+    mandate.contacts, mandate.seen = [], {}
     mandate.save()
     audit.record(ACTION, mandate, by=by, detail=why)
 

@@ -1,6 +1,7 @@
 """Finds all that is stored of one address."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from email.parser import BytesHeaderParser
@@ -16,10 +17,11 @@ from django.utils.encoding import punycode
 
 from agent.models import Run
 from approvals.errors import Invalid
-from approvals.models import Mandate
+from approvals.models import Mandate, Stop
 from approvals.tools import Source
 from kitebase.desk import search
 from kitebase.desk.models import (
+    KEY,
     Attachment,
     Customer,
     Mail,
@@ -67,11 +69,26 @@ class Holdings:
         theirs |= Q(customer=names_of(self.customer)[0])
         return Mandate.objects.filter(theirs | Q(read | named, customer__startswith="company:"))
 
+    def is_named_in(self, text: str) -> bool:
+        """Whole: ana@ is not named by dana@, nor example.com by example.com.au."""
+        whole = rf"(?<![\w.+-]){re.escape(self.email)}(?![\w-]|\.\w)"
+        return self.email in (text := text.lower()) and re.search(whole, text) is not None
+
+    def stops(self) -> list[int]:
+        """Those whose reason names the address or one of its tickets."""
+        return [
+            pk
+            for pk, reason in Stop.objects.exclude(reason="").values_list("pk", "reason")
+            if self.is_named_in(reason) or {*map(int, KEY.findall(reason))} & {*self.ticket_ids}
+        ]
+
     def mails(self) -> QuerySet[Mail]:
         """Theirs, and those that are no one's and name them: a bounce, or one that is set aside."""
         reports = Q(nature__in=[Mail.Nature.BOUNCE, Mail.Nature.DELAY])
         loose = Mail.objects.filter(reports | Q(message=None)).defer(None).iterator(chunk_size=1)
-        naming = [mail.pk for mail in loose if self.email.encode() in bytes(mail.raw).lower()]
+        naming = [
+            mail.pk for mail in loose if self.is_named_in(bytes(mail.raw).decode(errors="replace"))
+        ]
         theirs = Q(sender__iexact=self.email) | Q(message__ticket__in=self.ticket_ids)
         return Mail.objects.filter(theirs | Q(pk__in=naming))
 
@@ -81,7 +98,10 @@ class Holdings:
         return written.exclude(ticket__in=self.ticket_ids)
 
     def saved_mail(self) -> Iterator[Path]:
-        ids = set(self.written_elsewhere().exclude(mail_id="").values_list("mail_id", flat=True))
+        # By id too, since an admin may have changed the address that they were sent to.
+        written = Q(ticket__in=self.ticket_ids) | Q(pk__in=self.written_elsewhere())
+        replies = Message.objects.filter(written, proposal__isnull=False).exclude(mail_id="")
+        ids = set(replies.values_list("mail_id", flat=True))
         for path in sorted((settings.HOME / "mail").glob("*.eml")):
             with path.open("rb") as file:
                 headers = BytesHeaderParser().parse(file)
@@ -108,6 +128,7 @@ class Holdings:
             "Open runs to cancel": Run.objects.filter(
                 pk__in=self.mandates(), status__in=under_way
             ).count(),
+            "Reasons for stopping the agent": len(self.stops()),
             "Messages of those runs on colleagues' tickets": self.written_elsewhere().count(),
         }
 

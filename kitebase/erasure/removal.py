@@ -11,7 +11,7 @@ from agent import runs
 from agent.models import Run
 from approvals import audit, hints
 from approvals.errors import Conflict, NoAuthority
-from approvals.models import Mandate, User
+from approvals.models import Mandate, Stop, User
 from approvals.moves import lock_rows
 from approvals.trail.erasure import ERASED
 from kitebase.desk import search
@@ -65,6 +65,7 @@ def _erase(held: Holdings, by: User | None) -> None:
         Ticket.objects.filter(Q(messages__in=written) | Q(messages__in=strays)).distinct()
     )
     written.update(body=ERASED)
+    Stop.objects.filter(pk__in=held.stops()).update(reason=ERASED)
     strays.delete()
     mails.delete()
     for ticket in touched:
