@@ -5,11 +5,11 @@ import os
 import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 import pydantic
 from django.core.exceptions import ImproperlyConfigured
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from approvals.policy.conditions import suggest
 
@@ -20,6 +20,15 @@ SHORTEST_SECRET = 8
 HTTP_TYPES = ("http", "streamable-http", "streamable_http", "streamableHttp")
 KEYS = {"command": {"command", "args", "env", "cwd"}, "url": {"url", "headers"}}
 SHARED_KEYS = {"type", "timeout", "disabled", "description"}
+
+
+def _header(value: str) -> str:
+    if not (value.isascii() and value.isprintable()):
+        raise ValueError("It holds a character that no header can, such as a no-break space")
+    return value.strip()
+
+
+Header = Annotated[str, AfterValidator(_header)]
 
 
 class Unset(Exception):
@@ -36,14 +45,14 @@ class ServerConfig(pydantic.BaseModel):
     env: dict[str, str] = Field({}, repr=False)
     cwd: str = ""
     url: str = Field("", repr=False)
-    headers: dict[str, str] = Field({}, repr=False)
+    headers: dict[str, Header] = Field({}, repr=False)
     timeout: float = Field(30, gt=0, le=300)
     disabled: bool = False
     folder: Path
     """The file's own, from which relative paths are read."""
 
     def expanded(self) -> Self:
-        return self.model_validate(_expanded(self.model_dump()))
+        return self.model_copy(update=_expanded(self.model_dump()))
 
     def secrets(self) -> Iterator[str]:
         """Its credentials, as far as their names give them away."""
@@ -51,7 +60,10 @@ class ServerConfig(pydantic.BaseModel):
         variables = {name for text in written for name, _ in VARIABLE.findall(text)}
         filled = self.expanded()
         named = [*filled.env.items(), *filled.headers.items()]
-        for name, value in [*named, *((name, os.environ.get(name, "")) for name in variables)]:
+        for name, value in [
+            *named,
+            *((name, os.environ.get(name, "").strip()) for name in variables),
+        ]:
             if SECRET_NAME.search(name) and len(value) >= SHORTEST_SECRET:
                 yield value.removeprefix("Bearer ")
 
@@ -103,8 +115,9 @@ def _server(name: str, entry: object, folder: Path) -> ServerConfig:
     except pydantic.ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
+        fault = first["msg"].removeprefix("Value error, ")
         unit = " seconds" if place == "timeout" and "than" in first["type"] else ""
-        raise ValueError(f"Server {name!r}, {place}: {first['msg']}{unit}.") from None
+        raise ValueError(f"Server {name!r}, {place}: {fault}{unit}.") from None
 
 
 def _fault_in(entry: Mapping[str, Any]) -> str:
@@ -135,7 +148,7 @@ def _expanded(value: Any) -> Any:
 
 
 def _value_of(variable: re.Match[str]) -> str:
-    value: str | None = os.environ.get(variable[1]) or variable[2]
+    value: str | None = os.environ.get(variable[1], "").strip() or variable[2]
     if value is None:
         raise Unset(f"The variable {variable[1]} is not set.")
     return value

@@ -2,10 +2,9 @@
 
 import re
 import tomllib
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
-from enum import StrEnum
 from typing import Any
 
 import pydantic
@@ -36,7 +35,8 @@ TABLES: dict[object, type[Table]] = {
     "prices": Price,
     "rule": Rule,
 }
-WORDS: dict[object, type[StrEnum]] = {"verdict": Ruling, "approvers": Role, "risk": Risk}
+SERVED_RISKS = (Risk.READ, Risk.WRITE, Risk.IRREVERSIBLE, Risk.CRITICAL)
+WORDS: dict[object, Iterable[str]] = {"verdict": Ruling, "approvers": Role, "risk": SERVED_RISKS}
 HEADER = re.compile(r"\s*(\[\[?)([^\[\]=]+)\]")
 KEY = re.compile(r"""\s*((?:[\w.-]|"[^"]*")+)\s*=""")
 KEY_PART = re.compile(r'"([^"]*)"|([\w-]+)')
@@ -173,8 +173,8 @@ def _faults_in_tool(
             yield (key,), "This key is for MCP tools. Any other declares its own."
     elif not served.may_have(tool):
         yield (), f"There is no such tool. {suggest(tool, {*declared, *served.arguments})}"
-    elif settings.risk is None:
-        yield (), f"An MCP tool needs a risk: one of {', '.join(Risk)}."
+    elif settings.risk not in SERVED_RISKS:
+        yield ("risk",), f"An MCP tool needs a risk: one of {', '.join(SERVED_RISKS)}."
     elif (known := served.arguments.get(tool)) is not None:
         for name in sorted(settings.arguments.keys() - known.keys()):
             advice = suggest(name, known) if known else "The tool takes none."

@@ -105,6 +105,7 @@ def test_a_fault_in_the_policy_is_named(tracker, policy):
         '[tools.tracker__file_isue]\nrisk = "read"': "Did you mean 'tracker__file_issue'",
         "[tools.tracker__delete_account]": "needs a risk",
         '[tools.tracker__delete_account]\nrisk = "reed"': "Did you mean 'read'",
+        '[tools.tracker__delete_account]\nrisk = "consult"': "needs a risk",
         '[tools.issue_refund]\nrisk = "read"': "declares its own",
         "arguments.titel.outgoing = true": "Line 9, .*Did you mean 'title'",
         "arguments.link.host = ['a.example']": "Did you mean 'hosts'",

@@ -39,6 +39,7 @@ def test_variables_are_filled_in_only_on_connecting(read, encoding, monkeypatch)
         ('{"a": {"command": "x", "timeout": 30000}}', "300 seconds"),
         ('{"a": {"command": "${env:X}"}}', "Write a variable as"),
         ('{"a": {"url": "https://a.example", "type": "sse"}}', 'must be "http"'),
+        ('{"a": {"url": "https://a.example", "headers": {"A": "b\xa0c"}}}', "no-break space"),
         ('{"a": {"url": "a.example"}}', "must start with"),
     ],
 )
