@@ -3,7 +3,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: bench demo test test-packaging lint
+.PHONY: bench demo drill test test-packaging lint
 
 demo: .venv/.run
 	$(BIN)/kitebase demo $(ARGS)
@@ -16,6 +16,9 @@ test-packaging: .venv/.dev
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
+
+drill: .venv/.dev
+	$(BIN)/python -m tests.drill $(ARGS)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

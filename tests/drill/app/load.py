@@ -1,0 +1,29 @@
+"""Fills the drill's empty database."""
+
+import json
+
+from django.core.management import call_command
+from django.db import transaction
+
+from approvals import amendments
+from approvals.models import User
+from kitebase.desk import tickets
+from kitebase.desk.models import Order
+from kitebase.models import Token
+from tests.drill.plan import CUSTOMERS_WORDS, POLICY, TEAM, Case
+
+
+def load(cases):
+    """Prints each person's token."""
+    call_command("migrate", verbosity=0)
+    with transaction.atomic():
+        team = [User.objects.create_user(name, role=role) for name, role in TEAM.items()]
+        amendments.apply(POLICY, by=None, reason="For the drill.")
+        for case in map(Case, range(1, cases + 1)):
+            words = f"My {CUSTOMERS_WORDS} came broken."
+            ticket = tickets.open_ticket(subject=words, body=words, customer_email=case.address)
+            assert ticket.key == case.ticket
+            Order.objects.create(
+                key=case.order, customer=ticket.customer, total=2000, currency="USD"
+            )
+    print(json.dumps({user.username: Token.issue(user) for user in team}))

@@ -1,0 +1,154 @@
+"""Puts a plan's runs through a desk while its faults strike, and gathers what came of them."""
+
+import json
+import sys
+import time
+from collections import Counter, defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+from tests.drill.judge import Evidence, judge
+from tests.drill.outside import Outside
+from tests.drill.plan import CUSTOMERS_WORDS, Fault, Mishap
+from tests.drill.site import Site
+from tests.drill.team import Team
+from tests.drill.watch import Wait, Watch
+
+AT_ONCE = 40
+"""Runs under way, not counting those whose cards are ignored."""
+PICK_UP = 30
+SLOW = 3
+"""From this slowdown on, a late pick-up says nothing about the desk."""
+GIVE_UP = 240
+"""Seconds in which no run has ended."""
+
+
+class Stuck(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Result:
+    checks: dict
+    counts: Counter
+    lost: list[Wait]
+    slowdown: float
+
+    @property
+    def too_slow_to_tell(self):
+        return [wait for wait in self.lost if wait.workable > PICK_UP and _is_excused(wait)]
+
+
+def drill(plan, folder, *, workers, without):
+    with (
+        Outside(plan, workers, kill=lambda n: site.workers[n].signal()) as outside,
+        Site(folder, outside.env | {"DRILL_WITHOUT": without}) as site,
+    ):
+        tokens = site.load(plan)
+        site.start(outside.envs)
+        with Watch(site) as watch, Team(plan, site.webs, tokens) as team:
+            struck = _play(plan, site, watch, team)
+        return _gather(plan, site, outside, watch, team, struck)
+
+
+def _play(plan, site, watch, team):
+    """The faults that struck."""
+    struck, awaited = [], set()
+
+    def wait_for_fewer_than(runs):
+        ended_at = time.monotonic()
+        while len(awaited) >= runs:
+            look = watch.looks
+            # The second look from now began after the last of these runs had been started.
+            while watch.looks < look + 2 and time.monotonic() - ended_at < GIVE_UP:
+                time.sleep(0.1)
+            team.raise_errors()
+            if awaited - watch.open_runs:
+                ended_at = time.monotonic()
+            awaited.intersection_update(watch.open_runs)
+            if watch.worst.workable > 3 * PICK_UP or time.monotonic() - ended_at > GIVE_UP:
+                raise Stuck
+
+    began = time.monotonic()
+    try:
+        for case in plan.cases:
+            wait_for_fewer_than(AT_ONCE)
+            team.start_run(case, watch.has_run)
+            # The run that only raises gives its reason at once, and need not be waited out.
+            if not case.ignored and case.breaks != "raise_error":
+                awaited.add(case.ticket)
+            if fault := plan.fault_after.get(case):
+                _say(f"{time.monotonic() - began:4.0f} s  run {case.number}: {fault}")
+                site.strike(fault, plan.dice("fault", case.number))
+                struck.append(fault)
+        wait_for_fewer_than(1)
+    except Stuck:
+        _say(f"Gave up waiting for {len(awaited)} runs.")
+    return struck
+
+
+def _gather(plan, site, outside, watch, team, struck):
+    started = watch.runs()
+    with ThreadPoolExecutor(4) as pool:
+        verified = pool.submit(site.desk.run, "verify_audit", check=False)
+        exported = pool.submit(site.desk.run, "export_audit")
+        runs = list(pool.map(team.get, [f"runs/{run}" for _, run in started]))
+    logged = {
+        (event["proposal_id"], event["actor_name"], event["action"].removeprefix("decision."))
+        for event in map(json.loads, exported.result().stdout.splitlines())
+        if event["action"].startswith("decision.")
+    }
+    mails, payments, clicks = outside.mails(), outside.payments(), defaultdict(list)
+    for click in team.clicks:
+        clicks[plan.case(click.card["ticket"])].append(click)
+    evidence = [
+        Evidence(case, run, mails[case], payments[case], clicks[case], logged)
+        for run in runs
+        for case in [plan.case(run["ticket"])]
+    ]
+    faults = Counter([*struck, *outside.befallen.values()])
+    audit = verified.result()
+    checks = judge(evidence) | {
+        "every ticket got one run": _miscounted(plan, started),
+        f"every lost task was picked up within {PICK_UP} seconds": [
+            f"{wait.task} lay for {wait.workable:.0f} seconds"
+            for wait in watch.lost
+            if wait.workable > PICK_UP and not _is_excused(wait)
+        ],
+        "the model was sent no transcript that the API rejects": outside.model.rejections,
+        "the audit log verifies": [audit.stdout + audit.stderr] if audit.returncode else [],
+        "no log holds a customer's words": [
+            line for line in site.log.splitlines() if CUSTOMERS_WORDS in line
+        ],
+        "every kind of fault struck": [kind for kind in (*Fault, *Mishap) if not faults[kind]],
+    }
+    counts = faults + _outcomes(evidence)
+    counts["worker processes started"] = sum(len(worker.lives) for worker in site.workers)
+    return Result(checks, counts, watch.lost, sum(watch.slowdowns) / len(watch.slowdowns))
+
+
+def _is_excused(wait):
+    return wait.slowdown >= SLOW and wait.workable <= 2 * PICK_UP
+
+
+def _miscounted(plan, started):
+    runs = Counter(ticket for ticket, _ in started)
+    return [
+        f"{case.ticket} has {runs[case.ticket]}" for case in plan.cases if runs[case.ticket] != 1
+    ]
+
+
+def _outcomes(evidence):
+    counts = Counter()
+    for seen in evidence:
+        counts[f"runs {seen.run['status']}"] += 1
+        counts["mails received"] += len(seen.mails)
+        counts["refunds paid"] += len(seen.payments)
+        counts["mails left unknown"] += sum(p["status"] == "unknown" for p in seen.run["proposals"])
+        counts.update(f"decisions answered {click.status}" for click in seen.clicks)
+        counts["decisions sent again"] += sum(click.in_doubt for click in seen.clicks)
+    return counts
+
+
+def _say(words):
+    print(words, file=sys.stderr, flush=True)

@@ -1,0 +1,175 @@
+"""The model, the mail server and the billing system: they misbehave, and keep their own record."""
+
+import json
+import re
+import threading
+import time
+from collections import defaultdict
+from contextlib import ExitStack
+
+from tests.drill.plan import Mishap
+from tests.support.billing import LOSE_THE_ANSWER, BillingServer
+from tests.support.claude import FakeClaude, calls, fails, says
+from tests.support.smtp import HANG_UP, MailServer
+
+STALL, LONG_STALL = 4, 35
+"""Seconds. The long one outlasts a lease."""
+
+
+class Outside:
+    """Each worker has its own door to mail and billing, so that the one at it can be killed."""
+
+    def __init__(self, plan, workers, kill):
+        self.plan = plan
+        self.model = Model(self)
+        self.doors = [
+            (Mail(self, lambda n=n: kill(n)), Billing(self, lambda n=n: kill(n)))
+            for n in range(workers)
+        ]
+        self.befallen = {}
+        self._lock = threading.Lock()
+
+    def __enter__(self):
+        self._stack = ExitStack()
+        for server in (self.model, *(server for pair in self.doors for server in pair)):
+            self._stack.enter_context(server)
+        return self
+
+    def __exit__(self, *exception):
+        self._stack.close()
+
+    @property
+    def env(self):
+        """For every process."""
+        model = {"ANTHROPIC_API_KEY": self.model.key, "ANTHROPIC_BASE_URL": self.model.url}
+        return model | self.envs[0]
+
+    @property
+    def envs(self):
+        """For each worker."""
+        return [
+            {"EMAIL_URL": mail.url, "BILLING_URL": billing.url, "BILLING_SECRET": billing.secret}
+            for mail, billing in self.doors
+        ]
+
+    def mishap(self, case, *kinds):
+        """The case's mishap, if it is of these kinds and is still to come."""
+        with self._lock:
+            if case.mishap not in kinds or case in self.befallen:
+                return None
+            return self.befallen.setdefault(case, case.mishap)
+
+    def mails(self):
+        """The texts that each case's customer got."""
+        got = defaultdict(list)
+        for mail, _ in self.doors:
+            for [address], text in zip(mail.recipients, mail.texts, strict=True):
+                got[self.plan.case(address)].append(text)
+        return got
+
+    def payments(self):
+        """The amounts that each case's order was refunded, once for each key."""
+        by_key = {key: paid for _, billing in self.doors for key, paid in billing.paid.items()}
+        got = defaultdict(list)
+        for refund in by_key.values():
+            got[self.plan.case(refund["order_id"])].append(refund["amount"])
+        return got
+
+
+class Model(FakeClaude):
+    def __init__(self, outside):
+        super().__init__(otherwise=self._play)
+        self._outside = outside
+
+    def __enter__(self):
+        super().__enter__()
+        # A worker that is killed in mid-call leaves a broken pipe, which is no news here.
+        self._server.handle_error = lambda *_: None
+        return self
+
+    def __exit__(self, *exception):
+        """The judge reads the rejections."""
+        super().__exit__(SystemExit)
+
+    def answer(self, path, authorization, raw):
+        json.loads(raw)  # Hangs up on half a request, which says nothing of the transcript.
+        return super().answer(path, authorization, raw)
+
+    def _play(self, request):
+        plan, messages = self._outside.plan, request["messages"]
+        case = plan.case(re.search(r"KITE-\d+", json.dumps(messages[0]))[0])
+        turns, turn = _turns(case), len(messages) // 2
+        # Not at the last turn, which a run whose cards are ignored never reaches.
+        if turn == plan.dice("mishap", case.number).randrange(2):
+            match self._outside.mishap(case, Mishap.RATE_LIMIT, Mishap.OVERLOAD, Mishap.STALL):
+                case Mishap.RATE_LIMIT:
+                    return fails(429, headers={"retry-after": 2})
+                case Mishap.OVERLOAD:
+                    return fails(529)
+                case Mishap.STALL:
+                    time.sleep(LONG_STALL if plan.is_long else STALL)
+        time.sleep(plan.dice("thinking", case.number, turn).uniform(0.1, 0.6))
+        return turns[turn]
+
+
+def _turns(case):
+    if case.breaks:
+        return [calls((case.breaks, {})), says("It didn't break.")]
+    ticket = {"ticket_id": case.ticket}
+    reads, writes = [("get_ticket", ticket)], []
+    if case.assigns:
+        writes.append(("assign_ticket", ticket | {"assignee": "sam"}))
+    if case.refund:
+        reads.append(("get_orders", {}))
+        refund = {"order_id": case.order, "amount": case.refund, "reason": "Broken"}
+        writes.append(("issue_refund", refund))
+    reply = ("reply_to_customer", ticket | {"message": case.draft})
+    return [calls(*reads), calls(*writes, reply), says("That is all.")]
+
+
+class Mail(MailServer):
+    MISHAPS = (Mishap.MAIL_DEFERRED, Mishap.MAIL_DROPPED, Mishap.MAIL_UNANSWERED, Mishap.MAIL_KILLS)
+
+    def __init__(self, outside, kill_sender):
+        super().__init__()
+        self._outside, self._kill_sender = outside, kill_sender
+
+    async def handle_DATA(self, server, session, envelope):
+        case = self._outside.plan.case(envelope.rcpt_tos[0])
+        match self._outside.mishap(case, *self.MISHAPS):
+            case Mishap.MAIL_DEFERRED:
+                self.answers.append("451 Try again later")
+            case Mishap.MAIL_DROPPED:
+                server.transport.abort()
+                return "421 Gone"
+            case Mishap.MAIL_UNANSWERED:
+                self.answers.append(HANG_UP)
+            case Mishap.MAIL_KILLS:
+                self._kill_sender()
+        return await super().handle_DATA(server, session, envelope)
+
+
+class Billing(BillingServer):
+    MISHAPS = (Mishap.PAY_REFUSED, Mishap.PAY_UNANSWERED, Mishap.PAY_KILLS)
+
+    def __init__(self, outside, kill_sender):
+        super().__init__()
+        self._outside, self._kill_sender = outside, kill_sender
+        self._lock = threading.Lock()
+
+    def __enter__(self):
+        super().__enter__()
+        self._server.handle_error = lambda *_: None
+        return self
+
+    def answer(self, body, headers):
+        case = self._outside.plan.case(json.loads(body)["data"]["order_id"])
+        with self._lock:
+            match self._outside.mishap(case, *self.MISHAPS):
+                case Mishap.PAY_REFUSED:
+                    self.answers.append(503)
+                case Mishap.PAY_UNANSWERED:
+                    self.answers.append(LOSE_THE_ANSWER)
+                case Mishap.PAY_KILLS:
+                    self._kill_sender()
+            return super().answer(body, headers)
