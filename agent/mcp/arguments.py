@@ -8,7 +8,7 @@ import pydantic
 from pydantic.fields import FieldInfo
 from pydantic_core import PydanticCustomError
 
-from agent.mcp.schemas import Schema, faults_in_arguments, plain_form
+from agent.mcp.schemas import Schema, plain_form
 from approvals.tools import Arguments
 
 MAX_ARGUMENTS = 50_000
@@ -29,6 +29,8 @@ class SchemaArguments(Arguments):
     @pydantic.model_validator(mode="before")
     @classmethod
     def _fit_the_schema(cls, given: Any) -> Any:
+        from agent.mcp.validation import faults_in_arguments
+
         if not isinstance(given, dict):
             return given
         values = {name: value for name, value in given.items() if value is not LEFT_OUT}

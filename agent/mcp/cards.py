@@ -11,18 +11,10 @@ from approvals.cards import Card
 def card_for(tool: str, values: Mapping[str, Any], outgoing: Collection[str]) -> Card:
     server, _, name = tool.partition("__")
     leaving = [leaf for key in outgoing if key in values for leaf in _leaves(key, values[key])]
-    if len(outgoing) == len(leaving) == 1 and leaving[0][0] in outgoing:
-        text = leaving[0][1]
-    else:
-        text = "\n\n".join(f"{place}: {words}" for place, words in leaving)
     return Card(
         f"Run {name} on {server}",
-        lines={
-            key: _exactly(value)
-            for key, value in values.items()
-            if key not in outgoing or not text.strip()
-        },
-        text=text,
+        lines={key: _exactly(value) for key, value in values.items() if key not in outgoing},
+        text="\n\n".join(f"{place}: {words}" for place, words in leaving),
         consequence=f"The {server} server is sent exactly these arguments."
         if values
         else "It is sent no arguments.",

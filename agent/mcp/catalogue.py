@@ -7,7 +7,6 @@ from datetime import datetime
 
 from django.db import transaction
 
-from agent.mcp import schemas
 from agent.mcp.definitions import Offer, gate_name
 from agent.mcp.exchange import Exchange
 from agent.models import Server, ServerTool
@@ -20,7 +19,7 @@ from approvals.sweep import look_again
 from approvals.text import clean
 
 MAX_NAME = 64
-GONE = "Its server no longer offers it."
+GONE = "Its server doesn't offer it."
 
 
 def record(name: str, exchange: Exchange, *, at: datetime) -> None:
@@ -65,6 +64,8 @@ def retire(server: Server) -> None:
 
 
 def _offered(server: str, offers: Sequence[Offer]) -> Iterator[ServerTool]:
+    from agent.mcp.validation import fault_in
+
     names = [gate_name(server, offer.definition.name)[:200] for offer in offers]
     counts = Counter(names)
     for name, offer in dict(zip(names, offers, strict=True)).items():
@@ -73,15 +74,19 @@ def _offered(server: str, offers: Sequence[Offer]) -> Iterator[ServerTool]:
         elif len(name) > MAX_NAME:
             fault = f"Its name is over {MAX_NAME} characters."
         else:
-            fault = schemas.fault_in(offer.definition)
+            fault = fault_in(offer.definition)
         seen = None if fault else asdict(offer.definition)
         yield ServerTool(name=name, seen=seen, fault=fault, hints=offer.hints)
 
 
 def _take_in(server: Server, offered: Sequence[ServerTool]) -> None:
-    classified = current_policy().tools.keys()
+    classified = {
+        name[:200]
+        for name, terms in current_policy().tools.items()
+        if terms.risk and name.startswith(f"{server}__")
+    }
     known = {tool.name: tool for tool in server.tools.all()}
-    now = {name: ServerTool(name=name, fault=GONE) for name in known.keys() & classified}
+    now = {name: ServerTool(name=name, fault=GONE) for name in classified}
     now |= {tool.name: tool for tool in offered}
     server.tools.filter(name__in=known.keys() - now.keys()).delete()
     for name, tool in now.items():

@@ -33,7 +33,9 @@ class ArgumentField(forms.Field):
         if choices:
             options = [*map(self._written, choices), self.shown]
             options = options if needed else ["", *options]
-            widget = forms.Select(choices=[(each, each) for each in dict.fromkeys(options)])
+            widget = forms.Select(
+                choices=[(each, each or "Not given") for each in dict.fromkeys(options)]
+            )
         elif form.get("type") in ("integer", "number"):
             widget = forms.NumberInput({"step": 1 if form["type"] == "integer" else "any"})
         elif self.is_text and not (long or "\n" in self.shown or len(self.shown) > LONGEST_LINE):

@@ -46,9 +46,8 @@ class Row:
         old, new = self.tool.pinned, self.tool.offered
         if not (self.risk and new and self.tool.has_changed):
             return []
-        # Some changes, such as one of line endings, show in no line but the digest's.
-        before = f"{old.digest[:16]}\n{old.as_text()}" if old else ""
-        return marks.diff_lines(before, f"{new.digest[:16]}\n{new.as_text()}")
+        lines = marks.diff_lines(old.as_text() if old else "", new.as_text())
+        return lines or [("", "Only its line endings or invisible characters differ.")]
 
 
 @for_admins

@@ -13,6 +13,7 @@ from approvals.policy.outgoing.audience import Audience
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Finding
 from approvals.subjects import Panel, register_subjects
+from approvals.tools import declared
 from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.models import KEY, Article, Customer, Ticket
 from kitebase.desk.refunds import recent_orders
@@ -47,6 +48,13 @@ class Tickets:
             "articles": Article.objects.filter(pk__in=sources_of(mandate, "article")),
             "orders": recent_orders(customer),
             "run": run,
+            "servers": sorted(
+                {
+                    tool.partition("__")[0]
+                    for tool in mandate.scope.tools
+                    if tool not in declared() and "__" in tool
+                }
+            ),
             "uses": budgets.uses(run, current_policy().budget) if run else [],
             "reads": customer.account
             if mandate.customer.startswith("company:")

@@ -53,3 +53,10 @@ def test_a_hidden_character_is_shown_and_flagged(ask):
 def test_all_of_an_outgoing_argument_is_in_the_checked_text():
     card = card_for("a__b", {"n": "1", "s": "Hi", "to": [{"k": "x\ny"}]}, ["s", "to"])
     assert (card.lines, card.text) == ({"n": '"1"'}, "s: Hi\n\nto[0][k]: x\ny")
+
+
+def test_a_servers_error_is_shown_as_text(tracker, ask, submit, client):
+    tracker.answer, tracker.is_error = "<b>No such project</b>", True
+    submit(card := ask("file_issue", title="SSO"))
+    assert (fresh(card).status, fresh(card).in_queue) == ("failed", True)
+    assert "<pre>&lt;b&gt;No such project" in client.get(card.get_absolute_url()).text

@@ -57,7 +57,7 @@ def test_an_admin_accepts_just_the_diff_that_they_read(tracker, ask, client, adm
 def test_going_away_and_coming_back_launders_no_change(tracker, ask, configure, later):
     tool = tracker.tools.pop("file_issue")
     later()
-    assert "no longer offers it" in ask("file_issue", title="One").reason
+    assert "doesn't offer it" in ask("file_issue", title="One").reason
     configure()
     later()
     configure(tracker=tracker.entry)
@@ -124,6 +124,7 @@ def test_a_fault_in_the_policy_is_named(tracker, policy):
 
 def test_a_server_that_has_never_answered_can_be_classified(tracker, configure, policy, later):
     configure(second=tracker.entry)
-    policy('[tools.second__find_account]\nrisk = "read"')
+    policy('[tools]\nsecond__find_account.risk = "read"\nsecond__typo.risk = "read"')
     later()
+    assert ServerTool.objects.get(name="second__typo").shut == catalogue.GONE
     assert ServerTool.objects.get(name="second__find_account").shut == ""

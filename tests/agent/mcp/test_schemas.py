@@ -2,7 +2,7 @@
 
 import pytest
 
-from agent.mcp import schemas
+from agent.mcp import validation
 from agent.mcp.arguments import arguments_for
 from agent.mcp.definitions import Definition
 from agent.mcp.editor import fields_for
@@ -29,13 +29,13 @@ def taking(part, **more):
     ],
 )
 def test_a_schema_that_cannot_be_used_says_why(schema, fault):
-    assert fault in schemas.fault_in(Definition("tool", "", schema))
+    assert fault in validation.fault_in(Definition("tool", "", schema))
 
 
 def test_a_reference_is_not_fetched_even_if_it_gets_this_far(tmp_path):
     (tmp_path / "anything.json").write_text("{}")
     schema = taking({"$ref": (tmp_path / "anything.json").as_uri()})
-    assert "broken" in schemas.faults_in_arguments(schema, {"a": 1})[0]
+    assert "broken" in validation.faults_in_arguments(schema, {"a": 1})[0]
 
 
 @pytest.mark.parametrize(
@@ -48,10 +48,10 @@ def test_a_reference_is_not_fetched_even_if_it_gets_this_far(tmp_path):
     ],
 )
 def test_a_schema_that_would_never_finish_blocks_the_call(part, monkeypatch):
-    monkeypatch.setattr(schemas, "MAX_SECONDS", 0.05)
+    monkeypatch.setattr(validation, "MAX_SECONDS", 0.05)
     doubling = {str(n): {"allOf": [{"$ref": f"#/$defs/{n + 1}"}] * 2} for n in range(60)}
     schema = taking(part, **{"$schema": DRAFT_7, "$defs": doubling | {"60": {}}})
-    assert "too long" in schemas.faults_in_arguments(schema, {"a": "a" * 99 + "!"})[0]
+    assert "too long" in validation.faults_in_arguments(schema, {"a": "a" * 99 + "!"})[0]
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_a_schema_that_would_never_finish_blocks_the_call(part, monkeypatch):
 )
 def test_any_usable_schema_has_an_editor(part):
     schema = taking(part, **{"$schema": DRAFT_7, "$defs": {"odd": {"type": {}, "enum": 1}}})
-    assert schemas.fault_in(Definition("tool", "", schema)) == ""
+    assert validation.fault_in(Definition("tool", "", schema)) == ""
     assert fields_for(schema, {}, [])["a"].clean('"a"') in ("a", '"a"')
     assert list(arguments_for(schema).testable_fields()) == ["a"]
 
