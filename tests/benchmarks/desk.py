@@ -64,7 +64,7 @@ def copy_rows(model, where, copies, **changed):
 
 
 def copy_history(part, seeds, copies, tickets=1):
-    """Copy the demo's history, each time into a slice of the past year, with a read to each call."""
+    """Copy the demo's history into slices of the past year, and add a read to each call."""
 
     def moved(column):
         return f"{column} + n * {2 * seeds}"
