@@ -10,7 +10,8 @@ from tests.support.desk import steady_port
 
 
 class Postgres:
-    def __init__(self):
+    def __init__(self, *, durable=False):
+        self._fsync = "on" if durable else "off"
         self.port = steady_port()
         self.url = f"postgres://postgres@127.0.0.1:{self.port}/postgres"
         self._programs = _programs()
@@ -33,7 +34,7 @@ class Postgres:
 
     def start(self):
         # Only processes die here, never the machine, so a commit is safe without fsync.
-        options = f"-h 127.0.0.1 -p {self.port} -k {self._folder} -c fsync=off"
+        options = f"-h 127.0.0.1 -p {self.port} -k {self._folder} -c fsync={self._fsync}"
         self._run("pg_ctl", "start", "--log", self._folder / "log", "--options", options)
 
     def crash(self):
