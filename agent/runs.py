@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from agent import budgets
@@ -13,6 +13,7 @@ from agent.models import Opinion, Run, Turn
 from agent.transcript import text_block, tool_definitions
 from approvals import audit, days, hints, mandates, switch
 from approvals.errors import Conflict, NoAuthority
+from approvals.leases import MAX_ATTEMPTS
 from approvals.models import Batch, User
 from approvals.moves import locked
 from approvals.policies import current_policy
@@ -22,6 +23,7 @@ from approvals.sweep import AT_ONCE
 from approvals.trail.erasure import ERASED, erase_words
 
 ADVANCE = "agent.advance"
+SUSPECT_FROM = MAX_ATTEMPTS - 2
 
 
 @transaction.atomic
@@ -153,9 +155,19 @@ def sweep() -> None:
         for pk in waiting_for_the_day[:AT_ONCE]:
             with locked(pk):
                 _resume(pk, status=Run.Status.WAITING, limit=Run.Limit.DAY)
-    due = Run.objects.filter(due_at__lte=now).order_by("due_at")
-    for pk in due.values_list("pk", flat=True)[:AT_ONCE]:
+    for pk in _due(now):
         hints.enqueue(ADVANCE, pk)
+
+
+def _due(now: datetime) -> list[int]:
+    """Runs whose workers keep dying go one at a time, or the one at fault would doom the others."""
+    suspect = Q(lease__isnull=False, attempts__gte=SUSPECT_FROM)
+    runs = Run.objects.order_by("due_at", "pk").values_list("pk", flat=True)
+    due = list(runs.filter(~suspect, due_at__lte=now)[:AT_ONCE])
+    next_suspect = runs.filter(suspect, due_at__lte=now).first()
+    if next_suspect and not runs.filter(suspect, due_at__gt=now).exists():
+        due.append(next_suspect)
+    return due
 
 
 def _expire(run: Run) -> None:

@@ -4,6 +4,7 @@ A step that is a function runs while the worker waits for the model, so it can p
 """
 
 import threading
+from contextlib import suppress
 from datetime import timedelta
 
 import pytest
@@ -132,6 +133,30 @@ def test_a_run_that_kills_every_worker_is_given_up(start, carry_on, sam, monkeyp
     runs.retry(run, by=sam)
     carry_on(run)
     assert run.status == "done"
+
+
+def test_a_run_that_kills_its_worker_does_not_doom_the_run_beside_it(
+    claude, start, clock, queue, monkeypatch
+):
+    deadly, bystander = start(), start(says("Done."))
+
+    def work_in_one_process():
+        messages = queue.take()
+        with monkeypatch.context() as patch:
+            if (runs.ADVANCE, [deadly.pk]) in messages:
+                patch.setattr(loop.claude, "ask", raising(Killed))
+            for message in messages:
+                with suppress(Killed):
+                    queue.deliver([message])
+
+    for _ in range(2 * MAX_ATTEMPTS):
+        work_in_one_process()
+        clock.shift(LEASE)
+        runs.sweep()
+
+    deadly.refresh_from_db()
+    bystander.refresh_from_db()
+    assert (deadly.status, bystander.status) == ("failed", "done")
 
 
 def test_a_bug_of_our_own_is_logged_retried_and_then_reported(play, carry_on, monkeypatch, caplog):
