@@ -4,11 +4,13 @@ from celery import shared_task
 
 from agent import loop, runs
 from agent.mcp import servers
+from approvals import logs
 
 
 @shared_task(name=runs.ADVANCE)
 def advance(run_id: int) -> None:
-    loop.advance(run_id)
+    with logs.about(run=run_id):
+        loop.advance(run_id)
 
 
 @shared_task(name=servers.LIST)

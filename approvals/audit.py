@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from approvals import logs
 from approvals.models import AuditEvent, Decision, Incident, Mandate, PolicyVersion, Proposal, User
 from approvals.models.proposals import OPEN, Status
 from approvals.policy.verdict import Verdict
@@ -42,7 +43,9 @@ def record(
     columns = {"actor": by, "policy_version": policy_version, "detail": detail[:200]}
     if verdict:
         columns |= {"verdict": verdict.ruling, "cause": verdict.cause, "rule": verdict.rule}
-    draft(action, about, **columns).save()
+    event = draft(action, about, **columns)
+    event.save()
+    logs.announce(action, run=event.mandate_id, proposal=event.proposal_id, user=event.actor_id)
 
 
 def draft(action: str, about: About, **columns: object) -> AuditEvent:

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from django.utils import timezone
 
-from approvals import audit, switch
+from approvals import audit, logs, switch
 from approvals.batches import carry_on, remember, result_of
 from approvals.leases import kept_alive, lease_end
 from approvals.models import Proposal
@@ -28,7 +28,7 @@ def deliver(proposal_id: int) -> None:
         return
     failure: Exception | None = None
     outcome: Outcome | None = None
-    with kept_alive(call.proposal):
+    with logs.about(run=call.mandate.pk, proposal=proposal_id), kept_alive(call.proposal):
         try:
             outcome = call.deliver()
         except NoEffect as error:

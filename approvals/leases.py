@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import copy_context
 from datetime import datetime, timedelta
 
 from django.db import DatabaseError, connection, models
@@ -56,7 +57,7 @@ def kept_alive(work: Leased) -> Iterator[None]:
     # Many threads wait on outside calls at once; none of them needs the pool's connection.
     if connection.vendor != "sqlite":
         connection.close()
-    renewer = threading.Thread(target=renew, name="lease", daemon=True)
+    renewer = threading.Thread(target=copy_context().run, args=[renew], name="lease", daemon=True)
     renewer.start()
     try:
         yield

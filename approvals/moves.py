@@ -8,7 +8,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from approvals import audit, hints, policies, tallies
+from approvals import audit, hints, logs, policies, tallies
 from approvals.models import Decision, Mandate, Proposal, Tally, User
 from approvals.models.proposals import MAY_HAVE_HAPPENED, OPEN, Action, Ending, Status
 from approvals.policy.terms import Risk
@@ -39,7 +39,7 @@ MOVES: dict[str, set[Status]] = {
 @contextmanager
 def locked(mandate_id: int) -> Iterator[Mandate]:
     """A transaction that holds a mandate. Take it before any other row lock."""
-    with transaction.atomic(), policies.read_once():
+    with logs.about(run=mandate_id), transaction.atomic(), policies.read_once():
         yield Mandate.objects.select_for_update(no_key=True).get(pk=mandate_id)
         hints.refresh_pages()
 

@@ -32,6 +32,14 @@ def _url(name: str, *schemes: str) -> str:
     return url
 
 
+def _choice(name: str, *choices: str) -> str:
+    """The first is the default."""
+    choice = _setting(name, choices[0]).lower()
+    if choice not in choices:
+        raise ImproperlyConfigured(f"{name} must be one of {', '.join(choices)}.")
+    return choice
+
+
 def _count(name: str, default: int) -> int:
     count = _setting(name, str(default))
     if not count.isdecimal() or int(count) < 1:
@@ -129,10 +137,11 @@ if _database["ENGINE"] == "django.db.backends.sqlite3":
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
 else:
-    _database["CONN_HEALTH_CHECKS"] = True
+    _database["ENGINE"] = "kitebase.postgresql"
     _database["OPTIONS"] = {
         "connect_timeout": 10,
-        "pool": {"min_size": 1, "max_size": 16, "timeout": 15},
+        # Left to retry for minutes, the pool would wait ever longer, and miss the server's return.
+        "pool": {"min_size": 1, "max_size": 16, "timeout": 15, "reconnect_timeout": 4},
         **_database.get("OPTIONS", {}),
     }
 DATABASES = {"default": _database}
@@ -274,18 +283,22 @@ if BILLING_URL:
         message = "BILLING_URL needs a BILLING_SECRET: whsec_ and then a key in base64."
         raise ImproperlyConfigured(message) from None
 
+# Logs.
+
+_log_format = _choice("KITEBASE_LOG_FORMAT", "text", "json")
+_log_level = _choice("KITEBASE_LOG_LEVEL", "warning", "info").upper()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "plain": {
-            "class": "kitebase.reporting.MaskingFormatter",
-            "format": "%(asctime)s %(levelname)s %(name)s: %(message)s",
-        }
+        "text": {"class": "kitebase.reporting.TextFormatter"},
+        "json": {"class": "kitebase.reporting.JsonFormatter"},
     },
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
+        # Only our own: at this level, libraries log addresses and the arguments of calls.
+        **{package: {"level": _log_level} for package in ("agent", "approvals", "kitebase")},
         # It would log a URL that it can't read, secret and all.
         "apprise": {"level": "CRITICAL"},
         # It would log what a server sent, which may be a customer's words.

@@ -28,5 +28,6 @@ urlpatterns = [
     path("admin/", admin.site.urls),
     path("api/v1/", api_urls),
     path("healthz", views.healthz),
+    path("readyz", views.readyz),
 ]
 handler404 = views.not_found

@@ -1,4 +1,4 @@
-"""Signing in and out, the health check, and the answer to a wrong address."""
+"""Signing in and out, the health checks, and the answer to a wrong address."""
 
 from typing import Any
 
@@ -12,6 +12,7 @@ from django.views.defaults import page_not_found
 from approvals import hints
 from approvals.models import User
 from kitebase.demo.signin import offered_accounts
+from kitebase.readiness import readiness
 
 
 class SignIn(auth.LoginView):
@@ -42,6 +43,13 @@ def healthz(request: HttpRequest) -> HttpResponse:
     except DatabaseError:
         return JsonResponse({"status": "the database can't be reached"}, status=503)
     return JsonResponse({"status": "ok"})
+
+
+@login_not_required
+@require_safe
+def readyz(request: HttpRequest) -> HttpResponse:
+    parts = readiness()
+    return JsonResponse(parts, status=200 if all(parts.values()) else 503)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
