@@ -14,6 +14,7 @@ from kitebase.database import ensure_ready
 NEED_THE_DATABASE = (
     "backup",
     "changepassword",
+    "check_claude",
     "createsuperuser",
     "policy",
     "serve",

@@ -5,13 +5,12 @@ from collections.abc import Callable
 from django.conf import settings
 from django.urls import reverse
 
-from agent import claude
 from agent.models import OFFLINE
-from agent.responses import Failure
 from kitebase import team_mail
 from kitebase.desk.mail import mailbox
 from kitebase.desk.models import Mailbox
 from kitebase.notifications.channels import channels
+from kitebase.setup import live
 from kitebase.setup.models import Probe
 from kitebase.setup.probes import Failed
 
@@ -21,11 +20,7 @@ TITLE = "Kitebase: a test"
 def _model(probe: Probe) -> str:
     if settings.AGENT_MODEL == OFFLINE:
         raise Failed("The worker uses the offline stand-in. Set ANTHROPIC_API_KEY for it too.")
-    question = {"role": "user", "content": "Answer with the word OK."}
-    response = claude.ask({"model": settings.AGENT_MODEL, "max_tokens": 16, "messages": [question]})
-    if isinstance(response, Failure):
-        raise Failed(response.message)
-    return f"{settings.AGENT_MODEL} answered."
+    return live.ask_for_a_word()
 
 
 def _mailbox(probe: Probe) -> str:

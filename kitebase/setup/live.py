@@ -1,0 +1,89 @@
+"""Tries each kind of request that Kitebase makes on the real Claude, with made-up words only."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.conf import settings
+
+from agent import claude, transcript
+from agent.models import Run, Turn
+from agent.opinions import Question
+from agent.responses import Failure, Next, Response, interpret
+from approvals.explain import Report
+from approvals.policies import current_policy
+from approvals.policy.outgoing.audience import Audience
+from approvals.policy.scope import Scope
+from approvals.policy.terms import Mode
+from approvals.tools import registered
+from kitebase.desk.work import SYSTEM_PROMPT
+from kitebase.setup.probes import Failed
+
+OPENING = "Ticket: KITE-1\n\nRequest: Read the ticket with get_ticket, and sum it up in one line."
+TICKET = {"key": "KITE-1", "subject": "A torn kite", "messages": ["It tore on its first flight."]}
+NOTE = "The whole March batch has weak seams."
+REPLY = "Sorry about that: all the kites that we made in March were badly sewn."
+
+
+def ask_for_a_word() -> str:
+    question = {"role": "user", "content": "Answer with the word OK."}
+    _ask({"model": settings.AGENT_MODEL, "max_tokens": 16, "messages": [question]})
+    return f"{settings.AGENT_MODEL} answered."
+
+
+def check() -> Iterator[str]:
+    """What each request showed, until one fails. Nothing is stored, and no tool runs."""
+    yield ask_for_a_word()
+    yield from _hold_a_conversation()
+    yield _ask_for_an_opinion()
+
+
+def _hold_a_conversation() -> Iterator[str]:
+    tools = transcript.tool_definitions(Scope("", "", tuple(sorted(registered()))), Mode.ASK)
+    run = Run(model=settings.AGENT_MODEL, system=SYSTEM_PROMPT, tools=tools)
+    history = [Turn(pk=1, role=Turn.Role.USER, content=[transcript.text_block(OPENING)])]
+    first = _take_a_turn(run, history)
+    if not first.call_ids:
+        raise Failed("It took the prompt and the tools, but called none of them.")
+    yield f"It took the prompt and {len(tools)} tools, and called one."
+
+    results = [
+        transcript.result_block(Report(call, False, "Done.", TICKET)) for call in first.call_ids
+    ]
+    history += [
+        Turn(pk=2, role=Turn.Role.ASSISTANT, content=first.content),
+        Turn(pk=3, role=Turn.Role.USER, content=results),
+    ]
+    second = _take_a_turn(run, history)
+    thought = any(block["type"] in transcript.THINKING for block in first.content)
+    yield f"It took back its own turn, {'with' if thought else 'which had no'} thinking, and a result."
+    if cached := second.usage.cache_read_input_tokens:
+        yield f"It read {cached:,} tokens from the prompt cache."
+    else:
+        yield "It read nothing from the prompt cache. Runs will work, but may cost more."
+
+
+def _take_a_turn(run: Run, history: list[Turn]) -> Response:
+    response = _ask(transcript.request_for(run, history))
+    reading = interpret(response, set())
+    if reading.next not in (Next.CARRY_ON, Next.FINISH) or reading.discarded:
+        raise Failed(reading.discarded)
+    return response
+
+
+def _ask_for_an_opinion() -> str:
+    outgoing = current_policy().outgoing
+    if not outgoing.second_opinion:
+        return "The policy asks for no second opinions, so none was tried."
+    model = outgoing.second_opinion_model
+    question = Question("", model, REPLY, {"a note": NOTE}, Audience())
+    flags = question.flags(_ask(question.request()))
+    if not any(flag.source for flag in flags):
+        raise Failed(flags[0].message if flags else f"{model} missed a plain paraphrase of a note.")
+    return f"{model} gave a second opinion, and saw a paraphrased note."
+
+
+def _ask(request: dict[str, Any]) -> Response:
+    answer = claude.ask(request)
+    if isinstance(answer, Failure):
+        raise Failed(answer.message)
+    return answer
