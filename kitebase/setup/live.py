@@ -55,7 +55,8 @@ def _hold_a_conversation() -> Iterator[str]:
     ]
     second = _take_a_turn(run, history)
     thought = any(block["type"] in transcript.THINKING for block in first.content)
-    yield f"It took back its own turn, {'with' if thought else 'which had no'} thinking, and a result."
+    turn = "with thinking" if thought else "which had no thinking"
+    yield f"It took back its own turn, {turn}, and a result."
     if cached := second.usage.cache_read_input_tokens:
         yield f"It read {cached:,} tokens from the prompt cache."
     else:
