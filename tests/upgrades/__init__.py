@@ -1,0 +1,1 @@
+"""Desks stored by earlier versions, which this one must still open."""
