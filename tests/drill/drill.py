@@ -90,8 +90,8 @@ def _play(plan, site, watch, team):
 def _gather(plan, site, outside, watch, team, struck):
     started = watch.runs()
     with ThreadPoolExecutor(4) as pool:
-        verified = pool.submit(site.desk.run, "verify_audit", check=False)
-        exported = pool.submit(site.desk.run, "export_audit")
+        verified = pool.submit(site.run, "verify_audit", check=False)
+        exported = pool.submit(site.run, "export_audit")
         runs = list(pool.map(team.get, [f"runs/{run}" for _, run in started]))
     logged = {
         (event["proposal_id"], event["actor_name"], event["action"].removeprefix("decision."))

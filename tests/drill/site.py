@@ -18,6 +18,8 @@ from tests.support.services import Redis
 
 CHECKOUT = Path(__file__).parents[2]
 WEB_PROCESSES = 2
+PATIENCE = 600
+"""Seconds for a command or a start, on a machine that may be very busy."""
 
 
 class Service:
@@ -71,7 +73,10 @@ class Site:
     def load(self, plan):
         """Migrate, make the team and the tickets, and give each person's token."""
         code = f"from tests.drill.app.load import load; load({len(plan.cases)})"
-        return json.loads(self.desk.run("shell", "--no-imports", "--command", code).stdout)
+        return json.loads(self.run("shell", "--no-imports", "--command", code).stdout)
+
+    def run(self, *command, check=True):
+        return self.desk.run(*command, check=check, timeout=PATIENCE)
 
     def start(self, workers):
         """`workers` holds the environment of each, beyond what they share."""
@@ -84,7 +89,7 @@ class Site:
         keeper.start()
         self._stack.callback(keeper.join)
         self._stack.callback(self._closing.set)
-        eventually(lambda: all(service.is_ready for service in self._services), timeout=180)
+        eventually(lambda: all(service.is_ready for service in self._services), timeout=PATIENCE)
 
     @property
     def can_work(self):
@@ -145,4 +150,6 @@ class Site:
 def _one_of(services, dice):
     """One that is up, since killing a process that is still starting shows nothing."""
     shuffled = dice.sample(services, len(services))
-    return eventually(lambda: next((each for each in shuffled if each.is_ready), None), timeout=180)
+    return eventually(
+        lambda: next((each for each in shuffled if each.is_ready), None), timeout=PATIENCE
+    )

@@ -140,7 +140,7 @@ class Desk:
     def kill(self):
         self.server.kill()
 
-    def run(self, *arguments, check=True):
+    def run(self, *arguments, check=True, timeout=PATIENCE):
         """Run a command to its end."""
         result = subprocess.run(
             [self.command, *map(str, arguments)],
@@ -149,7 +149,7 @@ class Desk:
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
-            timeout=PATIENCE,
+            timeout=timeout,
         )
         assert not check or result.returncode == 0, result.stderr
         return result
