@@ -5,12 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
 from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 import pydantic
 from django import forms
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.functional import cached_property
 from pydantic.fields import FieldInfo
 
 from approvals.cards import Card

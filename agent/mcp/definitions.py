@@ -4,8 +4,9 @@ import hashlib
 import json
 import re
 from dataclasses import asdict, dataclass, field
-from functools import cached_property
 from typing import Any
+
+from django.utils.functional import cached_property
 
 from approvals.policy.outgoing.invisible import INVISIBLE
 

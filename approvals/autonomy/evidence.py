@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 
 from django.db.models import Count, Q
+from django.utils.functional import cached_property
 
 from approvals.metrics.selection import HASTY_MS, Selection
 from approvals.models import Incident, Tally

@@ -1,9 +1,9 @@
 """Events as a person reads them."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 from django.db.models import Q, QuerySet
+from django.utils.functional import cached_property
 
 from approvals import marks
 from approvals.audit import FINAL_ACTIONS, FOLLOWED_UP, words_of

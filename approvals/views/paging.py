@@ -1,11 +1,11 @@
 """Pages through a list without counting all of it."""
 
-from functools import cached_property
 from typing import Any
 
 from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.functional import cached_property
 
 PAGE_SIZE = 50
 COUNTED_AHEAD = 1_000

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from email.parser import BytesHeaderParser
 from email.utils import parseaddr
-from functools import cached_property
 from pathlib import Path
 
 from django.conf import settings
@@ -14,6 +13,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 from django.db.models import Min, Q, QuerySet
 from django.utils.encoding import punycode
+from django.utils.functional import cached_property
 
 from agent.models import Run
 from approvals.errors import Invalid

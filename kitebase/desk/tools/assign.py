@@ -1,10 +1,10 @@
 """The tool that gives a ticket to a teammate."""
 
 from collections.abc import Mapping
-from functools import cached_property
 
 from django import forms
 from django.db.models import QuerySet
+from django.utils.functional import cached_property
 from pydantic import Field
 
 from approvals.cards import Card

@@ -1,8 +1,8 @@
 """The tools that only read: a ticket, the customer's tickets, and the help articles."""
 
-from functools import cached_property
 from typing import Any, Literal
 
+from django.utils.functional import cached_property
 from pydantic import Field, field_validator
 
 from approvals.cards import Card

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import timedelta
 from decimal import Decimal
-from functools import cached_property
 from typing import Annotated
 
 from django import forms
 from django.conf import settings
 from django.utils import timezone
+from django.utils.functional import cached_property
 from pydantic import Field, WithJsonSchema, field_validator
 
 from approvals.cards import Card

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
-from functools import cached_property
 
 from django import forms
 from django.conf import settings
+from django.utils.functional import cached_property
 from pydantic import Field, field_validator
 
 from approvals.cards import Card

@@ -1,8 +1,8 @@
 """What the tools that change the run's own ticket have in common."""
 
-from functools import cached_property
 from typing import Annotated, Literal, TypeVar
 
+from django.utils.functional import cached_property
 from pydantic import Field, StringConstraints
 
 from approvals.tools import Arguments, Facts, Tool

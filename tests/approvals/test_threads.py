@@ -1,0 +1,37 @@
+"""Calls that are weighed side by side, in one process."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection, transaction
+
+from tests.support.desk import eventually
+from tests.support.gate import Proposer
+
+
+def someone_waits_for_a_row():
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT 1 FROM pg_locks WHERE pg_backend_pid() = ANY(pg_blocking_pids(pid))")
+        return cursor.fetchone()
+
+
+@pytest.mark.only_on("postgresql")
+def test_a_call_that_waits_for_a_ticket_does_not_stop_the_one_that_holds_it(proposer, ticket, sam):
+    """On Python 3.11, functools.cached_property would: it has one lock for all instances."""
+    rival, next_call = Proposer(ticket, sam), Proposer(ticket, sam)
+
+    def wait_for_the_ticket():
+        try:
+            with transaction.atomic(), connection.cursor() as cursor:
+                # PostgreSQL can't see such a deadlock, so this would be its only end.
+                cursor.execute("SET LOCAL lock_timeout = '30s'")
+                return rival.assign()
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor() as pool, transaction.atomic():
+        proposer.assign()
+        waiting = pool.submit(wait_for_the_ticket)
+        eventually(someone_waits_for_a_row)
+        assert next_call.assign().status == "pending"
+    assert waiting.result().status == "pending"
