@@ -53,7 +53,7 @@ def grant(
 
 
 def may_follow_up(mandate: Mandate, user: User) -> bool:
-    return not mandate.erased_at and mandate.requester_id in (None, user.pk)
+    return not mandate.erased_at and _speaks_for(mandate, user)
 
 
 def follow_up(mandate: Mandate, request: str, *, by: User) -> FollowUp:
@@ -92,7 +92,7 @@ def act_by_hand(
 
 
 def may_cancel(mandate: Mandate, user: User) -> bool:
-    return user.is_manager or mandate.requester_id in (None, user.pk)
+    return user.is_manager or _speaks_for(mandate, user)
 
 
 def cancel(mandate: Mandate, *, by: User | None) -> None:
@@ -105,3 +105,8 @@ def cancel(mandate: Mandate, *, by: User | None) -> None:
         move(proposal, Status.CANCELLED, f"{by or 'Kitebase'} cancelled the run.", by=by)
     for batch in mandate.batches.filter(settled_at=None):
         carry_on(mandate, batch)
+
+
+def _speaks_for(mandate: Mandate, user: User) -> bool:
+    """What mail asked for is the whole team's."""
+    return mandate.requester_id in (None, user.pk) and not user.is_auditor

@@ -76,6 +76,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "kitebase.https.redirect_to_https",
     "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -86,6 +87,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "kitebase.zones.readers_zone",
+    "kitebase.rates.limit_forms",
     "kitebase.access.acting_user",
     "axes.middleware.AxesMiddleware",
 ]
@@ -214,7 +216,14 @@ if PUBLIC_URL:
         raise ImproperlyConfigured("KITEBASE_URL must look like https://support.example.com.")
     ALLOWED_HOSTS.append(_public.hostname)
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_HTTPS = PUBLIC_URL.lower().startswith("https:")
+SECURE_HSTS_SECONDS = 365 * 86_400 if BEHIND_HTTPS else 0
+SILENCED_SYSTEM_CHECKS = [
+    # HSTS for subdomains, and its preload list, bind hosts that are not the desk's.
+    *("security.W005", "security.W021"),
+    # kitebase.https redirects in place of SECURE_SSL_REDIRECT.
+    "security.W008",
+]
 # Cookies ignore ports, so the demo would otherwise sign people out of a desk on the same machine.
 SESSION_COOKIE_NAME = "kitebase_demo" if DEMO else "kitebase"
 CONTENT_SECURITY_POLICY = {
@@ -227,6 +236,8 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
+REQUESTS_PER_MINUTE = _count("KITEBASE_REQUESTS_PER_MINUTE", 20_000)
+SIGN_INS_PER_MINUTE = _count("KITEBASE_SIGN_INS_PER_MINUTE", 300)
 
 # The audit log. The first key signs, and any of them verifies.
 

@@ -22,3 +22,5 @@ if not url:
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
     DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# All tests come from one address, and many of them with the clock stopped.
+SIGN_INS_PER_MINUTE = 1_000_000

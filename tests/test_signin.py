@@ -1,6 +1,7 @@
 import pytest
 
 from approvals.models import User
+from kitebase.models import Token
 
 
 def one_click(client, **meta):
@@ -27,17 +28,18 @@ def test_nothing_else_does(client, desk, settings, demo, meta):
     assert one_click(client, **meta) == (False, False)
 
 
-def test_guessing_a_password_is_cut_short(client, queue):
-    User.objects.create_user("kim", password="right")
-    for _ in range(10):
-        client.post("/accounts/login/", {"username": "kim", "password": "wrong"})
-    response = client.post("/accounts/login/", {"username": "kim", "password": "right"})
+@pytest.mark.parametrize("page", ["/accounts/login/", "/admin/login/"])
+def test_guessing_a_password_is_cut_short_however_the_name_is_spelt(client, queue, page):
+    User.objects.create_superuser("kim", password="right")
+    for name in ["kim", "kim ", " kim", "\N{FULLWIDTH LATIN SMALL LETTER K}im", "kim  "] * 2:
+        client.post(page, {"username": name, "password": "wrong"})
+    response = client.post(page, {"username": "kim", "password": "right"})
     assert response.status_code == 429
     assert "_auth_user_id" not in client.session
 
 
-@pytest.mark.parametrize(
-    "path", ["/", "/review/", "/tickets/", "/tickets/KITE-142/", "/runs/", "/help/", "/metrics/"]
-)
-def test_every_page_needs_a_sign_in(client, desk, path):
-    assert client.get(path).url.startswith("/accounts/login/")
+def test_only_the_hash_of_a_token_is_stored(sam):
+    secret = Token.issue(sam)
+    [stored] = Token.objects.values()
+    assert secret.removeprefix("kb_") not in str(stored)
+    assert (Token.holder(secret), Token.holder(stored["hash"])) == (sam, None)

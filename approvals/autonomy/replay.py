@@ -7,7 +7,7 @@ from django.db.models import F, Q
 
 from approvals.metrics.selection import Selection
 from approvals.models import Proposal
-from approvals.models.proposals import FINDINGS, OBJECTIONS
+from approvals.models.proposals import FINDINGS, OBJECTIONS, Ending
 from approvals.policy.document import Policy
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode, Risk, Ruling
@@ -113,7 +113,7 @@ def _weigh(found: Replay, call: dict[str, Any], case: Case, draft: Policy) -> No
 
 def _objection(call: dict[str, Any]) -> str:
     if call["ending"] in OBJECTIONS:
-        return str(call["ending"])
+        return Ending(call["ending"]).label.lower()
     if call["incident"]:
         return "reported as an incident"
     return "blocked" if call["verdict"] == Ruling.BLOCK else ""

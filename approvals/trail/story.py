@@ -93,7 +93,9 @@ def events_of(kind: str, key: str | int) -> QuerySet[AuditEvent]:
     column = {"ticket": "mandate__subject", "run": "mandate"}[kind]
     # A read that ran says nothing that its proposal doesn't.
     mere_read = Q(action="proposal.done", proposal__risk=Risk.READ)
-    return events.filter(~mere_read, **{column: key}).order_by("pk")
+    # Nor does a question, checkpoint or plan say more than its answer.
+    mere_echo = Q(action__in=["proposal.approved", "proposal.done"], proposal__risk=Risk.CONSULT)
+    return events.filter(~mere_read, ~mere_echo, **{column: key}).order_by("pk")
 
 
 @dataclass(frozen=True)

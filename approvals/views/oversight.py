@@ -11,7 +11,7 @@ from approvals.errors import Refusal
 from approvals.models import Incident
 from approvals.subjects import subjects
 from approvals.views.paging import page_of
-from approvals.views.requests import SignedInRequest
+from approvals.views.requests import SignedInRequest, for_the_team
 
 RECENT = 10
 
@@ -41,6 +41,7 @@ def approve(request: SignedInRequest, pk: int) -> HttpResponse:
     return redirect("spot_checks")
 
 
+@for_the_team
 @require_http_methods(["GET", "HEAD", "POST"])
 def report(request: SignedInRequest, pk: int) -> HttpResponse:
     action = get_object_or_404(queue.CARDS, pk=pk)

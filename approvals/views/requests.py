@@ -31,3 +31,4 @@ def _only_for(who: str, may: Callable[[User], bool]) -> Callable[[View], View]:
 
 for_managers = _only_for("managers, admins and auditors", lambda user: user.oversees)
 for_admins = _only_for("admins", lambda user: user.is_admin)
+for_the_team = _only_for("those who work tickets", lambda user: not user.is_auditor)

@@ -47,6 +47,7 @@ from kitebase.api.schemas import (
 from kitebase.desk import tickets, work
 from kitebase.desk.models import Message, Ticket
 from kitebase.models import Token
+from kitebase.rates import ApiThrottle
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +60,14 @@ class TokenAuth(HttpBearer):
         return user
 
 
-api = NinjaAPI(title="Kitebase", version="1", auth=TokenAuth(), docs_url=None, urls_namespace="api")
+api = NinjaAPI(
+    title="Kitebase",
+    version="1",
+    auth=TokenAuth(),
+    throttle=ApiThrottle(),
+    docs_url=None,
+    urls_namespace="api",
+)
 api.add_router("", mail.router)
 
 

@@ -18,7 +18,7 @@ from approvals.models.proposals import Status
 from approvals.text import clean
 from approvals.views.checks import outlook
 from approvals.views.paging import PAGE_SIZE, page_of
-from approvals.views.requests import SignedInRequest
+from approvals.views.requests import SignedInRequest, for_the_team
 from kitebase.desk import refunds, search, tickets, work
 from kitebase.desk.forms import NewTicketForm, RunForm, TriageForm
 from kitebase.desk.mail.addresses import why_not_to
@@ -40,6 +40,7 @@ def ticket_list(request: SignedInRequest) -> HttpResponse:
     return render(request, "desk/tickets.html", context)
 
 
+@for_the_team
 @require_http_methods(["GET", "HEAD", "POST"])
 def new_ticket(request: SignedInRequest) -> HttpResponse:
     form = NewTicketForm(request.POST or None, label_suffix="")

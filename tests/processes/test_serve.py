@@ -85,6 +85,20 @@ def test_behind_an_https_proxy_people_sign_in_and_get_a_secure_cookie(running):
     assert "; Secure" in session
 
 
+def test_behind_an_https_proxy_browsers_are_held_to_https(running):
+    def visit(scheme):
+        proxied = {"Host": "support.desk.example", "X-Forwarded-Proto": scheme}
+        return running.request("GET", "/accounts/login/?next=/runs/", headers=proxied).headers
+
+    assert visit("http")["Location"] == f"{PUBLIC_URL}/accounts/login/?next=/runs/"
+    assert visit("https")["Strict-Transport-Security"] == "max-age=31536000"
+
+
+def test_behind_an_https_proxy_the_deployment_check_is_clean(running):
+    checked = running.run("check", "--deploy", "--fail-level", "WARNING")
+    assert "identified no issues" in checked.stdout
+
+
 @pytest.mark.parametrize("chunked", [False, True], ids=["plain", "chunked"])
 def test_an_oversized_request_is_refused_with_the_limit(running, sam, chunked):
     body = b'{"kind": "note", "body": "%s"}' % (b"x" * 2 * LIMIT)

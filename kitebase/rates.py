@@ -1,0 +1,67 @@
+"""Holds each sender to a number of requests a minute. Each web process counts for itself."""
+
+import threading
+import time
+from collections import Counter
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from ninja.throttling import BaseThrottle
+
+from kitebase.access import READING, View
+
+MINUTE = 60
+
+
+class Counts:
+    """Not in Django's cache: a limit must hold while Redis is down, and cost no query."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._minute = 0
+        self._counts: Counter[str] = Counter()
+
+    def add(self, sender: str) -> int:
+        """Gives the sender's count in this minute of the clock."""
+        with self._lock:
+            if (minute := int(time.time()) // MINUTE) != self._minute:
+                self._minute, self._counts = minute, Counter()
+            self._counts[sender] += 1
+            return self._counts[sender]
+
+
+COUNTS = Counts()
+
+
+class ApiThrottle(BaseThrottle):
+    """It comes after authentication, so a request with no user is the mail webhook's."""
+
+    def allow_request(self, request: HttpRequest) -> bool:
+        sender = f"user {request.user.pk}" if request.user.is_authenticated else "webhook"
+        return bool(COUNTS.add(sender) <= settings.REQUESTS_PER_MINUTE)
+
+    def wait(self) -> int:
+        return _seconds_left()
+
+
+def limit_forms(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if request.method in READING or request.path.startswith("/api/") or _may_post(request):
+            return get_response(request)
+        refusal = render(request, "429.html", status=429)
+        refusal["Retry-After"] = _seconds_left()
+        return refusal
+
+    return middleware
+
+
+def _may_post(request: HttpRequest) -> bool:
+    if request.user.is_authenticated:
+        return bool(COUNTS.add(f"user {request.user.pk}") <= settings.REQUESTS_PER_MINUTE)
+    address = request.META.get("REMOTE_ADDR", "")
+    return bool(COUNTS.add(f"address {address}") <= settings.SIGN_INS_PER_MINUTE)
+
+
+def _seconds_left() -> int:
+    return MINUTE - int(time.time()) % MINUTE

@@ -1,0 +1,331 @@
+"""Each route is asked by GET and by POST, in each role and in none. A new one needs a line here."""
+
+import re
+from dataclasses import dataclass
+
+import pytest
+from asgiref.sync import async_to_sync
+from bs4 import BeautifulSoup
+from channels.testing import WebsocketCommunicator
+from django.contrib import admin as django_admin
+from django.contrib.messages import get_messages
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver, resolve
+
+from agent.models import Run, Server
+from approvals import switch
+from approvals.autonomy import incidents
+from approvals.models import Mandate, Proposal, SpotCheck, User
+from approvals.policy.terms import Role
+from kitebase.asgi import application
+from kitebase.demo import sample
+from kitebase.desk.imports import uploads
+from kitebase.desk.mail import inbound
+from kitebase.desk.models import Article, Mail
+from kitebase.models import Token
+from tests.support.gate import approve
+
+STRANGER = "stranger"
+NO_ONE: set[str] = set()
+ADMINS = {Role.ADMIN}
+MANAGERS = {Role.MANAGER, *ADMINS}
+TEAM = {Role.REVIEWER, *MANAGERS}
+STAFF = {Role.AUDITOR, *ADMINS}
+OVERSEERS = {Role.AUDITOR, *MANAGERS}
+SIGNED_IN = {*Role}
+ANYONE = {STRANGER, *SIGNED_IN}
+ALL_BUT_AUDITORS = ANYONE - {Role.AUDITOR}
+
+
+@dataclass(frozen=True)
+class Route:
+    """Who gets past its guards. What they send is mostly empty, so it may be refused as that."""
+
+    get: set[str] = frozenset()
+    post: set[str] = frozenset()
+    body: dict | None = None
+
+
+# The card, the run and the incident are those of a refund, which the reviewer asked for.
+PAGES = {
+    "/": Route(SIGNED_IN, TEAM),
+    "/healthz": Route(ANYONE),
+    "/readyz": Route(ANYONE),
+    "/accounts/login/": Route(ANYONE, ANYONE),
+    "/accounts/logout/": Route(post=SIGNED_IN),
+    "/accounts/sample/": Route(),
+    "/accounts/reset/": Route(ANYONE, ANYONE),
+    "/accounts/reset/MQ/token/": Route(ANYONE, ANYONE),
+    "/accounts/me/": Route(SIGNED_IN, SIGNED_IN),
+    "/accounts/me/mute/": Route(post=SIGNED_IN),
+    "/accounts/me/password/": Route(SIGNED_IN, SIGNED_IN),
+    "/accounts/me/tokens/{token}/revoke/": Route(post=SIGNED_IN),
+    "/review/": Route(SIGNED_IN),
+    "/review/batch/": Route(SIGNED_IN, TEAM),
+    "/review/{card}/": Route(SIGNED_IN),
+    "/review/{card}/decide/": Route(post=MANAGERS, body={"action": "approve", "digest": "0"}),
+    "/review/{card}/preview/": Route(post=TEAM),
+    "/review/{card}/settle/": Route(post=MANAGERS, body={"action": "happened"}),
+    "/review/{card}/hand-over/": Route(post=TEAM),
+    "/review/{card}/dismiss/": Route(post=TEAM),
+    "/review/{card}/incident/": Route(TEAM, TEAM),
+    "/spot-checks/": Route(SIGNED_IN),
+    "/spot-checks/{card}/": Route(post=TEAM),
+    "/incidents/{incident}/restore/": Route(post=MANAGERS),
+    "/switch/": Route(post=TEAM),
+    "/runs/": Route(SIGNED_IN),
+    "/runs/{run}/": Route(SIGNED_IN),
+    "/runs/{run}/follow-up/": Route(post=TEAM),
+    "/runs/{run}/retry/": Route(post=TEAM),
+    "/runs/{run}/cancel/": Route(post=TEAM),
+    "/runs/{run}/extend/": Route(post=MANAGERS),
+    "/tickets/": Route(SIGNED_IN),
+    "/tickets/new/": Route(TEAM, TEAM),
+    "/tickets/KITE-142/": Route(SIGNED_IN),
+    "/tickets/KITE-142/ask/": Route(post=TEAM),
+    "/tickets/KITE-142/note/": Route(post=TEAM),
+    "/tickets/KITE-142/reply/": Route(post=TEAM),
+    "/tickets/KITE-142/reply/check/": Route(post=TEAM),
+    "/tickets/KITE-142/share/": Route(post=TEAM, body={"share": "{note}"}),
+    "/tickets/KITE-142/summarise/": Route(post=TEAM),
+    "/tickets/KITE-142/triage/": Route(post=TEAM),
+    "/attachments/{attachment}/": Route(SIGNED_IN),
+    "/mail/": Route(SIGNED_IN),
+    "/mail/{mail}/": Route(SIGNED_IN),
+    "/mail/{mail}/retry/": Route(post=TEAM),
+    "/mail/{mail}/discard/": Route(post=MANAGERS),
+    "/help/": Route(SIGNED_IN),
+    "/help/{article}/": Route(SIGNED_IN),
+    "/metrics/": Route(OVERSEERS),
+    "/metrics/calls/": Route(OVERSEERS),
+    "/metrics/download/": Route(OVERSEERS),
+    "/policy/": Route(OVERSEERS),
+    "/policy/0/": Route(OVERSEERS),
+    "/policy/edit/": Route(ADMINS, ADMINS),
+    "/policy/suggestions/assign_ticket/requester/": Route(OVERSEERS, ADMINS),
+    "/setup/": Route(ADMINS),
+    "/setup/test/": Route(post=ADMINS, body={"part": "sweep"}),
+    "/team/": Route(ADMINS, ADMINS),
+    "/team/{user}/": Route(ADMINS, ADMINS),
+    "/team/{user}/link/": Route(post=ADMINS),
+    "/imports/": Route(ADMINS, ADMINS),
+    "/imports/{upload}/": Route(ADMINS, ADMINS),
+    "/imports/{upload}/confirm/0/": Route(post=ADMINS),
+    "/imports/{upload}/discard/": Route(post=ADMINS),
+    "/mcp/": Route(ADMINS),
+    "/mcp/servers/{server}/check/": Route(post=ADMINS),
+    "/mcp/tools/{server_tool}/accept/": Route(post=ADMINS),
+}
+API = {
+    "/api/v1/": Route(),
+    "/api/v1/openapi.json": Route(ANYONE, ANYONE),
+    "/api/v1/mail": Route(),
+    "/api/v1/tickets": Route(post=TEAM),
+    "/api/v1/tickets/KITE-142": Route(SIGNED_IN),
+    "/api/v1/tickets/KITE-142/messages": Route(post=TEAM),
+    "/api/v1/runs": Route(post=TEAM),
+    "/api/v1/runs/{run}": Route(SIGNED_IN),
+    "/api/v1/runs/{run}/follow-up": Route(post=TEAM),
+    "/api/v1/runs/{run}/extend": Route(post=MANAGERS),
+    "/api/v1/proposals": Route(SIGNED_IN),
+    "/api/v1/proposals/{card}": Route(SIGNED_IN),
+    "/api/v1/proposals/{card}/decision": Route(
+        post=MANAGERS, body={"action": "approve", "digest": "0"}
+    ),
+    "/api/v1/proposals/{card}/settlement": Route(post=MANAGERS, body={"happened": True}),
+    "/api/v1/proposals/{card}/handover": Route(post=TEAM, body={"to": "lena"}),
+    "/api/v1/proposals/{card}/incident": Route(post=TEAM),
+    "/api/v1/switch": Route(SIGNED_IN),
+    "/api/v1/switch/stop": Route(post=TEAM),
+    "/api/v1/switch/start": Route(post=MANAGERS),
+    "/api/v1/metrics": Route(OVERSEERS),
+}
+ADMIN_SITE = {
+    "/admin/": Route(STAFF, ADMINS),
+    "/admin/desk/": Route(STAFF, ADMINS),
+    "/admin/login/": Route(ANYONE, ALL_BUT_AUDITORS),
+    "/admin/logout/": Route(post=STAFF),
+    "/admin/password_change/": Route(STAFF, STAFF),
+    "/admin/password_change/done/": Route(STAFF),
+    "/admin/jsi18n/": Route(STAFF),
+    "/admin/autocomplete/?app_label=desk&model_name=order&field_name=customer": Route(STAFF),
+    "/admin/r/0/0/": Route(),
+    "/admin/no-such-page": Route(),
+    "/admin/approvals/auditevent/story/ticket/KITE-142/": Route(STAFF),
+    "/admin/approvals/user/{user}/password/": Route(ADMINS, ADMINS),
+}
+# Staff can read every model. This is what an admin can do besides.
+ADMIN_MODELS = {
+    "agent.run": "",
+    "approvals.auditevent": "",
+    "approvals.decision": "",
+    "approvals.incident": "",
+    "approvals.mandate": "",
+    "approvals.policyversion": "",
+    "approvals.proposal": "",
+    "approvals.stop": "",
+    "approvals.user": "add change",
+    "desk.article": "add change delete",
+    "desk.company": "add change delete",
+    "desk.customer": "add change",
+    "desk.order": "add change delete",
+    "desk.ticket": "",
+    "kitebase.token": "delete",
+}
+
+
+def admin_pages():
+    for model in django_admin.site._registry:
+        meta, pk = model._meta, model.objects.earliest("pk").pk
+        if (allowed := ADMIN_MODELS.get(meta.label_lower)) is None:
+            continue
+        add, change, delete = (
+            ADMINS if verb in allowed else NO_ONE for verb in ("add", "change", "delete")
+        )
+        start = f"/admin/{meta.app_label}/{meta.model_name}"
+        yield f"{start}/", Route(STAFF, ADMINS)
+        yield f"{start}/add/", Route(add, add)
+        yield f"{start}/{pk}/", Route(STAFF, ADMINS)
+        yield f"{start}/{pk}/change/", Route(STAFF, change)
+        yield f"{start}/{pk}/history/", Route(STAFF, ADMINS)
+        yield f"{start}/{pk}/delete/", Route(delete, delete)
+
+
+@pytest.fixture
+def rows(queue, sam, priya, admin, ticket):
+    """One of everything, by the names that the tables use."""
+    sample.apply_policy()
+    sample.start_stories()
+    queue.work()
+    done = approve(Proposal.objects.filter(status="pending", risk="write").earliest("pk"), sam)
+    incident = incidents.report(done, by=sam, description="Wrong.")
+    SpotCheck.objects.create(proposal=done)
+    switch.stop("add_note", by=sam)
+    Token.issue(sam)
+    card, note = Proposal.objects.get(risk="critical"), ticket.messages.get(kind="note")
+    server = Server.objects.create(name="tracker")
+    made = {
+        "card": card,
+        "run": card.mandate,
+        "incident": incident,
+        "note": note,
+        "user": sam,
+        "token": Token.objects.get(),
+        "article": Article.objects.first(),
+        "attachment": note.attachments.create(name="a.txt", size=1, content=b"a"),
+        "mail": inbound.receive(b"From: \n\nNo sender.", Mail.Road.WEBHOOK)[0],
+        "upload": uploads.receive("tickets", [SimpleUploadedFile("t.csv", b"a")], by=admin),
+        "server": server,
+        "server_tool": server.tools.create(name="tracker__find"),
+    }
+    return {name: row.pk for name, row in made.items()}
+
+
+@pytest.fixture
+def routes(rows):
+    table = PAGES | API | ADMIN_SITE
+    return {path.format(**rows): route for path, route in table.items()} | dict(admin_pages())
+
+
+@pytest.fixture
+def people(sam, priya, admin):
+    auditor = User.objects.create_user("ida", role=Role.AUDITOR)
+    return {STRANGER: None} | {user.role: user for user in (sam, priya, admin, auditor)}
+
+
+def routes_of(patterns, start=""):
+    for each in patterns:
+        route = start + str(each.pattern).removeprefix("^")
+        yield from routes_of(each.url_patterns, route) if hasattr(each, "url_patterns") else [route]
+
+
+def signed_in(user):
+    client = Client()
+    if user:
+        client.force_login(user)
+    return client
+
+
+def is_let_in(answer):
+    """A page that redirects says what it refused in a message."""
+    assert answer.status_code != 500
+    if answer.status_code == 302:
+        is_sign_in = re.match(r"/(accounts|admin)/login/\?next=", answer.url)
+        is_leaving = answer.wsgi_request.path == "/admin/logout/" and answer.url == "/admin/"
+        said = [str(message) for message in get_messages(answer.wsgi_request)]
+        return not (is_sign_in or is_leaving or any(words.startswith("Only ") for words in said))
+    return answer.status_code not in (401, 403, 404, 405)
+
+
+def test_each_route_lets_in_just_those_whom_the_table_names(routes, rows, people, settings):
+    walked = {resolve(path.partition("?")[0]).route for path in routes}
+    assert sorted({*routes_of(get_resolver().url_patterns)} - walked) == []
+
+    settings.MAIL_TOKEN = "no teammate's token is this"
+    wrong = []
+    for role, user in people.items():
+        session = signed_in(user).cookies
+        bearer = {"Authorization": f"Bearer {Token.issue(user)}"} if user else {}
+        client = Client(headers=bearer)
+        for path, route in routes.items():
+            body = {
+                k: v.format(**rows) if v is not True else v for k, v in (route.body or {}).items()
+            }
+            for method, allowed in ("get", route.get), ("post", route.post):
+                client.cookies.clear()
+                options = {"content_type": "application/json"} if path.startswith("/api/") else {}
+                if not options:
+                    client.cookies.load({name: each.value for name, each in session.items()})
+                with transaction.atomic():
+                    answer = (
+                        client.post(path, body, **options) if method == "post" else client.get(path)
+                    )
+                    if is_let_in(answer) != (role in allowed):
+                        wrong.append(f"{role}: {method} {path} gave {answer.status_code}")
+                    transaction.set_rollback(True)
+    assert not wrong, "\n".join(wrong)
+
+
+def test_a_session_opens_no_api_route_and_no_form_is_taken_without_its_token(routes, admin):
+    client = Client(enforce_csrf_checks=True)
+    client.force_login(admin)
+    for path, route in routes.items():
+        if path.startswith("/api/"):
+            assert not is_let_in(client.get(path)) or route.get == ANYONE, path
+        if route.post and path != "/api/v1/openapi.json":
+            assert client.post(path).status_code in (401, 403), path
+
+
+def test_the_socket_lets_in_whoever_is_signed_in(people, settings):
+    @async_to_sync
+    async def connects(path, cookie):
+        headers = [(b"host", b"localhost"), (b"origin", b"http://localhost"), (b"cookie", cookie)]
+        socket = WebsocketCommunicator(application, path, headers)
+        accepted, _ = await socket.connect(timeout=10)
+        await socket.disconnect()
+        return accepted
+
+    for role, user in people.items():
+        cookie = f"{settings.SESSION_COOKIE_NAME}={signed_in(user).session.session_key}".encode()
+        assert (connects("/live/", cookie), connects("/", cookie)) == (role in SIGNED_IN, False)
+
+
+def test_an_auditor_is_offered_no_button_that_they_would_be_refused(rows, people):
+    Run.objects.filter(pk=rows["run"]).update(status="failed")
+    Mandate.objects.update(requester=None)
+    client = signed_in(people[Role.AUDITOR])
+    others = [row.get_absolute_url() for model in (Run, Proposal) for row in model.objects.all()]
+    offered = []
+    for path in [*(path.format(**rows) for path in PAGES), *others]:
+        answer = client.get(path)
+        page = BeautifulSoup(answer.text if answer.status_code == 200 else "", "lxml")
+        for button in page.select("button:not([hidden], [type=button], [popovertarget])"):
+            form = (
+                page.find(id=button["form"]) if button.get("form") else button.find_parent("form")
+            )
+            target = button.get("formaction") or (form and form.get("action")) or path
+            if form and form.get("method") == "post" and not target.startswith("/accounts/"):
+                offered.append(f"{path}: {button.text}")
+    assert offered == []
