@@ -70,7 +70,7 @@ def retry(run: Run, *, by: User) -> None:
     with locked(run.pk) as mandate:
         run.refresh_from_db()
         if not can_retry(run):
-            raise Conflict("Only a run that has failed, other than at a limit, can be retried.")
+            raise Conflict("A run can be retried only if it has failed, other than at a limit.")
         _resume(run.pk)
         audit.record("run.retried", mandate, by=by)
 
@@ -80,7 +80,7 @@ def follow_up(run: Run, *, by: User, request: str) -> None:
     with locked(run.pk) as mandate:
         run.refresh_from_db()
         if run.status != Run.Status.DONE:
-            raise Conflict(f"Only a run that is done can be written to. This one is {run.status}.")
+            raise Conflict(f"A run can be written to once it is done. This one is {run.status}.")
         further = mandates.follow_up(mandate, request, by=by)
         again = "".join(f"\nBefore you change anything, again: {t}" for t in mandate.preconditions)
         words = f"Follow-up, on {days.today():%A %d %B %Y}{again}\n\nRequest: {further.request}"

@@ -42,12 +42,17 @@ def check(source: str) -> Policy:
         raise Invalid(clean(str(error))) from None
 
 
+def require_admin(user: User) -> None:
+    if not user.has_role(Role.ADMIN):
+        raise NoAuthority("Only an admin can change the policy.")
+
+
 def apply(
     source: str, *, by: User | None, reason: str, after: int | None = None, evidence: str = ""
 ) -> PolicyVersion:
     """`by` is None on the command line. `after` is the version that the author was looking at."""
-    if by and not by.has_role(Role.ADMIN):
-        raise NoAuthority("Only an admin can change the policy.")
+    if by:
+        require_admin(by)
     policy, current = check(source), current_version()
     overtaken = Conflict("Someone changed the policy meanwhile. Look at the differences again.")
     if after not in (None, current.number):

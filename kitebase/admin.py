@@ -14,4 +14,4 @@ class TokenAdmin(ReadOnly, admin.ModelAdmin[Token]):
     list_display = ["id", "user", "created_at"]
 
     def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
-        return True
+        return request.user.has_perm("kitebase.delete_token")

@@ -58,6 +58,7 @@ def suggestion(tool: str, kind: str) -> Suggestion:
 
 def adopt(tool: str, kind: str, *, by: User, after: int) -> PolicyVersion:
     """The evidence is weighed again: a denial may have come since the admin looked."""
+    amendments.require_admin(by)
     standing = suggestion(tool, kind)
     reason = f"“{standing.evidence.kind.label}” runs unasked, on evidence."
     return amendments.apply(

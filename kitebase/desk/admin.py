@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import QuerySet, URLField
 from django.http import HttpRequest
 
 from approvals.admin.base import ReadOnly, RecordAdmin, story_link
@@ -29,6 +29,7 @@ class CustomerAdmin(admin.ModelAdmin[Customer]):
     list_display = ["email", "name", "company"]
     list_select_related = ["company"]
     search_fields = ["email", "name", "company__name"]
+    ordering = ["email"]
     autocomplete_fields = ["company"]
     actions = [erase_customers]
 
@@ -64,6 +65,7 @@ class ArticleAdmin(admin.ModelAdmin[Article]):
     list_display = ["title", "public", "updated_at"]
     list_filter = ["public"]
     search_fields = ["title"]
+    formfield_overrides = {URLField: {"assume_scheme": "https"}}
 
 
 class RefundInline(ReadOnly, admin.TabularInline[Refund, Order]):
