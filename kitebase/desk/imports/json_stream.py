@@ -103,6 +103,10 @@ class _Parser:
                 # What came ahead of the fault is sound.
                 yield from events
                 raise
+            except SystemError:
+                # How ijson's C parser meets Python's limit on digits. Its last event is half made.
+                yield from events[:-1]
+                raise _OverLimit("A number has thousands of digits.") from None
             yield from events
             events.clear()
         if begun:

@@ -202,6 +202,12 @@ def test_a_list_that_is_cut_off_gives_what_came_before(load, indent):
     assert "cut off here. The rest of the file was not read." in outcome.remarks
 
 
+def test_an_endless_number_is_refused_and_what_came_before_is_kept(load):
+    outcome = load(f'[{json.dumps(WHOLE)}, {{"id": {"9" * 5_000}}}]')
+    assert (outcome.failed, outcome.summary) == (True, "Tickets: 1 added.")
+    assert "A number has thousands of digits" in outcome.remarks
+
+
 def test_the_size_limit_is_for_each_record_not_the_file(load, monkeypatch):
     monkeypatch.setattr(json_stream, "MAX_RECORD", 2000)
     monkeypatch.setattr(json_stream, "PIECE", 100)

@@ -1,0 +1,47 @@
+import json
+import re
+
+from approvals import amendments
+from approvals.errors import Invalid
+from approvals.policies import DEFAULT
+from tests.support.damage import ODDITIES, damaged_bytes, outcomes
+
+SOUND = f"""{DEFAULT.source}
+[outgoing]
+domains = ["kitebase.example"]
+
+[tools.assign_ticket]
+max_per_run = 2
+
+[[rule]]
+name = "small"
+tool = "assign_ticket"
+when = "assignee in ['sam', 'lena'] and 2 + 1 <= 5 and not from_mail"
+verdict = "ask"
+approvers = "manager"
+approvals = 2
+
+[prices."a-model"]
+input = 2.5
+output = 10
+"""
+
+
+def test_a_damaged_policy_is_put_in_force_or_refused(proposer):
+    values = list(re.finditer(r"(?m)(?<== ).*$", SOUND))
+
+    def attempt(random):
+        value = random.choice(values)
+        odd = SOUND[: value.start()] + json.dumps(random.choice(ODDITIES)) + SOUND[value.end() :]
+        source = random.choice(
+            [odd, damaged_bytes(random, SOUND.encode()).decode(errors="replace")]
+        )
+        try:
+            amendments.apply(source, by=None, reason="For a test.")
+        except Invalid:
+            return "refused"
+        proposer.assign()
+        return "in force"
+
+    amendments.check(SOUND)
+    assert outcomes(attempt).keys() == {"refused", "in force"}

@@ -1,0 +1,28 @@
+from kitebase.desk.mail import inbound
+from kitebase.desk.models import Mail
+from tests.support import letters
+from tests.support.damage import damaged_bytes, outcomes
+
+
+def mails():
+    first = letters.compose(sender="Zoë Roy <zoe@a.example>", Message_ID="<1@a.example>")
+    reply = letters.answer(first, Date="Mon, 5 Oct 2026 09:14:00 +0200", Message_ID="<2@a.example>")
+    reply.add_alternative("<p>Caf&eacute;</p><blockquote>Old</blockquote>", subtype="html")
+    reply.add_attachment(b"%PDF", "application", "pdf", filename="Reçu.pdf")
+    reply.add_attachment(first)
+    for number, part in enumerate(reply.walk()):
+        if part.get_content_maintype() == "multipart":
+            part.set_boundary(f"boundary{number}")
+    return [bytes(first), bytes(reply), letters.report(first)]
+
+
+def test_a_damaged_mail_is_filed_or_set_aside_with_its_cause(desk):
+    sound = mails()
+
+    def attempt(random):
+        raw = damaged_bytes(random, random.choice(sound))
+        mail, _ = inbound.receive(raw, Mail.Road.WEBHOOK)
+        assert "The log has the details" not in mail.problem, raw
+        return mail.state
+
+    assert outcomes(attempt).keys() == {Mail.State.FILED, Mail.State.SET_ASIDE}
