@@ -46,7 +46,10 @@ class Policy(EmailPolicy):
 @lru_cache(maxsize=MAX_PARTS)
 def _parsed_header(policy: Policy, name: str, value: str) -> str:
     """The library parses a header afresh each time it looks at a part's type."""
-    return cast(str, EmailPolicy.header_fetch_parse(policy, name, value))
+    try:
+        return cast(str, EmailPolicy.header_fetch_parse(policy, name, value))
+    except (AttributeError, IndexError, TypeError, ValueError) as error:
+        raise Invalid(f"Its {name} header is malformed.") from error
 
 
 def _policy() -> Policy:

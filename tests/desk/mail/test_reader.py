@@ -191,3 +191,11 @@ def test_a_mail_needs_a_sender(sender):
 @given(st.sampled_from([b"Subject", b"Date", b"Message-ID", b"References"]), st.binary())
 def test_no_bytes_in_a_header_keep_the_text_from_being_read(name, value):
     assert read(raw(name + b": " + b" ".join(value.splitlines()))).body == "Hello"
+
+
+@pytest.mark.parametrize("name", ["Content-Type", "Content-Disposition"])
+def test_a_header_that_trips_the_library_is_named(name):
+    raw = f"From: zoe@a.example\n{name}: text/plain; name*\n\nHello".encode()
+
+    with pytest.raises(Invalid, match=f"Its {name} header is malformed"):
+        read(raw)
