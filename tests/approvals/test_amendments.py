@@ -18,7 +18,7 @@ RULE = '[[rule]]\nname = "r"\ntool = "issue_refund"\nverdict = "ask"\n'
 ASSIGNING = '[[rule]]\nname = "r"\ntool = "assign_ticket"\nverdict = "{}"\n'
 
 
-def test_the_shipped_file_is_the_defaults():
+def test_the_shipped_file_is_the_defaults(queue):
     assert amendments.check(DEFAULT.source) == Policy()
 
 
@@ -192,6 +192,6 @@ def test_a_refused_edit_is_kept(client, admin):
     assert "budgt = 1\n</textarea>" in response.text
 
 
-def test_the_manuals_recipes_are_a_valid_policy():
+def test_the_manuals_recipes_are_a_valid_policy(queue):
     policy = amendments.check("format = 1\n" + examples("policy.md", "toml"))
     assert "no-closing" in [rule.name for rule in policy.rules]

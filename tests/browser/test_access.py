@@ -23,14 +23,17 @@ OPTIONS = {
     # axe would copy stylesheets into a <style>, and so break the page's policy itself.
     "preload": False,
 }
+# Django admin labels its search box with an icon, whose alt text this rule overlooks.
+MISTAKEN = ("label-title-only", ["#searchbar"])
 
 
 def faults(page):
     found = Axe().run(page, options=OPTIONS).response["violations"]
     serious = [
-        f"{page.url}: {fault['id']} at {fault['nodes'][0]['target']}"
+        f"{page.url}: {fault['id']} at {node['target']}"
         for fault in found
-        if fault["impact"] in ("serious", "critical")
+        for node in fault["nodes"]
+        if fault["impact"] in ("serious", "critical") and (fault["id"], node["target"]) != MISTAKEN
     ]
     page.set_viewport_size({"width": 390, "height": 844})
     if page.evaluate("document.documentElement.scrollWidth") > 390:

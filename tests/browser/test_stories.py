@@ -111,7 +111,7 @@ def test_an_admin_follows_story_1_from_the_ticket_to_who_approved_which_text(
     expect(decision.locator("del")).to_contain_text("Friday")
     expect(decision.locator("ins")).to_contain_text("being tested")
     expect(decision).to_contain_text("No dates, please.")
-    sent = entries.filter(has_text="carried out Email").locator(".text")
+    sent = entries.filter(has_text="carried out Email").locator("p.text")
     assert [sent.inner_text()] == mailbox.texts == [mine]
 
     decision.get_by_role("link", name="Email Northwind Studio").click()

@@ -71,10 +71,10 @@ def test_another_currency_asks_as_strictly_as_any_amount_could():
 @pytest.mark.parametrize(
     ("mode", "rulings"),
     [
-        (Mode.READ_ONLY, ["run", "block", "block", "block"]),
-        (Mode.ASK, ["run", "ask", "ask", "ask"]),
-        (Mode.ACCEPT_WRITES, ["run", "run", "ask", "ask"]),
-        (Mode.UNATTENDED, ["run", "run", "run", "ask"]),
+        (Mode.READ_ONLY, ["block", "run", "block", "block", "block"]),
+        (Mode.ASK, ["ask", "run", "ask", "ask", "ask"]),
+        (Mode.ACCEPT_WRITES, ["ask", "run", "run", "ask", "ask"]),
+        (Mode.UNATTENDED, ["ask", "run", "run", "run", "ask"]),
     ],
 )
 def test_with_no_rule_the_mode_and_the_risk_decide(mode, rulings):
@@ -100,9 +100,8 @@ CONDITIONS = st.one_of(
     LIMITS.map("amount > {}".format),
     LIMITS.map("amount <= {}".format),
 )
-ASKS = st.builds(
-    rule, st.just("ask"), CONDITIONS, approvers=st.sampled_from(Role), approvals=st.integers(1, 3)
-)
+APPROVERS = st.sampled_from(Role.REVIEWER.and_above())
+ASKS = st.builds(rule, st.just("ask"), CONDITIONS, approvers=APPROVERS, approvals=st.integers(1, 3))
 STRICT = ASKS | st.builds(rule, st.just("block"), CONDITIONS)
 RULES = st.lists(STRICT | st.builds(rule, st.just("run"), CONDITIONS), max_size=4)
 CASES = st.fixed_dictionaries(
