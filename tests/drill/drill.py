@@ -47,11 +47,11 @@ def drill(plan, folder, *, workers, without):
         tokens = site.load(plan)
         site.start(outside.envs)
         with Watch(site) as watch, Team(plan, site.webs, tokens) as team:
-            struck = _play(plan, site, watch, team)
+            struck = _play(plan, site, outside, watch, team)
         return _gather(plan, site, outside, watch, team, struck)
 
 
-def _play(plan, site, watch, team):
+def _play(plan, site, outside, watch, team):
     """The faults that struck."""
     struck, awaited = [], set()
 
@@ -82,6 +82,12 @@ def _play(plan, site, watch, team):
                 site.strike(fault, plan.dice("fault", case.number))
                 struck.append(fault)
         wait_for_fewer_than(1)
+        # A run misses its mishap when another's kills the worker first.
+        for mishap in set(Mishap) - set(outside.befallen.values()):
+            case = plan.one_more(mishap)
+            team.start_run(case, watch.has_run)
+            awaited.add(case.ticket)
+            wait_for_fewer_than(1)
     except Stuck:
         _say(f"Gave up waiting for {len(awaited)} runs.")
     return struck

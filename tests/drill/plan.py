@@ -112,6 +112,11 @@ class Plan:
         moments = sorted(dice.sample(self.cases[runs // 10 :], len(faults)), key=lambda c: c.number)
         self.fault_after = dict(zip(moments, faults, strict=True))
 
+    def one_more(self, mishap):
+        """The desk has a spare ticket for each kind of mishap."""
+        self.cases.append(Case(len(self.cases) + 1, SMALL, mishap=mishap))
+        return self.cases[-1]
+
     def dice(self, *purpose):
         """Its own for each purpose, so that the order in which threads ask makes no difference."""
         return random.Random(repr((self.seed, *purpose)))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import redis
 
-from tests.drill.plan import Fault
+from tests.drill.plan import Fault, Mishap
 from tests.drill.postgres import Postgres
 from tests.support.desk import KITEBASE, Desk, Process, eventually
 from tests.support.services import Redis
@@ -72,7 +72,7 @@ class Site:
 
     def load(self, plan):
         """Migrate, make the team and the tickets, and give each person's token."""
-        code = f"from tests.drill.app.load import load; load({len(plan.cases)})"
+        code = f"from tests.drill.app.load import load; load({len(plan.cases) + len(Mishap)})"
         return json.loads(self.run("shell", "--no-imports", "--command", code).stdout)
 
     def run(self, *command, check=True):
