@@ -1,5 +1,6 @@
 """The `kitebase` command."""
 
+import gc
 import os
 import signal
 import sys
@@ -31,7 +32,7 @@ def main() -> None:
         # The demo has a data folder of its own, which the settings must know of as they load.
         os.environ["KITEBASE_DEMO"] = "1"
     try:
-        django.setup()
+        _set_up()
         only_reads = {"-h", "--help"} & set(arguments) or sys.argv[1:3] == ["policy", "check"]
         needs_it = command in NEED_THE_DATABASE or command.startswith(WORK_ON_ITS_DATA)
         if needs_it and not only_reads:
@@ -42,3 +43,11 @@ def main() -> None:
         sys.exit(f"kitebase: {error}")
     except KeyboardInterrupt:
         sys.exit(128 + signal.SIGINT)
+
+
+def _set_up() -> None:
+    """What is imported stays, so the collector would only slow the start by walking it."""
+    gc.disable()
+    django.setup()
+    gc.freeze()
+    gc.enable()

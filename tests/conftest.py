@@ -27,6 +27,11 @@ SAMPLES = Path(os.environ.get("TEST_SAMPLES") or Path(__file__).parents[2] / "sh
 def pytest_configure():
     # Roles give all rights here, and making Django's permissions again would slow every test.
     post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    if connection.vendor == "postgresql":
+        # To empty small tables, TRUNCATE takes longer than most tests.
+        type(connection.ops).sql_flush = lambda ops, style, tables, **_: [
+            f"DELETE FROM {ops.quote_name(table)}" for table in tables
+        ]
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -15,7 +15,7 @@ from approvals.assessment import Assessment
 from approvals.metrics.selection import Selection
 from approvals.models import AuditEvent, Batch, Decision, Mandate, Proposal, SpotCheck, Tally, User
 from approvals.models.proposals import Action, Status
-from approvals.policies import in_force
+from approvals.policies import in_force, read_once
 from approvals.policy.terms import Mode, Ruling
 from approvals.policy.verdict import Case
 from approvals.tools import registered
@@ -33,6 +33,7 @@ ACTIONS = {
 }
 
 
+@read_once()
 def load() -> None:
     past = _Past()
     for number, at in enumerate(past.moments(), start=1):

@@ -28,7 +28,10 @@ MISTAKEN = ("label-title-only", ["#searchbar"])
 
 
 def faults(page):
-    found = Axe().run(page, options=OPTIONS).response["violations"]
+    # Only colours differ between the themes.
+    is_dark = page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
+    only = {"runOnly": ["color-contrast", "link-in-text-block"], "rules": {}} if is_dark else {}
+    found = Axe().run(page, options=OPTIONS | only).response["violations"]
     serious = [
         f"{page.url}: {fault['id']} at {node['target']}"
         for fault in found

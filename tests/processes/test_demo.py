@@ -6,6 +6,7 @@ import socket
 import pytest
 
 from tests.processes.steps import cookies, make_admin, reach_the_reply, submit
+from tests.support.desk import the_demo
 
 DEMO = ["demo", "--no-browser"]
 STORIES = [
@@ -21,7 +22,7 @@ def waiting(api):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM], ids=lambda how: how.name)
 def test_the_demo_prints_its_address_and_stops_without_another_word(desk, how):
-    desk.start(*DEMO)
+    desk.prepare(the_demo).start(*DEMO)
     assert desk.stop(how) == 0
     lines = desk.server.log.splitlines()
     assert lines[0] == f"The Kitebase demo is at {desk.url}/"
@@ -29,7 +30,7 @@ def test_the_demo_prints_its_address_and_stops_without_another_word(desk, how):
 
 
 def test_one_click_signs_a_visitor_in_to_sams_cards(desk):
-    desk.start(*DEMO)
+    desk.prepare(the_demo).start(*DEMO)
     signed_in = submit(desk, "/accounts/sample/", account="sam")
     page = desk.request("GET", "/review/", headers={"Cookie": cookies(signed_in)})
     assert page.status == 200
