@@ -10,8 +10,7 @@ from agent.prices import cost_in_micros
 from agent.responses import Usage
 from approvals import days
 from approvals.models import Mandate
-from approvals.policies import current_policy
-from approvals.policy.document import Budget
+from approvals.policy.document import Budget, Policy
 from approvals.policy.verdict import Cause
 
 MILLION = 1_000_000
@@ -42,25 +41,23 @@ def today(budget: Budget) -> Use:
     return Use(Run.Limit.DAY, Decimal(spent.first() or 0) / MILLION, budget.usd_per_day)
 
 
-def reached(run: Run, history: list[Turn]) -> Use | None:
+def reached(run: Run, history: list[Turn], budget: Budget) -> Use | None:
     """The limit that keeps the model from being called again, if any."""
-    budget = current_policy().budget
     limits = _limits(run, budget)
     # A run that has had its last card may still finish, unless it has asked for another.
-    if _was_refused_a_card(history):
+    if _was_refused_a_card(history, budget):
         limits.insert(1, _cards(run, budget))
     return next((use for use in limits if use.used >= use.allowed), None)
 
 
-def is_out_of_money(run: Run) -> bool:
-    budget = current_policy().budget
+def is_out_of_money(run: Run, budget: Budget) -> bool:
     spending = [use for use in _limits(run, budget) if use.limit in IN_DOLLARS]
     return any(use.used >= use.allowed for use in spending)
 
 
-def charge(run: Run, model: str, usage: Usage) -> None:
+def charge(run: Run, model: str, usage: Usage, policy: Policy) -> None:
     """Call it under the mandate's lock."""
-    cost = cost_in_micros(model, usage, current_policy())
+    cost = cost_in_micros(model, usage, policy)
     Mandate.objects.filter(pk=run.pk).update(
         cost_micros=F("cost_micros") + cost, tokens=F("tokens") + usage.total
     )
@@ -88,6 +85,8 @@ def _limits(run: Run, budget: Budget) -> list[Use]:
     return [*_running_totals(run, budget), *([] if run.past_daily_limit else [today(budget)])]
 
 
-def _was_refused_a_card(history: list[Turn]) -> bool:
+def _was_refused_a_card(history: list[Turn], budget: Budget) -> bool:
+    if sum(len(turn.blocks("tool_use")) for turn in history) <= budget.cards:
+        return False
     batch = next((turn.batch for turn in reversed(history) if turn.batch), None)
     return batch is not None and batch.proposals.filter(cause=Cause.OVER_BUDGET).exists()

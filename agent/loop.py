@@ -18,7 +18,8 @@ from approvals.batches import Call, propose
 from approvals.explain import reports
 from approvals.leases import MAX_ATTEMPTS, kept_alive, lease_end
 from approvals.moves import locked
-from approvals.policies import in_force
+from approvals.policies import current_policy, in_force
+from approvals.policy.document import Policy
 
 logger = logging.getLogger(__name__)
 
@@ -53,7 +54,7 @@ def _claim(run_id: int) -> Run | None:
     due = runs.filter(status=Run.Status.RUNNING, due_at__lte=timezone.now())
     if not due.update(lease=lease, due_at=lease_end(), attempts=F("attempts") + 1):
         return None
-    return runs.filter(lease=lease).first()
+    return runs.filter(lease=lease).select_related("mandate").first()
 
 
 def _step(run: Run, history: list[Turn]) -> None:
@@ -70,15 +71,17 @@ def _step(run: Run, history: list[Turn]) -> None:
             question = _answer_calls(run, history)
         if question:
             _ask_for_an_opinion(run, question)
-    elif use := budgets.reached(run, history):
-        with _holding(run):
-            _await_extension(run, use)
     else:
         _ask_the_model(run, history)
 
 
 def _ask_the_model(run: Run, history: list[Turn]) -> None:
-    with _asking(run, transcript.request_for(run, history)) as answer:
+    policy = current_policy()
+    if use := budgets.reached(run, history, policy.budget):
+        with _holding(run):
+            _await_extension(run, use)
+        return
+    with _asking(run, transcript.request_for(run, history), policy) as answer:
         if isinstance(answer, Failure):
             _take_failure(run, answer, history[-1])
         else:
@@ -89,17 +92,18 @@ def _ask_for_an_opinion(run: Run, question: opinions.Question) -> None:
     def keep(answer: Response | Failure) -> None:
         run.opinions.create(call_id=question.call_id, flags=question.flags(answer))
 
-    if run.is_offline or budgets.is_out_of_money(run):
+    policy = current_policy()
+    if run.is_offline or budgets.is_out_of_money(run, policy.budget):
         cause = "The stand-in can't give one." if run.is_offline else "The budget is spent."
         with _holding(run):
             keep(Failure(cause))
     else:
-        with _asking(run, question.request()) as answer:
+        with _asking(run, question.request(), policy) as answer:
             keep(answer)
 
 
 @contextmanager
-def _asking(run: Run, request: dict[str, Any]) -> Iterator[Response | Failure]:
+def _asking(run: Run, request: dict[str, Any], policy: Policy) -> Iterator[Response | Failure]:
     """Call the model, then give its answer to a block that holds the run."""
     began = timezone.now()
     with kept_alive(run):
@@ -108,7 +112,7 @@ def _asking(run: Run, request: dict[str, Any]) -> Iterator[Response | Failure]:
     with locked(run.pk) as run.mandate:
         # A response that comes too late to be used has still been paid for.
         if isinstance(answer, Response):
-            budgets.charge(run, request["model"], answer.usage)
+            budgets.charge(run, request["model"], answer.usage, policy)
         run.seconds_worked += seconds
         if _renew(run):
             yield answer

@@ -13,7 +13,7 @@ from approvals.errors import Conflict, Invalid
 from approvals.mandates import act_by_hand, draft_mandate
 from approvals.models import Proposal, User
 from approvals.models.proposals import MAY_HAVE_HAPPENED, Status
-from approvals.policies import in_force
+from approvals.policies import in_force, read_once
 from approvals.policy.document import Mail
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
@@ -65,6 +65,7 @@ End with a few plain sentences for the teammate: what was done, what was not, an
 they should know."""
 
 
+@read_once()
 def ask_agent(
     ticket: Ticket,
     request: str,

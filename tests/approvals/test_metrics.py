@@ -17,6 +17,7 @@ from approvals import decisions
 from approvals.autonomy import incidents
 from approvals.metrics.figures import Backlog, Runs, Spread, measure
 from approvals.metrics.selection import Selection
+from approvals.policies import current_policy
 from approvals.spreadsheets import csv_line
 from approvals.sweep import sweep
 from kitebase.desk import tickets, work
@@ -50,7 +51,7 @@ def played(settings, time_machine, ticket, sam, priya, policy, queue, smtp):
     def run(tokens_in, tokens_out):
         agent = Proposer(ticket, sam)
         usage = Usage(input_tokens=tokens_in, output_tokens=tokens_out)
-        budgets.charge(Run(mandate=agent.mandate), "test", usage)
+        budgets.charge(Run(mandate=agent.mandate), "test", usage, current_policy())
         return agent
 
     def answer(service, card, by, *, after, **more):
