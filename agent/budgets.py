@@ -30,6 +30,10 @@ class Use:
             return f"${self.used:,.2f} of ${self.allowed:,.2f}"
         return f"{int(self.used):,} of {self.allowed:,} {self.limit}"
 
+    @property
+    def is_spent(self) -> bool:
+        return self.used >= self.allowed
+
 
 def uses(run: Run, budget: Budget) -> list[Use]:
     steps, *others = _running_totals(run, budget)
@@ -47,12 +51,11 @@ def reached(run: Run, history: list[Turn], budget: Budget) -> Use | None:
     # A run that has had its last card may still finish, unless it has asked for another.
     if _was_refused_a_card(history, budget):
         limits.insert(1, _cards(run, budget))
-    return next((use for use in limits if use.used >= use.allowed), None)
+    return next((use for use in limits if use.is_spent), None)
 
 
 def is_out_of_money(run: Run, budget: Budget) -> bool:
-    spending = [use for use in _limits(run, budget) if use.limit in IN_DOLLARS]
-    return any(use.used >= use.allowed for use in spending)
+    return any(use.is_spent for use in _limits(run, budget) if use.limit in IN_DOLLARS)
 
 
 def charge(run: Run, model: str, usage: Usage, policy: Policy) -> None:

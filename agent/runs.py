@@ -151,7 +151,7 @@ def sweep() -> None:
     for run in at_a_limit().filter(limited_at__lte=now - policy.expires_after)[:AT_ONCE]:
         _expire(run)
     waiting_for_the_day = at_a_limit().filter(limit=Run.Limit.DAY).values_list("pk", flat=True)
-    if (spent := budgets.today(policy.budget)).used < spent.allowed:
+    if not budgets.today(policy.budget).is_spent:
         for pk in waiting_for_the_day[:AT_ONCE]:
             with locked(pk):
                 _resume(pk, status=Run.Status.WAITING, limit=Run.Limit.DAY)

@@ -26,6 +26,7 @@ from approvals.tools import Outcome, OutsideTool, Tool, registered
 
 logger = logging.getLogger(__name__)
 
+DELIVER = "approvals.deliver"
 MAX_CLAIM = 2_000
 FIRST_STATUS = {
     Ruling.RUN: Status.APPROVED,
@@ -180,7 +181,7 @@ def _start(proposal: Proposal, siblings: list[Proposal], weighed: Assessment | N
     started = {"result": result, "started_at": now, "awaited_since": outcome.awaited_since}
     if isinstance(assessment.tool, OutsideTool):
         update(proposal, **started, due_at=now)
-        hints.enqueue("approvals.deliver", proposal.pk)
+        hints.enqueue(DELIVER, proposal.pk)
     else:
         move(proposal, Status.DONE, **started)
 

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals import audit, hints, switch
-from approvals.batches import carry_on
+from approvals.batches import DELIVER, carry_on
 from approvals.models import Proposal
 from approvals.models.proposals import Status
 from approvals.moves import locked_proposal, update
@@ -28,7 +28,7 @@ def sweep() -> None:
         _escalate(card)
     due = proposals.filter(due_at__lte=now).order_by("due_at")
     for pk in due.values_list("pk", flat=True)[:AT_ONCE]:
-        hints.enqueue("approvals.deliver", pk)
+        hints.enqueue(DELIVER, pk)
 
 
 def look_again(proposals: QuerySet[Proposal]) -> None:

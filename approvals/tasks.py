@@ -2,9 +2,9 @@
 
 from celery import shared_task
 
-from approvals import effects
+from approvals import batches, effects
 
 
-@shared_task(name="approvals.deliver")
+@shared_task(name=batches.DELIVER)
 def deliver(proposal_id: int) -> None:
     effects.deliver(proposal_id)

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 
+from agent.models import OFFLINE
 from kitebase.workers import working
 
 
@@ -68,6 +69,6 @@ def describe_setup() -> list[str]:
     model, folder = settings.AGENT_MODEL, settings.MAIL_FOLDER
     return [
         f"Data:  {settings.HOME}",
-        f"Model: {'the offline stand-in, which is not Claude' if model == 'offline' else model}",
+        f"Model: {'the offline stand-in, which is not Claude' if model == OFFLINE else model}",
         f"Mail:  {f'saved to {folder}, not sent' if folder else 'sent as EMAIL_URL says'}",
     ]

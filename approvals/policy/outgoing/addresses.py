@@ -52,10 +52,6 @@ class Address:
         return self.address.rpartition("@")[2]
 
 
-def addresses_in(text: str) -> list[str]:
-    return [found.address for found in find_addresses(Text(text)) if found.sure]
-
-
 def find_addresses(text: Text) -> Iterator[Address]:
     folded = text.folded
     for at in ANY_AT.finditer(folded):

@@ -12,7 +12,15 @@ from approvals.errors import Invalid
 from approvals.text import clean
 from kitebase.desk.imports import front_matter, mdx
 from kitebase.desk.imports.files import MEGABYTE, Source, read_text
-from kitebase.desk.imports.plain_text import BLOCKS, GAP, HEADINGS, LISTS, one_line, plain_text
+from kitebase.desk.imports.plain_text import (
+    BLOCKS,
+    GAP,
+    HEADINGS,
+    LISTS,
+    is_deeper_than,
+    one_line,
+    plain_text,
+)
 from kitebase.desk.imports.table import folded
 
 MAX_MEGABYTES = 2
@@ -123,12 +131,9 @@ def _parse(html: str) -> BeautifulSoup:
     except ParserRejectedMarkup:
         raise Invalid("Its HTML is too broken to read.") from None
     # Selectors climb from every tag to the root, which takes minutes on a very deep page.
-    level: list[Tag] = [soup]
-    for _ in range(MAX_DEPTH):
-        level = [child for tag in level for child in tag.children if isinstance(child, Tag)]
-        if not level:
-            return soup
-    raise Invalid(TOO_DEEP)
+    if is_deeper_than(soup, MAX_DEPTH - 1):
+        raise Invalid(TOO_DEEP)
+    return soup
 
 
 def _content(soup: BeautifulSoup) -> Tag:

@@ -20,6 +20,13 @@ def plain_text(root: Tag) -> str:
     return "\n\n".join(_paragraphs(root))
 
 
+def is_deeper_than(root: Tag, levels: int) -> bool:
+    level = [root]
+    for _ in range(levels + 1):
+        level = [child for tag in level for child in tag.children if isinstance(child, Tag)]
+    return bool(level)
+
+
 def one_line(tag: Tag) -> str:
     return " ".join(" ".join(text for _, text in _blocks(tag)).split())
 

@@ -65,8 +65,7 @@ def _unread() -> QuerySet[Mail]:
 
 
 def _must_wait(policy: Policy) -> bool:
-    spent = budgets.today(policy.budget)
-    return switch.agent_is_stopped() or spent.used >= spent.allowed
+    return switch.agent_is_stopped() or budgets.today(policy.budget).is_spent
 
 
 def _outcome(ticket: Ticket, newest: int, policy: Policy) -> Mail.Draft:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bs4 import BeautifulSoup, Tag
 
 from approvals.errors import Invalid
-from kitebase.desk.imports.plain_text import HEADINGS, plain_text
+from kitebase.desk.imports.plain_text import HEADINGS, is_deeper_than, plain_text
 
 LIMITS = [("tags", "<", 30_000), ("entities", "&", 200_000), ("spaces", " ", 1_000_000)]
 MAX_DEPTH = 150
@@ -24,7 +24,7 @@ def check_size(pages: Sequence[str]) -> None:
 def html_to_text(html: str) -> str:
     # Python's own parser takes quadratic time over tags that are never closed.
     page = BeautifulSoup(f"<div>{html}", "lxml")
-    if _is_too_deep(page):
+    if is_deeper_than(page, MAX_DEPTH + 1):
         raise Invalid(f"Its HTML is nested more than {MAX_DEPTH} deep.")
     for tag in reversed(page.find_all()):
         if tag.name in UNSEEN:
@@ -37,13 +37,6 @@ def html_to_text(html: str) -> str:
         elif tag.name == "blockquote":
             _mark_as_quoted(tag)
     return plain_text(page)
-
-
-def _is_too_deep(page: Tag) -> bool:
-    level = [page]
-    for _ in range(MAX_DEPTH + 2):
-        level = [child for tag in level for child in tag.children if isinstance(child, Tag)]
-    return bool(level)
 
 
 def _mark_as_quoted(quote: Tag) -> None:
