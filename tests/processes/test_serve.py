@@ -5,9 +5,10 @@ import stat
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from websockets import CloseCode, ConnectionClosedError
 
-from tests.processes.steps import load_sample, make_admin, sign_in, submit
-from tests.support.desk import Desk
+from tests.processes.steps import load_sample, make_admin, open_socket, sign_in, submit
+from tests.support.desk import PATIENCE, Desk
 
 LIMIT = 2 * 1024 * 1024
 PUBLIC_URL = "https://support.desk.example"
@@ -120,3 +121,13 @@ def test_an_oversized_form_is_refused_in_plain_words(running):
     answer = submit(running, "/accounts/login/", username="x" * LIMIT)
     assert (answer.status, answer.headers["Content-Type"]) == (413, "text/plain")
     assert "the limit is 2 MiB" in answer.text
+
+
+def test_an_oversized_message_closes_the_socket(running):
+    with open_socket(running, "sam") as socket:
+        socket.send("x" * 1024)
+        assert socket.recv(PATIENCE) == "refresh"
+        socket.send("x" * 1025)
+        with pytest.raises(ConnectionClosedError) as closed:
+            socket.recv(PATIENCE)
+    assert closed.value.rcvd.code == CloseCode.MESSAGE_TOO_BIG
