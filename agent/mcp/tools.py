@@ -72,7 +72,10 @@ class McpTool(OutsideTool[SchemaArguments]):
             if self.values[name] != value:
                 raise OutOfScope(f"{name} can only be this run's own. Leave it out.")
         for name, restriction in self.restrictions.items():
-            if not allowlists.permits(restriction, self.values.get(name)):
+            given = self.values.get(name)
+            if given and (unseen := allowlists.unseen_folder(restriction)):
+                raise OutOfScope(f"{name} can't be checked. {unseen}")
+            if not allowlists.permits(restriction, given):
                 raise OutOfScope(f"{name} must be {allowlists.wanted(restriction)}.")
 
     def facts(self) -> Facts:

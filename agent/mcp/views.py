@@ -13,6 +13,7 @@ from agent.models import Server, ServerTool
 from approvals import marks
 from approvals.errors import Refusal
 from approvals.policies import current_policy
+from approvals.policy.allowlists import unseen_folder
 from approvals.policy.document import Policy, ToolSettings
 from approvals.policy.terms import Risk
 from approvals.summary import restriction_in_words
@@ -26,6 +27,7 @@ class Row:
     risk: Risk | None
     restrictions: list[str]
     closed: str
+    warnings: list[str]
 
     @property
     def description(self) -> str:
@@ -89,5 +91,6 @@ def _rows(server: Server, policy: Policy, closed: dict[str, str]) -> list[Row]:
         terms = policy.tools.get(tool.name, ToolSettings())
         words = [line for each in terms.arguments.items() for line in restriction_in_words(*each)]
         shut = closed.get(tool.name, tool.shut) if terms.risk else tool.fault
-        rows.append(Row(tool, terms.risk, words, shut))
+        unseen = {unseen_folder(each) for each in terms.arguments.values()} - {""}
+        rows.append(Row(tool, terms.risk, words, shut, sorted(unseen)))
     return sorted(rows, key=lambda row: (row.risk is None, row.tool.name))

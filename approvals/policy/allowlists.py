@@ -51,6 +51,14 @@ def wanted(restriction: Restriction) -> str:
     return f"one of these commands, with no shell syntax: {listed}"
 
 
+def unseen_folder(restriction: Restriction) -> str:
+    """Why no path can pass here, if the folder is mistyped or not mounted."""
+    # `Path.exists` raises if a folder on the way is closed to us.
+    if restriction.inside and not os.path.exists(restriction.inside):  # noqa: PTH110
+        return f"The policy names the folder {restriction.inside}, which Kitebase can't see."
+    return ""
+
+
 def is_inside(path: str, folder: str, relative_to: str | None = None) -> bool:
     """Raises OSError if the folder can't be seen from here, since its links can't be either."""
     root = Path(folder).resolve(strict=True)

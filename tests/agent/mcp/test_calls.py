@@ -90,6 +90,20 @@ def test_a_link_made_while_the_card_waited_is_noticed(tracker, ask, policy, sam,
     assert (fresh(card).status, tracker.calls) == ("blocked", [])
 
 
+def test_a_folder_that_is_not_there_is_named(tracker, ask, policy, client, admin, tmp_path):
+    folder = tmp_path / "logs"
+    policy(f"{CLASSIFIED}arguments.link = {{ inside = '{folder}', optional = true }}")
+    client.force_login(admin)
+    words = f"names the folder {folder}, which"
+    call = ask("file_issue", title="SSO", link=f"{folder}/a")
+    assert (call.status, words in call.reason) == ("blocked", True)
+    assert words in client.get("/mcp/").text
+    assert ask("file_issue", title="No link").status == "pending"
+    folder.mkdir()
+    assert words not in client.get("/mcp/").text
+    assert ask("file_issue", title="SSO", link=f"{folder}/a").status == "pending"
+
+
 def test_rules_caps_and_the_stop_switch_apply(tracker, ask, policy, lena, later):
     policy(f"{CLASSIFIED}max_per_run = 1{RUNS}when = \"priority == 'low'\"")
     assert ask("file_issue", title="One", priority="high").status == "pending"
