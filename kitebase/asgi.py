@@ -11,11 +11,14 @@ from django.conf import settings
 from django.core.asgi import get_asgi_application
 
 from approvals.consumers import LiveConsumer
-from kitebase.limits import Receive, Send, limit_size
+from kitebase.counts import Counts
+from kitebase.limits import Event, Receive, Send, limit_size
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kitebase.settings")
 
-_live = AuthMiddlewareStack(LiveConsumer.as_asgi())
+SOCKETS = {"/live/": AuthMiddlewareStack(LiveConsumer.as_asgi())}
+MESSAGES_PER_MINUTE = 1_200
+POLICY_VIOLATION = 1008
 
 
 async def _websocket(scope: dict[str, Any], receive: Receive, send: Send) -> None:
@@ -25,8 +28,22 @@ async def _websocket(scope: dict[str, Any], receive: Receive, send: Send) -> Non
     ours = origin and (
         origin == settings.PUBLIC_URL or urlsplit(origin).netloc == headers.get(b"host")
     )
-    application = _live if ours and scope["path"] == "/live/" else WebsocketDenier.as_asgi()
-    await application(scope, receive, send)
+    application = (ours and SOCKETS.get(scope["path"])) or WebsocketDenier.as_asgi()
+    await application(scope, _limited(receive, send), send)
+
+
+def _limited(receive: Receive, send: Send) -> Receive:
+    """Closes a socket that says too much: each of its messages may reach every reviewer."""
+    counts = Counts()
+
+    async def counted() -> Event:
+        message = await receive()
+        if message["type"] == "websocket.receive" and counts.add("") > MESSAGES_PER_MINUTE:
+            await send({"type": "websocket.close", "code": POLICY_VIOLATION})
+            return {"type": "websocket.disconnect", "code": POLICY_VIOLATION}
+        return message
+
+    return counted
 
 
 application = ProtocolTypeRouter(

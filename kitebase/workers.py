@@ -34,7 +34,6 @@ SWEEPS = (
     drafts.sweep,
     uploads.sweep,
     digests.sweep,
-    probes.sweep,
     retention.sweep,
     servers.sweep,
 )
@@ -72,8 +71,15 @@ class Threads(BasePool):
 
 
 def sweep() -> None:
-    for each in SWEEPS:
+    for each in (*SWEEPS, probes.sweep):
         each()
+
+
+def sweep_past_failures() -> None:
+    """The desk counts as swept only if its cards and runs were."""
+    failed = {each for each in SWEEPS if not _succeeds(each)}
+    if not failed & {cards.sweep, runs.sweep}:
+        _succeeds(probes.sweep)
 
 
 @contextmanager
@@ -118,11 +124,16 @@ def _worker(queue: str, threads: int) -> Any:
 
 def _keep_sweeping(stopping: threading.Event) -> None:
     while not stopping.is_set():
-        for each in SWEEPS:
-            try:
-                each()
-            except Exception:
-                logger.exception("The sweep of %s failed, and will run again", each.__module__)
-                connection.close()
+        sweep_past_failures()
         connection.close()
         stopping.wait(SWEEP_EVERY)
+
+
+def _succeeds(step: Callable[[], object]) -> bool:
+    try:
+        step()
+    except Exception:
+        logger.exception("The sweep of %s failed, and will run again", step.__module__)
+        connection.close()
+        return False
+    return True

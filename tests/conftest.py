@@ -67,7 +67,10 @@ def program():
 
 @pytest.fixture(scope="session")
 def samples():
-    return SAMPLES if SAMPLES.is_dir() else missing("the public sample files (set TEST_SAMPLES)")
+    """They are other people's, so they are no part of the project, and CI can't install them."""
+    if not SAMPLES.is_dir():
+        pytest.skip("needs the public sample files (set TEST_SAMPLES)")
+    return SAMPLES
 
 
 @pytest.fixture

@@ -13,13 +13,14 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver, resolve
+from django.utils import timezone
 
 from agent.models import Run, Server
 from approvals import switch
 from approvals.autonomy import incidents
 from approvals.models import Mandate, Proposal, SpotCheck, User
 from approvals.policy.terms import Role
-from kitebase.asgi import application
+from kitebase.asgi import SOCKETS, application
 from kitebase.demo import sample
 from kitebase.desk.imports import uploads
 from kitebase.desk.mail import inbound
@@ -307,9 +308,29 @@ def test_the_socket_lets_in_whoever_is_signed_in(people, settings):
         await socket.disconnect()
         return accepted
 
+    assert list(SOCKETS) == ["/live/"]
     for role, user in people.items():
         cookie = f"{settings.SESSION_COOKIE_NAME}={signed_in(user).session.session_key}".encode()
         assert (connects("/live/", cookie), connects("/", cookie)) == (role in SIGNED_IN, False)
+
+
+def test_a_socket_that_says_too_much_is_closed(sam, settings, monkeypatch, time_machine):
+    monkeypatch.setattr("kitebase.asgi.MESSAGES_PER_MINUTE", 3)
+    time_machine.move_to(timezone.now().replace(second=0))
+    cookie = f"{settings.SESSION_COOKIE_NAME}={signed_in(sam).session.session_key}".encode()
+    headers = [(b"host", b"localhost"), (b"origin", b"http://localhost"), (b"cookie", cookie)]
+
+    @async_to_sync
+    async def answers():
+        socket, heard = WebsocketCommunicator(application, "/live/", headers), []
+        await socket.connect(timeout=10)
+        for _ in range(4):
+            await socket.send_to("ping")
+            heard.append(await socket.receive_output(10))
+        await socket.wait(10)
+        return [message.get("text") or message["code"] for message in heard]
+
+    assert answers() == ["refresh", "refresh", "refresh", 1008]
 
 
 def test_an_auditor_is_offered_no_button_that_they_would_be_refused(rows, people):

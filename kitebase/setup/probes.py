@@ -51,7 +51,7 @@ def answer(pk: int, trials: Mapping[Probe.Part, Callable[[Probe], str]]) -> None
 
 
 def sweep() -> None:
-    """Its time shows that a worker is sweeping, though another step may be failing."""
+    """Its time shows that a worker is sweeping the cards and the runs."""
     probe, _ = Probe.objects.get_or_create(part=Probe.Part.SWEEP)
     now = timezone.now()
     if probe.answered_at is None or now - probe.answered_at > BEAT:

@@ -71,3 +71,8 @@ def test_a_wrong_setting_is_named_in_one_line(desk, name, value):
     assert refusal.returncode == 1
     [line] = refusal.stderr.splitlines()
     assert name in line
+
+
+def test_another_asgi_server_can_load_the_application(desk):
+    loading = [sys.executable, "-c", "from kitebase.asgi import application"]
+    assert subprocess.run(loading, env=desk.env, check=False).returncode == 0
