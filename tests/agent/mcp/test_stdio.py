@@ -45,8 +45,9 @@ def test_the_manuals_example(program, tmp_path, configure, monkeypatch, claude, 
         calls(("git__git_commit", here | {"message": "Add a runbook"})),
         says("Committed."),
     )
-    offered = {tool["name"] for tool in claude.requests[0]["tools"] if "__" in tool["name"]}
-    assert offered == {"git__git_status", "git__git_commit"}
+    offered = {tool["name"]: tool["description"] for tool in claude.requests[0]["tools"]}
+    assert {name for name in offered if "__" in name} == {"git__git_status", "git__git_commit"}
+    assert offered["git__git_status"].endswith(f"repo_path must be an absolute path in {repo}.")
     status, reset, outside = (result["content"] for result in results_in(claude.requests[1]))
     assert "<untrusted_data>" in status
     assert "sso.md" in status
