@@ -31,6 +31,7 @@ from approvals.tools import Arguments, Facts, NoEffect, Outcome, OutOfScope, Out
 MAX_RESULT = 20_000
 # Half of an address, a number or a secret would not be known for one, and so not be masked.
 LAST_WORD = re.compile(r"[\d ().+-]{0,40}\S{0,400}\Z")
+LONGEST_LAST_WORD = 440
 
 
 class Defaults(Facts):
@@ -134,7 +135,8 @@ def _result(answer: Answer) -> dict[str, str]:
     text, key = answer.text, "error" if answer.is_error else "text"
     if len(text) <= MAX_RESULT:
         return {key: text}
-    kept = LAST_WORD.sub("", text[:MAX_RESULT])
+    tail = MAX_RESULT - LONGEST_LAST_WORD
+    kept = text[:tail] + LAST_WORD.sub("", text[tail:MAX_RESULT])
     return {key: kept, "cut": f"Only the first {len(kept):,} of {len(text):,} characters are here."}
 
 

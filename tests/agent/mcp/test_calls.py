@@ -1,6 +1,7 @@
 """Calls to a server over HTTP: what the gate lets through, and what comes of each failure."""
 
 import asyncio
+import time
 from contextlib import contextmanager
 from datetime import timedelta
 from uuid import uuid4
@@ -12,7 +13,8 @@ from django.utils import timezone
 
 from agent import runs
 from agent.mcp import servers
-from agent.mcp.tools import MAX_RESULT
+from agent.mcp.exchange import Answer
+from agent.mcp.tools import MAX_RESULT, _result
 from approvals import switch
 from approvals.errors import Invalid
 from approvals.explain import reports
@@ -130,6 +132,12 @@ def test_a_result_is_masked_cut_and_erased(tracker, ask, admin):
     assert call.result["cut"] == "Only the first 19,985 of 20,013 characters are here."
     runs.erase(call.mandate_id, by=admin, why="request")
     assert fresh(call).result is None
+
+
+def test_a_long_row_of_digits_is_cut_at_once():
+    began = time.thread_time()
+    assert _result(Answer("1" * 2 * MAX_RESULT, is_error=False))["text"] == "1" * 19_560
+    assert time.thread_time() - began < 1
 
 
 def test_a_servers_error_reaches_the_model_only_as_untrusted(tracker, ask):
