@@ -5,6 +5,7 @@ from difflib import SequenceMatcher, unified_diff
 
 import regex
 
+from approvals.cards import Card
 from approvals.policy.terms import Finding
 
 # Scripts written without spaces are compared a character at a time. No mark leaves its letter.
@@ -55,6 +56,17 @@ def changes(old: str, new: str) -> list[Piece]:
             tail = words[-CONTEXT:] if at < len(pieces) - 1 else []
             pieces[at] = "", "".join([*head, "… ", *tail])
     return pieces
+
+
+def edits(old: Card, new: Card) -> list[Piece]:
+    """The changes to a card's text, after those to its lines."""
+    labels = [at for at in {**old.lines, **new.lines} if old.lines.get(at) != new.lines.get(at)]
+
+    def words(card: Card) -> str:
+        lines = [f"{label}: {card.lines[label]}\n" for label in labels if label in card.lines]
+        return "".join([*lines, card.text])
+
+    return changes(words(old), words(new))
 
 
 def highlight(text: str, findings: Iterable[Finding]) -> list[Piece]:

@@ -80,7 +80,7 @@ def preview(request: SignedInRequest, pk: int) -> HttpResponse:
         edited = decisions.preview_edit(card, _changes(request, card))
     except Refusal as refusal:
         return render(request, "approvals/preview.html", {"problem": refusal})
-    diff = marks.changes(card.first_card().text, edited.card.text) if edited.card else []
+    diff = marks.edits(card.first_card(), edited.card) if edited.card else []
     return render(request, "approvals/preview.html", outlook(edited, request.user) | {"diff": diff})
 
 

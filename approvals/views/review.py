@@ -78,7 +78,7 @@ def _card(request: SignedInRequest, proposal: Proposal) -> dict[str, Any]:
         "editing": bool(editing),
         "changed": pending and request.GET.get("shown", proposal.digest) != proposal.digest,
         "decisions": proposal.decisions.select_related("by"),
-        "edit_diff": marks.changes(proposal.first_card().text, proposal.card.text),
+        "edit_diff": marks.edits(proposal.first_card(), proposal.card),
         "calls": proposal.mandate.proposals.order_by("pk").defer("result"),
         "panel": subjects().panel(proposal.mandate),
     }

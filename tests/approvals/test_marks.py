@@ -1,7 +1,8 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from approvals.marks import changes, diff, highlight
+from approvals.cards import Card
+from approvals.marks import changes, diff, edits, highlight
 from approvals.policy.terms import Finding, Severity
 
 
@@ -43,3 +44,15 @@ def test_a_long_unchanged_stretch_is_cut_short():
 def test_words_added_at_the_end_leave_the_last_word_unmarked():
     marked = [piece for piece in diff("Thanks, Sam", "Thanks, Sam and Lena") if piece[0]]
     assert marked == [("added", " and Lena")]
+
+
+def test_an_edit_shows_the_lines_that_it_changed_and_no_others():
+    old = Card("File", {"repo": "desk", "priority": "low"}, text="Broken")
+    new = Card("File", {"repo": "desk", "priority": "high"}, text="Broken")
+    pieces = edits(old, new)
+    assert [(mark, text.strip()) for mark, text in pieces if mark] == [
+        ("removed", "low"),
+        ("added", "high"),
+    ]
+    assert "repo" not in "".join(text for _, text in pieces)
+    assert edits(old, old) == []
