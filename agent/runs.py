@@ -13,7 +13,7 @@ from agent.models import Opinion, Run, Turn
 from agent.transcript import text_block, tool_definitions
 from approvals import audit, days, hints, mandates, switch
 from approvals.errors import Conflict, NoAuthority
-from approvals.leases import MAX_ATTEMPTS
+from approvals.leases import LEASE, MAX_ATTEMPTS, RENEW_EVERY
 from approvals.models import Batch, User
 from approvals.moves import locked
 from approvals.policies import current_policy
@@ -165,7 +165,9 @@ def _due(now: datetime) -> list[int]:
     runs = Run.objects.order_by("due_at", "pk").values_list("pk", flat=True)
     due = list(runs.filter(~suspect, due_at__lte=now)[:AT_ONCE])
     next_suspect = runs.filter(suspect, due_at__lte=now).first()
-    if next_suspect and not runs.filter(suspect, due_at__gt=now).exists():
+    # One whose lease is no longer renewed has lost its worker already, and holds no one up.
+    under_way = runs.filter(suspect, due_at__gt=now + LEASE - RENEW_EVERY * 1.5)
+    if next_suspect and not under_way.exists():
         due.append(next_suspect)
     return due
 

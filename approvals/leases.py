@@ -12,8 +12,8 @@ from django.utils import timezone
 
 logger = logging.getLogger(__name__)
 
-LEASE = timedelta(seconds=20)
-RENEW_EVERY = LEASE / 4
+LEASE = timedelta(seconds=15)
+RENEW_EVERY = LEASE / 5
 MAX_ATTEMPTS = 6
 
 

@@ -6,13 +6,16 @@ A step that is a function runs while the worker waits for the model, so it can p
 import threading
 from contextlib import suppress
 from datetime import timedelta
+from uuid import uuid4
 
 import pytest
 from django.db import connections
+from django.utils import timezone
 
 from agent import loop, runs
+from agent.models import Run
 from approvals import leases
-from approvals.leases import LEASE, MAX_ATTEMPTS
+from approvals.leases import LEASE, MAX_ATTEMPTS, RENEW_EVERY, lease_end
 from approvals.moves import locked
 from tests.agent.steps import ASSIGN, READ, approve
 from tests.support.claude import calls, fails, says
@@ -157,6 +160,21 @@ def test_a_run_that_kills_its_worker_does_not_doom_the_run_beside_it(
     deadly.refresh_from_db()
     bystander.refresh_from_db()
     assert (deadly.status, bystander.status) == ("failed", "done")
+
+
+def test_a_suspect_waits_for_another_only_while_that_one_shows_life(start, clock, queue):
+    held, waiting = start(), start()
+    for run, due_at in (held, lease_end()), (waiting, timezone.now()):
+        Run.objects.filter(pk=run.pk).update(
+            lease=uuid4(), attempts=runs.SUSPECT_FROM, due_at=due_at
+        )
+    queue.lose_all()
+    runs.sweep()
+    assert queue.take() == []
+
+    clock.shift(2 * RENEW_EVERY)
+    runs.sweep()
+    assert queue.take() == [(runs.ADVANCE, [waiting.pk])]
 
 
 def test_a_bug_of_our_own_is_logged_retried_and_then_reported(play, carry_on, monkeypatch, caplog):

@@ -11,7 +11,7 @@ from contextlib import redirect_stdout
 from pathlib import Path
 
 from tests.drill.app.guards import GUARDS
-from tests.drill.drill import drill
+from tests.drill.drill import PICKED_UP, drill
 from tests.drill.plan import Plan
 
 FEWEST_RUNS = 12
@@ -59,8 +59,11 @@ def _report(result, seconds):
             f"{max(wait.seconds for wait in result.lost):.1f} s by the clock, and "
             f"{max(wait.workable for wait in result.lost):.1f} s leaving outages out.\n"
         )
+    words = {check: "FAILED" if faults else "ok" for check, faults in result.checks.items()}
+    if result.too_slow_to_tell and words[PICKED_UP] == "ok":
+        words[PICKED_UP] = "UNSURE"
     for check, faults in result.checks.items():
-        print(f"FAILED  {check} ({len(faults)})" if faults else f"ok      {check}")
+        print(f"{words[check]:8}{check}" + (f" ({len(faults)})" if faults else ""))
         for fault in faults[:5]:
             print(f"          {fault}")
     for wait in result.too_slow_to_tell:
@@ -68,9 +71,8 @@ def _report(result, seconds):
             f"UNSURE  {wait.task} lay for {wait.workable:.0f} s, while the machine was "
             f"{wait.slowdown:.1f} times slower than if idle. Run this seed on a quieter one."
         )
-    failed = sum(map(bool, result.checks.values()))
-    print(f"\n{len(result.checks) - failed} passed, {failed} failed")
-    return failed
+    print(f"\n{[*words.values()].count('ok')} of {len(words)} checks passed")
+    return "FAILED" in words.values()
 
 
 sys.exit(main())

@@ -17,6 +17,7 @@ from tests.drill.watch import Wait, Watch
 AT_ONCE = 40
 """Runs under way, not counting those whose cards are ignored."""
 PICK_UP = 30
+PICKED_UP = f"every lost task was picked up within {PICK_UP} seconds"
 SLOW = 3
 """From this slowdown on, a late pick-up says nothing about the desk."""
 GIVE_UP = 240
@@ -116,7 +117,7 @@ def _gather(plan, site, outside, watch, team, struck):
     audit = verified.result()
     checks = judge(evidence) | {
         "every ticket got one run": _miscounted(plan, started),
-        f"every lost task was picked up within {PICK_UP} seconds": [
+        PICKED_UP: [
             f"{wait.task} lay for {wait.workable:.0f} seconds"
             for wait in watch.lost
             if wait.workable > PICK_UP and not _is_excused(wait)
