@@ -4,22 +4,24 @@ import json
 from collections.abc import Iterator
 from datetime import UTC, date
 
-from django.db.models import F
+from django.db.models import F, OuterRef, Subquery
 
 from approvals import audit
 from approvals.metrics.selection import Selection
-from approvals.models import AuditEvent, User
+from approvals.models import AuditEvent, Seal, User
 from approvals.spreadsheets import csv_line
 from approvals.trail.chunks import Progress, chunks
 from approvals.trail.signatures import SIGNED
 
 FORMAT = 1
-JOINED = {
+# With a join, PostgreSQL would read the seals from the first again for each chunk.
+SEAL = Seal.objects.filter(event=OuterRef("pk"))
+JOINED: dict[str, F | Subquery] = {
     "actor_name": F("actor__username"),
     "account_name": F("account__username"),
     "subject": F("mandate__subject"),
-    "seal_number": F("seal__number"),
-    "seal_value": F("seal__value"),
+    "seal_number": Subquery(SEAL.values("number")),
+    "seal_value": Subquery(SEAL.values("value")),
 }
 COLUMNS = ("id", *SIGNED, *JOINED, "signature")
 
