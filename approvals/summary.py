@@ -8,7 +8,7 @@ from django.contrib.humanize.templatetags.humanize import apnumber
 
 from approvals.policy.allowlists import wanted
 from approvals.policy.conditions import in_words
-from approvals.policy.document import Policy, Restriction, Rule, ToolSettings
+from approvals.policy.document import Policy, Rule, ToolSettings
 from approvals.policy.terms import Risk, Role, Ruling
 from approvals.tools import Tool, registered
 
@@ -69,21 +69,22 @@ def whom(approvers: str, approvals: int) -> str:
     return {"reviewer": "a person", "manager": "a manager", "admin": "an admin"}[approvers]
 
 
-def restriction_in_words(name: str, restriction: Restriction) -> Iterator[str]:
-    if restriction.bind:
-        yield f"{name} is always {BOUND_TO[restriction.bind]}."
-    if restriction.is_a_list:
-        if_given = ", if given," if restriction.optional else ""
-        yield f"{name}{if_given} must be {wanted(restriction)}."
-    if restriction.outgoing:
-        yield f"{name} must pass the outgoing check."
+def restrictions_in_words(terms: ToolSettings) -> Iterator[str]:
+    for name, restriction in terms.arguments.items():
+        if restriction.bind:
+            yield f"{name} is always {BOUND_TO[restriction.bind]}."
+        if restriction.is_a_list:
+            if_given = ", if given," if restriction.optional else ""
+            yield f"{name}{if_given} must be {wanted(restriction)}."
+        if restriction.outgoing:
+            yield f"{name} must pass the outgoing check."
 
 
 def _barriers(policy: Policy, tool: type[Tool[Any]]) -> Iterator[Line]:
     if tool.withdrawn:
         yield Line(Ruling.BLOCK, f"Closed. {tool.withdrawn}")
-    for name, restriction in policy.tools.get(tool.name, ToolSettings()).arguments.items():
-        yield from (Line(Ruling.BLOCK, words) for words in restriction_in_words(name, restriction))
+    for words in restrictions_in_words(policy.tools.get(tool.name, ToolSettings())):
+        yield Line(Ruling.BLOCK, words)
 
 
 def _lines(policy: Policy, tool: str, risk: Risk) -> list[Line]:

@@ -25,7 +25,7 @@ from approvals.policy.document import Policy, Restriction, ToolSettings
 from approvals.policy.outgoing.invisible import invisible
 from approvals.policy.terms import Finding, Risk
 from approvals.subjects import subjects
-from approvals.summary import restriction_in_words
+from approvals.summary import restrictions_in_words
 from approvals.tools import Arguments, Facts, NoEffect, Outcome, OutOfScope, OutsideTool, suppliers
 
 MAX_RESULT = 20_000
@@ -174,7 +174,7 @@ def _tool(full_name: str, accepted: Definition, written: str, shut: str) -> type
     if lost := sorted(terms.arguments.keys() - accepted.schema.get("properties", {}).keys()):
         shut = shut or f"The policy restricts its argument {lost[0]}, and it has no such argument."
     # The model can't guess which folder or host is meant, and each wrong try costs it a step.
-    limits = [line for each in terms.arguments.items() for line in restriction_in_words(*each)]
+    limits = list(restrictions_in_words(terms))
 
     class ClassifiedTool(McpTool):
         name = full_name

@@ -16,7 +16,7 @@ from approvals.policies import current_policy
 from approvals.policy.allowlists import unseen_folder
 from approvals.policy.document import Policy, ToolSettings
 from approvals.policy.terms import Risk
-from approvals.summary import restriction_in_words
+from approvals.summary import restrictions_in_words
 from approvals.tools import registered
 from approvals.views.requests import SignedInRequest, for_admins
 
@@ -89,7 +89,7 @@ def _rows(server: Server, policy: Policy, closed: dict[str, str]) -> list[Row]:
     rows = []
     for tool in server.tools.all():
         terms = policy.tools.get(tool.name, ToolSettings())
-        words = [line for each in terms.arguments.items() for line in restriction_in_words(*each)]
+        words = list(restrictions_in_words(terms))
         shut = closed.get(tool.name, tool.shut) if terms.risk else tool.fault
         unseen = {unseen_folder(each) for each in terms.arguments.values()} - {""}
         rows.append(Row(tool, terms.risk, words, shut, sorted(unseen)))
