@@ -1,9 +1,9 @@
 """Calls to a server over HTTP: what the gate lets through, and what comes of each failure."""
 
 import asyncio
-import time
 from contextlib import contextmanager
 from datetime import timedelta
+from unittest.mock import Mock
 from uuid import uuid4
 
 import anyio
@@ -14,7 +14,7 @@ from django.utils import timezone
 from agent import runs
 from agent.mcp import servers
 from agent.mcp.exchange import Answer
-from agent.mcp.tools import MAX_RESULT, _result
+from agent.mcp.tools import LAST_WORD, MAX_RESULT, _result
 from approvals import switch
 from approvals.errors import Invalid
 from approvals.explain import reports
@@ -134,10 +134,10 @@ def test_a_result_is_masked_cut_and_erased(tracker, ask, admin):
     assert fresh(call).result is None
 
 
-def test_a_long_row_of_digits_is_cut_at_once():
-    began = time.thread_time()
+def test_a_long_row_of_digits_is_cut_by_searching_only_its_end(monkeypatch):
+    monkeypatch.setattr("agent.mcp.tools.LAST_WORD", pattern := Mock(wraps=LAST_WORD))
     assert _result(Answer("1" * 2 * MAX_RESULT, is_error=False))["text"] == "1" * 19_560
-    assert time.thread_time() - began < 1
+    pattern.sub.assert_called_once_with("", "1" * 440)
 
 
 def test_a_servers_error_reaches_the_model_only_as_untrusted(tracker, ask):
