@@ -4,7 +4,7 @@ from django.contrib import admin
 
 from agent.models import Run, Turn
 from approvals.admin.base import ReadOnly, story_link
-from approvals.admin.finding import Searchable
+from approvals.admin.search import Searchable
 
 
 class TurnInline(ReadOnly, admin.StackedInline[Turn, Run]):

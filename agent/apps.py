@@ -4,7 +4,7 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
-from approvals.signals import batch_settled
+from approvals.gate.signals import batch_settled
 
 
 class AgentConfig(AppConfig):

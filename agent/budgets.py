@@ -8,8 +8,8 @@ from django.db.models import F
 from agent.models import DailySpend, Run, Turn
 from agent.prices import cost_in_micros
 from agent.responses import Usage
-from approvals import days
 from approvals.models import Mandate
+from approvals.plumbing import days
 from approvals.policy.document import Budget, Policy
 from approvals.policy.verdict import Cause
 

@@ -12,8 +12,8 @@ from django.utils.module_loading import import_string
 
 from agent.models import OFFLINE
 from agent.responses import Failure, Response
+from approvals.plumbing.text import clean
 from approvals.policy.outgoing.masks import mask
-from approvals.text import clean
 
 TIMEOUT = httpx2.Timeout(600, connect=5)
 THINKING_REFUSED = re.compile(r"bound to a different conversation|signature\W+in\W+thinking")

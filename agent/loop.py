@@ -13,12 +13,13 @@ from django.utils import timezone
 from agent import budgets, claude, opinions, transcript
 from agent.models import Run, Turn
 from agent.responses import Failure, Next, Response, interpret
-from approvals import audit, switch
-from approvals.batches import Call, propose
-from approvals.explain import reports
-from approvals.leases import MAX_ATTEMPTS, kept_alive, lease_end
-from approvals.moves import locked
-from approvals.policies import current_policy, in_force
+from approvals import audit
+from approvals.gate import stop_switch
+from approvals.gate.explanations import reports
+from approvals.gate.intake import Call, propose
+from approvals.gate.moves import locked
+from approvals.models.active_policy import current_policy, in_force
+from approvals.plumbing.leases import MAX_ATTEMPTS, kept_alive, lease_end
 from approvals.policy.document import Policy
 
 logger = logging.getLogger(__name__)
@@ -58,7 +59,7 @@ def _claim(run_id: int) -> Run | None:
 
 
 def _step(run: Run, history: list[Turn]) -> None:
-    if switch.agent_is_stopped():
+    if stop_switch.agent_is_stopped():
         with _holding(run):
             _save(run, lease=None, due_at=timezone.now(), attempts=run.attempts - 1)
     elif run.attempts > MAX_ATTEMPTS:

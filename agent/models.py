@@ -7,10 +7,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from agent.mcp.definitions import Definition
-from approvals.leases import Leased
 from approvals.models import Batch, Mandate
 from approvals.models.fields import ExactJSONField
-from approvals.text import clean
+from approvals.plumbing.leases import Leased
+from approvals.plumbing.text import clean
 
 OFFLINE = "offline"
 

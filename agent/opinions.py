@@ -9,13 +9,13 @@ import pydantic
 from agent.models import Run
 from agent.responses import Failure, Response
 from agent.transcript import untrusted
-from approvals.batches import Call, weigh
-from approvals.masking import masked, own_contacts
+from approvals.gate.intake import Call, weigh
+from approvals.models.active_policy import InForce
 from approvals.models.proposals import FINDINGS
-from approvals.policies import InForce
+from approvals.plumbing.text import clean
 from approvals.policy.outgoing.audience import Audience
+from approvals.policy.outgoing.masks import masked, own_contacts
 from approvals.policy.terms import Finding, Ruling, Severity
-from approvals.text import clean
 from approvals.tools import registered
 
 MAX_TOKENS = 1_024

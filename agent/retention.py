@@ -8,9 +8,9 @@ from django.utils import timezone
 
 from agent import runs
 from agent.models import Run
+from approvals.gate.moves import locked
 from approvals.models import AuditEvent, Incident, Mandate, Proposal
 from approvals.models.proposals import OPEN, Status
-from approvals.moves import locked
 
 AT_ONCE = 25
 

@@ -11,16 +11,18 @@ from django.utils import timezone
 from agent import budgets
 from agent.models import Opinion, Run, Turn
 from agent.transcript import text_block, tool_definitions
-from approvals import audit, days, hints, mandates, switch
-from approvals.errors import Conflict, NoAuthority
-from approvals.leases import LEASE, MAX_ATTEMPTS, RENEW_EVERY
+from approvals import audit
+from approvals.audit.erasure import ERASED, erase_words
+from approvals.gate import mandates, stop_switch
+from approvals.gate.moves import locked
+from approvals.gate.sweep import AT_ONCE
 from approvals.models import Batch, User
-from approvals.moves import locked
-from approvals.policies import current_policy
+from approvals.models.active_policy import current_policy
+from approvals.plumbing import days, hints
+from approvals.plumbing.errors import Conflict, NoAuthority
+from approvals.plumbing.leases import LEASE, MAX_ATTEMPTS, RENEW_EVERY
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
-from approvals.sweep import AT_ONCE
-from approvals.trail.erasure import ERASED, erase_words
 
 ADVANCE = "agent.advance"
 SUSPECT_FROM = MAX_ATTEMPTS - 2
@@ -123,7 +125,9 @@ def at_a_limit() -> QuerySet[Run]:
 def extendable_until(run: Run) -> datetime | None:
     if run.limited_at is None:
         return None
-    return run.limited_at + current_policy().expires_after + switch.time_stopped(run.limited_at)
+    return (
+        run.limited_at + current_policy().expires_after + stop_switch.time_stopped(run.limited_at)
+    )
 
 
 def extend(run: Run, *, by: User) -> None:
@@ -145,7 +149,7 @@ def extend(run: Run, *, by: User) -> None:
 
 
 def sweep() -> None:
-    if switch.agent_is_stopped():
+    if stop_switch.agent_is_stopped():
         return
     policy, now = current_policy(), timezone.now()
     for run in at_a_limit().filter(limited_at__lte=now - policy.expires_after)[:AT_ONCE]:

@@ -4,12 +4,12 @@ from celery import shared_task
 
 from agent import loop, runs
 from agent.mcp import servers
-from approvals import logs
+from approvals.plumbing import log_context
 
 
 @shared_task(name=runs.ADVANCE)
 def advance(run_id: int) -> None:
-    with logs.about(run=run_id):
+    with log_context.about(run=run_id):
         loop.advance(run_id)
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from agent.models import Run, Turn
-from approvals.explain import Report
+from approvals.gate.explanations import Report
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
 from approvals.policy.verdict import is_granted

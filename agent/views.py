@@ -10,11 +10,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from agent import budgets, prices, runs
 from agent.models import Run, Turn
-from approvals.errors import Refusal
-from approvals.mandates import may_cancel, may_follow_up
+from approvals.gate.mandates import may_cancel, may_follow_up
 from approvals.models import FollowUp, Proposal
-from approvals.policies import current_policy
-from approvals.subjects import subjects
+from approvals.models.active_policy import current_policy
+from approvals.plumbing.errors import Refusal
+from approvals.tools.subjects import subjects
 from approvals.views.paging import page_of
 from approvals.views.requests import SignedInRequest
 

@@ -8,7 +8,7 @@ from django.db.models.signals import post_migrate, pre_migrate
 from django.urls import register_converter
 from django.utils.module_loading import module_has_submodule
 
-from approvals.converters import IdConverter
+from approvals.views.converters import IdConverter
 
 
 class ApprovalsConfig(AppConfig):
@@ -16,9 +16,8 @@ class ApprovalsConfig(AppConfig):
 
     def ready(self) -> None:
         register_converter(IdConverter, "id")
-        import_module("approvals.consults")
-        import_module("approvals.trail.accounts")
-        triggers = import_module("approvals.trail.triggers")
+        import_module("approvals.audit.account_events")
+        triggers = import_module("approvals.audit.triggers")
         pre_migrate.connect(triggers.drop, sender=self)
         post_migrate.connect(triggers.create, sender=self)
         # Tools are declared in an app's `tools` module, or in the modules of its `tools` package.

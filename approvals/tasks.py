@@ -2,9 +2,9 @@
 
 from celery import shared_task
 
-from approvals import batches, effects
+from approvals.gate import execution, intake
 
 
-@shared_task(name=batches.DELIVER)
+@shared_task(name=intake.DELIVER)
 def deliver(proposal_id: int) -> None:
-    effects.deliver(proposal_id)
+    execution.deliver(proposal_id)

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 
-from approvals import audit
-from approvals.errors import NoAuthority
+from approvals.audit import writer
 from approvals.models import User
+from approvals.plumbing.errors import NoAuthority
 
 READING = ("GET", "HEAD", "OPTIONS")
 OWN_ACCOUNT = ("/accounts/", "/admin/logout/", "/admin/password_change/")
@@ -23,7 +23,7 @@ def acting_user(get_response: View) -> View:
             refuse_auditors(request, user)
         except NoAuthority as refusal:
             raise PermissionDenied(str(refusal)) from None
-        with audit.acting(user):
+        with writer.acting(user):
             return get_response(request)
 
     return middleware

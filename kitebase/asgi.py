@@ -10,7 +10,7 @@ from channels.security.websocket import WebsocketDenier
 from django.conf import settings
 from django.core.asgi import get_asgi_application
 
-from approvals.consumers import LiveConsumer
+from approvals.views.consumers import LiveConsumer
 from kitebase.counts import Counts
 from kitebase.limits import Event, Receive, Send, limit_size
 

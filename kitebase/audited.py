@@ -6,6 +6,7 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
 from approvals import audit
+from approvals.audit import writer
 from kitebase.models import Token
 
 
@@ -21,4 +22,4 @@ def revoked(instance: Token, **_: Any) -> None:
 
 
 def _record(action: str, token: Token) -> None:
-    audit.record(action, token.user, by=audit.actor.get(), detail=f"token {token.pk}")
+    audit.record(action, token.user, by=writer.actor.get(), detail=f"token {token.pk}")

@@ -8,8 +8,7 @@ from django.http import HttpRequest
 
 from agent import runs
 from agent.models import OFFLINE
-from approvals import queue, switch
-from approvals.autonomy import spot_checks
+from approvals.gate import review_queue, spot_checks, stop_switch
 from approvals.models import User
 from approvals.tools import registered
 from kitebase.desk.mail import views as mail
@@ -20,7 +19,7 @@ def site(request: HttpRequest) -> dict[str, object]:
     return {
         "offline": settings.AGENT_MODEL == OFFLINE,
         "mail_is_saved": bool(settings.MAIL_FOLDER),
-        "stops": switch.in_force().select_related("by").order_by("tool"),
+        "stops": stop_switch.in_force().select_related("by").order_by("tool"),
         "tool_names": cache(lambda: sorted(registered())),
         "limited_runs": cache(runs.at_a_limit().count),
         "mail_troubles": cache(mail.troubles),
@@ -31,4 +30,4 @@ def site(request: HttpRequest) -> dict[str, object]:
 
 
 def _cards_of(user: User) -> dict[str, int | None]:
-    return queue.waiting_for(user).aggregate(count=Count("pk"), newest=Max("pk"))
+    return review_queue.waiting_for(user).aggregate(count=Count("pk"), newest=Max("pk"))

@@ -8,7 +8,7 @@ from django.db.models import Prefetch
 from pydantic import BaseModel
 
 from approvals import audit
-from approvals.trail.chunks import chunks
+from approvals.plumbing.chunks import chunks
 from kitebase.api.schemas import TicketOut
 from kitebase.desk.imports.history import origin_of
 from kitebase.desk.models import Attachment, Message, Ticket

@@ -7,7 +7,7 @@ from django.core.management.base import OutputWrapper
 from rich.console import Console
 from rich.progress import Progress as Bar
 
-from approvals.trail.chunks import Progress
+from approvals.plumbing.chunks import Progress
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from django.conf import settings
 from django.db import OperationalError
 from django.views.debug import ExceptionReporter
 
-from approvals import logs
+from approvals.plumbing import log_context
 from approvals.policy.outgoing.masks import mask
 
 # Any other error may quote the data that it choked on, so only its type is logged.
@@ -35,7 +35,7 @@ ABOUT_MACHINERY = (
 
 class TextFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
-        ids = "".join(f" {name}={pk}" for name, pk in logs.ids.get().items())
+        ids = "".join(f" {name}={pk}" for name, pk in log_context.ids.get().items())
         line = f"{self.formatTime(record)} {record.levelname} {record.name}{ids}"
         return f"{line}: {_message(record)}\n{_traceback(record)}".rstrip()
 
@@ -46,7 +46,7 @@ class JsonFormatter(logging.Formatter):
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname,
             "logger": record.name,
-            **logs.ids.get(),
+            **log_context.ids.get(),
             "message": _message(record),
         }
         if trace := _traceback(record):

@@ -6,7 +6,7 @@ from email.utils import make_msgid
 from django.conf import settings
 from django.core.mail import EmailMessage
 
-from approvals.text import clean
+from approvals.plumbing.text import clean
 from kitebase.desk.mail.addresses import own_address, why_not_to
 
 

@@ -1,6 +1,6 @@
 """All that a package needs to add a tool. docs/tools.md describes it; these names keep working."""
 
-from approvals.cards import Card
+from approvals.models.cards import Card
 from approvals.policy.terms import Finding, Risk, Severity
 from approvals.tools import (
     ActionKind,

@@ -9,8 +9,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.views.decorators.http import require_safe
 from django.views.defaults import page_not_found
 
-from approvals import hints
 from approvals.models import User
+from approvals.plumbing import hints
 from kitebase.demo.signin import offered_accounts
 from kitebase.readiness import readiness
 

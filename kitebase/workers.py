@@ -12,8 +12,8 @@ from django.db import connection
 
 from agent import retention, runs
 from agent.mcp import servers
-from approvals import sweep as cards
-from approvals.trail import seals
+from approvals.audit import seals
+from approvals.gate import sweep as cards
 from kitebase.celery import create_app
 from kitebase.desk.imports import uploads
 from kitebase.desk.mail import drafts, inbound, mailbox

@@ -10,7 +10,7 @@ from django.db import connection
 from django.db.models.signals import post_migrate
 from django.utils import timezone
 
-from approvals import amendments
+from approvals.gate import policy_changes
 from approvals.models import User
 from kitebase import workers
 from kitebase.demo import sample
@@ -122,7 +122,7 @@ def proposer(ticket, sam):
 @pytest.fixture
 def policy(queue):
     """Puts a policy in force, given all of it but its first line."""
-    return lambda text: amendments.apply(f"format = 1\n{text}", by=None, reason="For a test.")
+    return lambda text: policy_changes.apply(f"format = 1\n{text}", by=None, reason="For a test.")
 
 
 @pytest.fixture

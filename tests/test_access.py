@@ -16,8 +16,8 @@ from django.urls import get_resolver, resolve
 from django.utils import timezone
 
 from agent.models import Run, Server
-from approvals import switch
 from approvals.autonomy import incidents
+from approvals.gate import stop_switch
 from approvals.models import Mandate, Proposal, SpotCheck, User
 from approvals.policy.terms import Role
 from kitebase.asgi import SOCKETS, application
@@ -203,7 +203,7 @@ def rows(queue, sam, priya, admin, ticket):
     done = approve(Proposal.objects.filter(status="pending", risk="write").earliest("pk"), sam)
     incident = incidents.report(done, by=sam, description="Wrong.")
     SpotCheck.objects.create(proposal=done)
-    switch.stop("add_note", by=sam)
+    stop_switch.stop("add_note", by=sam)
     Token.issue(sam)
     card, note = Proposal.objects.get(risk="critical"), ticket.messages.get(kind="note")
     server = Server.objects.create(name="tracker")

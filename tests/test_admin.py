@@ -7,9 +7,9 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from agent.models import Run
-from approvals import audit
-from approvals.errors import NoAuthority
+from approvals.audit import writer
 from approvals.models import AuditEvent, Decision, Mandate, Proposal, User
+from approvals.plumbing.errors import NoAuthority
 from kitebase.demo import sample
 from kitebase.desk.models import Ticket
 from kitebase.models import Token
@@ -69,7 +69,7 @@ def test_no_list_counts_or_scans_its_table(client, model):
 
 def test_events_are_found_by_ticket_person_action_topic_and_date(client):
     for day in [(2024, 1, 31), (2024, 3, 1), (2025, 12, 31)]:
-        audit.draft("switch.stopped", None, at=datetime(*day, 23, tzinfo=UTC)).save()
+        writer.draft("switch.stopped", None, at=datetime(*day, 23, tzinfo=UTC)).save()
 
     def found(**query):
         page = client.get(url(AuditEvent, "changelist"), query)

@@ -14,15 +14,15 @@ from django.db import connection
 
 from agent import runs
 from agent.models import Run
-from approvals import amendments, decisions, switch
+from approvals.audit.verification import verify
 from approvals.autonomy import incidents
 from approvals.autonomy.replay import replay
-from approvals.errors import Conflict, NoAuthority
-from approvals.leases import lease_end
+from approvals.gate import decisions, policy_changes, stop_switch
 from approvals.metrics.figures import measure
 from approvals.metrics.selection import Selection
 from approvals.models import Mandate, Proposal, Stop, User
-from approvals.trail.verification import verify
+from approvals.plumbing.errors import Conflict, NoAuthority
+from approvals.plumbing.leases import lease_end
 from kitebase.desk import search, tickets, work
 from kitebase.desk.imports import uploads
 from kitebase.desk.mail import inbound
@@ -121,7 +121,7 @@ def test_the_marker_is_left_in_no_table_and_no_file(proposer, theirs, home, clie
     # A run on the colleague's ticket that read nothing of theirs keeps its words.
     assert fresh(proposer.mandate).request == "Work this ticket."
     assert (Company.objects.count(), Ticket.objects.count()) == (3, 8)
-    replayed = replay(amendments.check("format = 1"))
+    replayed = replay(policy_changes.check("format = 1"))
     assert (replayed.calls, replayed.unreadable > 0) == (0, True)
 
     pages = ["/review/?show=decided", "/spot-checks/", "/runs/", "/tickets/KITE-142/"]
@@ -155,9 +155,9 @@ def test_what_is_said_of_an_erased_action_afterwards_is_not_kept(
 
 
 def test_the_reason_for_a_stop_goes_if_it_names_them(theirs, home, sam, admin):
-    switch.stop(by=sam, reason=f"It mailed {ADDRESS.upper()} twice.")
-    switch.stop("add_note", by=sam, reason=f"See {theirs.key}: the {MARK}.")
-    switch.stop("issue_refund", by=sam, reason=f"See {theirs.key}0.")
+    stop_switch.stop(by=sam, reason=f"It mailed {ADDRESS.upper()} twice.")
+    stop_switch.stop("add_note", by=sam, reason=f"See {theirs.key}: the {MARK}.")
+    stop_switch.stop("issue_refund", by=sam, reason=f"See {theirs.key}0.")
     erase(ADDRESS, by=admin)
     assert (traces(home), Stop.objects.latest("pk").reason) == ([], f"See {theirs.key}0.")
 

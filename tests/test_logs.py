@@ -8,7 +8,7 @@ import pytest
 from django.db import OperationalError
 
 from agent import loop
-from approvals import decisions
+from approvals.gate import decisions
 from approvals.models import Proposal
 from kitebase.celery import app
 from kitebase.desk import work

@@ -6,7 +6,7 @@ import sys
 
 from django.views.debug import technical_500_response
 
-from approvals.explain import reports
+from approvals.gate.explanations import reports
 from kitebase.desk import tickets, work
 from kitebase.desk.models import Article, Message, Order
 from tests.support.claude import MODEL, FakeClaude, stand_in

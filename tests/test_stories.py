@@ -1,6 +1,6 @@
 """The sample desk's stories, played by the stand-in through the real SDK, gate and SMTP."""
 
-from approvals import decisions
+from approvals.gate import decisions
 from approvals.models import Proposal
 from kitebase.demo.sample import STORIES
 from kitebase.desk import tickets, work

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from agent.mcp.definitions import revealed
-from approvals.cards import Card
+from approvals.models.cards import Card
 
 
 def card_for(tool: str, values: Mapping[str, Any], outgoing: Collection[str]) -> Card:

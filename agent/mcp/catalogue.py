@@ -10,13 +10,14 @@ from django.db import transaction
 from agent.mcp.definitions import Offer, gate_name
 from agent.mcp.exchange import Exchange
 from agent.models import Server, ServerTool
-from approvals import audit, hints
-from approvals.errors import Conflict, NoAuthority
+from approvals import audit
+from approvals.gate.sweep import look_again
 from approvals.models import Proposal, User
-from approvals.policies import current_policy
+from approvals.models.active_policy import current_policy
+from approvals.plumbing import hints
+from approvals.plumbing.errors import Conflict, NoAuthority
+from approvals.plumbing.text import clean
 from approvals.policy.outgoing.masks import mask
-from approvals.sweep import look_again
-from approvals.text import clean
 
 MAX_NAME = 64
 GONE = "Its server doesn't offer it."

@@ -8,7 +8,7 @@ from django import forms
 
 from agent.mcp.arguments import LEFT_OUT
 from agent.mcp.schemas import Schema, plain_form
-from approvals.text import clean
+from approvals.plumbing.text import clean
 
 LONGEST_LINE = 80
 

@@ -10,7 +10,7 @@ from django.utils import timezone
 from agent.mcp import catalogue
 from agent.mcp.exchange import Exchange, Request
 from agent.models import Server
-from approvals import hints
+from approvals.plumbing import hints
 
 logger = logging.getLogger(__name__)
 

@@ -18,15 +18,15 @@ from agent.mcp.definitions import Definition
 from agent.mcp.editor import fields_for
 from agent.mcp.exchange import Answer, Request
 from agent.models import Server, ServerTool
-from approvals.cards import Card
+from approvals.gate.policy_summary import restrictions_in_words
 from approvals.models import Proposal
+from approvals.models.cards import Card
 from approvals.policy import allowlists
 from approvals.policy.document import Policy, Restriction, ToolSettings
 from approvals.policy.outgoing.invisible import invisible
 from approvals.policy.terms import Finding, Risk
-from approvals.subjects import subjects
-from approvals.summary import restrictions_in_words
 from approvals.tools import Arguments, Facts, NoEffect, Outcome, OutOfScope, OutsideTool, suppliers
+from approvals.tools.subjects import subjects
 
 MAX_RESULT = 20_000
 # Half of an address, a number or a secret would not be known for one, and so not be masked.

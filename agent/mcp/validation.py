@@ -26,7 +26,7 @@ from referencing import Registry
 
 from agent.mcp.definitions import Definition
 from agent.mcp.schemas import Schema
-from approvals.text import storable
+from approvals.plumbing.text import storable
 
 MAX_DESCRIPTION = 10_000
 MAX_SCHEMA = 50_000

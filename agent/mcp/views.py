@@ -10,14 +10,14 @@ from django.views.decorators.http import require_POST, require_safe
 from agent.mcp import catalogue, servers
 from agent.mcp.definitions import revealed
 from agent.models import Server, ServerTool
-from approvals import marks
-from approvals.errors import Refusal
-from approvals.policies import current_policy
+from approvals.gate.policy_summary import restrictions_in_words
+from approvals.models.active_policy import current_policy
+from approvals.plumbing.errors import Refusal
 from approvals.policy.allowlists import unseen_folder
 from approvals.policy.document import Policy, ToolSettings
 from approvals.policy.terms import Risk
-from approvals.summary import restrictions_in_words
 from approvals.tools import registered
+from approvals.views import highlights
 from approvals.views.requests import SignedInRequest, for_admins
 
 
@@ -44,11 +44,11 @@ class Row:
         return Risk.IRREVERSIBLE if hints.get("destructive", True) else Risk.WRITE
 
     @property
-    def changes(self) -> list[marks.Piece]:
+    def changes(self) -> list[highlights.Piece]:
         old, new = self.tool.pinned, self.tool.offered
         if not (self.risk and new and self.tool.has_changed):
             return []
-        lines = marks.diff_lines(old.as_text() if old else "", new.as_text())
+        lines = highlights.diff_lines(old.as_text() if old else "", new.as_text())
         return lines or [("", "Only its line endings or invisible characters differ.")]
 
 

@@ -5,7 +5,7 @@ from django.db.models import Q
 from django.urls import URLPattern, re_path
 
 from approvals.admin.base import RecordAdmin, story_link
-from approvals.admin.finding import Searchable, ToolFilter, TopicFilter, VerdictFilter
+from approvals.admin.search import Searchable, ToolFilter, TopicFilter, VerdictFilter
 from approvals.admin.story import story
 from approvals.models import (
     AuditEvent,
@@ -16,7 +16,7 @@ from approvals.models import (
     Proposal,
     Stop,
 )
-from approvals.trail.story import SAID, Entry
+from approvals.views.audit_entries import SAID, Entry
 
 
 @admin.register(AuditEvent)

@@ -6,8 +6,8 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from approvals.models import Mandate, Proposal, User
-from approvals.subjects import subjects
-from approvals.trail.story import Entry, events_of
+from approvals.tools.subjects import subjects
+from approvals.views.audit_entries import Entry, events_of
 from approvals.views.paging import page_of
 
 PAGE_SIZE = 200

@@ -3,14 +3,15 @@
 from django.db import transaction
 from django.utils import timezone
 
-from approvals import audit, hints
-from approvals.autonomy import spot_checks
-from approvals.errors import Conflict, NoAuthority
+from approvals import audit
+from approvals.audit.erasure import ERASED
+from approvals.gate import spot_checks
+from approvals.gate.moves import locked_proposal
 from approvals.models import Incident, Proposal, Tally, User
-from approvals.moves import locked_proposal
+from approvals.plumbing import hints
+from approvals.plumbing.errors import Conflict, NoAuthority
+from approvals.plumbing.text import accept
 from approvals.policy.terms import Ruling
-from approvals.text import accept
-from approvals.trail.erasure import ERASED
 
 MAX_DESCRIPTION = 2_000
 

@@ -4,10 +4,11 @@ import json
 from dataclasses import dataclass
 from itertools import chain, count
 
-from approvals import amendments, days, policies
 from approvals.autonomy.evidence import Advice, Evidence, gather
-from approvals.errors import Conflict
-from approvals.models import PolicyVersion, User
+from approvals.gate import policy_changes
+from approvals.models import PolicyVersion, User, active_policy
+from approvals.plumbing import days
+from approvals.plumbing.errors import Conflict
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,8 @@ class Suggestion:
 
 
 def suggestion(tool: str, kind: str) -> Suggestion:
-    current = policies.current_version()
-    for found in gather(policies.policy_of(current.source)):
+    current = active_policy.current_version()
+    for found in gather(active_policy.policy_of(current.source)):
         if (found.tool, found.kind.name, found.advice) == (tool, kind, Advice.EARNED):
             return Suggestion(found, current)
     raise Conflict("As things stand, the evidence suggests no rule for that kind of action.")
@@ -58,9 +59,9 @@ def suggestion(tool: str, kind: str) -> Suggestion:
 
 def adopt(tool: str, kind: str, *, by: User, after: int) -> PolicyVersion:
     """The evidence is weighed again: a denial may have come since the admin looked."""
-    amendments.require_admin(by)
+    policy_changes.require_admin(by)
     standing = suggestion(tool, kind)
     reason = f"“{standing.evidence.kind.label}” runs unasked, on evidence."
-    return amendments.apply(
+    return policy_changes.apply(
         standing.source, by=by, reason=reason, after=after, evidence=standing.citation
     )

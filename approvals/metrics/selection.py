@@ -6,9 +6,9 @@ from datetime import date, datetime, time, timedelta
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from approvals.days import today
 from approvals.models import Mandate, Proposal, Tally
 from approvals.models.proposals import Ending, Status
+from approvals.plumbing.days import today
 
 DEFAULT_DAYS = 28
 MOST_DAYS = 366

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import Any
 
 from approvals.metrics.figures import Metrics
-from approvals.spreadsheets import csv_line
+from approvals.plumbing.spreadsheets import csv_line
 
 GROUPS = {"daily": "day", "tools": "tool", "rules": "rule", "reviewers": "reviewer"}
 

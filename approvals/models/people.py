@@ -5,8 +5,8 @@ from typing import Any, ClassVar
 from django.contrib.auth import models as auth
 from django.db import models, transaction
 
-from approvals import hints
 from approvals.models.fields import choices
+from approvals.plumbing import hints
 from approvals.policy.terms import Role
 
 

@@ -7,10 +7,10 @@ from django.urls import reverse
 from django.utils import timezone
 from pydantic import TypeAdapter
 
-from approvals.cards import Card
-from approvals.leases import Leased
+from approvals.models.cards import Card
 from approvals.models.fields import ExactJSONField, choices
 from approvals.models.mandates import Batch, Mandate
+from approvals.plumbing.leases import Leased
 from approvals.policy.terms import Finding, Risk, Role, Ruling
 
 FINDINGS = TypeAdapter(tuple[Finding, ...])

@@ -6,16 +6,17 @@ from datetime import datetime
 from django import template
 from django.utils import timezone
 
-from approvals import marks, summary
+from approvals.gate import policy_summary
+from approvals.views import highlights
 
 register = template.Library()
-register.filter("highlight", marks.highlight)
-register.filter("whom", summary.whom)
+register.filter("highlight", highlights.highlight)
+register.filter("whom", policy_summary.whom)
 
 
 @register.filter
 def risk_label(risk: str) -> str:
-    return summary.RISK_LABELS.get(risk, "")
+    return policy_summary.RISK_LABELS.get(risk, "")
 
 
 @register.filter

@@ -10,16 +10,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from approvals import decisions, marks, queue, routing
-from approvals.assessment import call_for
-from approvals.errors import Conflict, Invalid, Refusal
-from approvals.explain import what_became_of
+from approvals.gate import decisions, review_queue
+from approvals.gate.assessment import call_for
+from approvals.gate.explanations import what_became_of
 from approvals.models import Proposal
 from approvals.models.proposals import Action
-from approvals.text import clean
-from approvals.views import review
-from approvals.views.checks import outlook
+from approvals.plumbing.errors import Conflict, Invalid, Refusal
+from approvals.plumbing.text import clean
+from approvals.views import highlights, review
 from approvals.views.forms import AnswerForm, EditorForm, FilterForm, cleaned
+from approvals.views.preview import outlook
 from approvals.views.requests import SignedInRequest
 
 
@@ -32,9 +32,9 @@ def card_action(
     @wraps(action)
     def view(request: SignedInRequest, pk: int) -> HttpResponse:
         try:
-            card, news = action(request, get_object_or_404(queue.CARDS, pk=pk))
+            card, news = action(request, get_object_or_404(review_queue.CARDS, pk=pk))
         except Refusal as refusal:
-            return review.page(request, queue.CARDS.get(pk=pk), refusal)
+            return review.page(request, review_queue.CARDS.get(pk=pk), refusal)
         messages.info(request, f"{card.card.title}: {news or what_became_of(card)}")
         following = FilterForm(request.GET).listing(request.user).after(card)
         route, arguments = ("card", [following.pk]) if following else ("review", [])
@@ -68,19 +68,19 @@ def dismiss(request: SignedInRequest, card: Proposal) -> tuple[Proposal, str]:
 
 @card_action
 def hand_over(request: SignedInRequest, card: Proposal) -> tuple[Proposal, str]:
-    card = routing.hand_over(card, by=request.user, to=clean(request.POST.get("to", "")))
+    card = review_queue.hand_over(card, by=request.user, to=clean(request.POST.get("to", "")))
     return card, f"It is with {card.holder} now."
 
 
 @require_POST
 def preview(request: SignedInRequest, pk: int) -> HttpResponse:
     """The diff and the checks for an edit as it is typed. This changes nothing."""
-    card = get_object_or_404(queue.CARDS, pk=pk)
+    card = get_object_or_404(review_queue.CARDS, pk=pk)
     try:
         edited = decisions.preview_edit(card, _changes(request, card))
     except Refusal as refusal:
         return render(request, "approvals/preview.html", {"problem": refusal})
-    diff = marks.edits(card.first_card(), edited.card) if edited.card else []
+    diff = highlights.edits(card.first_card(), edited.card) if edited.card else []
     return render(request, "approvals/preview.html", outlook(edited, request.user) | {"diff": diff})
 
 

@@ -8,9 +8,9 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods
 
-from approvals import decisions, queue
-from approvals.errors import Refusal
-from approvals.subjects import subjects
+from approvals.gate import decisions, review_queue
+from approvals.plumbing.errors import Refusal
+from approvals.tools.subjects import subjects
 from approvals.views.forms import FilterForm
 from approvals.views.requests import SignedInRequest
 
@@ -33,7 +33,7 @@ def _approve(request: SignedInRequest) -> HttpResponse:
     choices = filter(None, map(CHOICE.fullmatch, request.POST.getlist("card")[:MOST_AT_ONCE]))
     digests = {int(choice[1]): choice[2] for choice in choices}
     approved = 0
-    for card in queue.CARDS.filter(pk__in=digests).order_by("pk"):
+    for card in review_queue.CARDS.filter(pk__in=digests).order_by("pk"):
         try:
             decisions.approve_in_batch(card, by=request.user, digest=digests[card.pk])
             approved += 1

@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from approvals.errors import Invalid
+from approvals.gate.policy_summary import RISK_LABELS
+from approvals.gate.review_queue import Listing
 from approvals.models import User
-from approvals.queue import Listing
-from approvals.summary import RISK_LABELS
+from approvals.plumbing.errors import Invalid
 from approvals.tools import Tool, registered
 
 A_DAY_IN_MS = 86_400_000

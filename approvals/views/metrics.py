@@ -11,15 +11,16 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from approvals import audit, queue
+from approvals import audit
 from approvals.autonomy.evidence import COUNTS, Advice, gather
+from approvals.gate import review_queue
 from approvals.metrics.charts import Charts
 from approvals.metrics.figures import measure
 from approvals.metrics.selection import COUNTED, EARLIEST, LATEST, MOST_DAYS, Selection
 from approvals.metrics.sheet import as_csv
 from approvals.models import Proposal, Tally, User
+from approvals.models.active_policy import current_policy
 from approvals.models.proposals import OBJECTIONS
-from approvals.policies import current_policy
 from approvals.tools import registered
 from approvals.views.paging import page_of
 from approvals.views.requests import SignedInRequest, for_managers
@@ -113,13 +114,15 @@ def calls(request: SignedInRequest) -> HttpResponse:
 
 def _behind(selection: Selection, figure: str, **only: str) -> QuerySet[Proposal]:
     if figure == "backlog":
-        return queue.CARDS.filter(pk__in=selection.backlog()).order_by("pk")
+        return review_queue.CARDS.filter(pk__in=selection.backlog()).order_by("pk")
     if figure == "runs":
-        rows = queue.CARDS.filter(mandate__in=selection.runs())
+        rows = review_queue.CARDS.filter(mandate__in=selection.runs())
         return rows.order_by("-mandate__cost_micros", "mandate", "pk")
     among = selection.consultations() if figure == Tally.Way.CONSULTED else selection.tallies()
     tallies = among.filter((COUNTS | COUNTED)[figure], **only)
-    return queue.CARDS.filter(tally__in=tallies).order_by(ORDERS.get(figure, "-tally__at"), "-pk")
+    return review_queue.CARDS.filter(tally__in=tallies).order_by(
+        ORDERS.get(figure, "-tally__at"), "-pk"
+    )
 
 
 def _selection(request: SignedInRequest) -> Selection:

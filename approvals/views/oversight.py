@@ -5,11 +5,11 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from approvals import queue
-from approvals.autonomy import incidents, spot_checks
-from approvals.errors import Refusal
+from approvals.autonomy import incidents
+from approvals.gate import review_queue, spot_checks
 from approvals.models import Incident
-from approvals.subjects import subjects
+from approvals.plumbing.errors import Refusal
+from approvals.tools.subjects import subjects
 from approvals.views.paging import page_of
 from approvals.views.requests import SignedInRequest, for_the_team
 
@@ -18,7 +18,7 @@ RECENT = 10
 
 @require_safe
 def checks(request: SignedInRequest) -> HttpResponse:
-    page = page_of(request, queue.CARDS.filter(pk__in=spot_checks.due()).order_by("pk"), 20)
+    page = page_of(request, review_queue.CARDS.filter(pk__in=spot_checks.due()).order_by("pk"), 20)
     captions = subjects().captions({action.mandate.subject for action in page})
     reported = Incident.objects.select_related("by", "restored_by", "proposal__mandate")
     context = {
@@ -32,7 +32,7 @@ def checks(request: SignedInRequest) -> HttpResponse:
 
 @require_POST
 def approve(request: SignedInRequest, pk: int) -> HttpResponse:
-    action = get_object_or_404(queue.CARDS, pk=pk)
+    action = get_object_or_404(review_queue.CARDS, pk=pk)
     try:
         spot_checks.approve(action, by=request.user)
         messages.success(request, f"{action.card.title}: checked, and found right.")
@@ -44,7 +44,7 @@ def approve(request: SignedInRequest, pk: int) -> HttpResponse:
 @for_the_team
 @require_http_methods(["GET", "HEAD", "POST"])
 def report(request: SignedInRequest, pk: int) -> HttpResponse:
-    action = get_object_or_404(queue.CARDS, pk=pk)
+    action = get_object_or_404(review_queue.CARDS, pk=pk)
     context: dict[str, object] = {"proposal": action, "card": action.card}
     if request.method != "POST":
         return render(request, "oversight/report.html", context)

@@ -6,28 +6,29 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from approvals import amendments, marks, policies
 from approvals.autonomy import suggestions
 from approvals.autonomy.replay import MOST_ON_A_PAGE, replay
-from approvals.errors import Refusal
-from approvals.models import Incident, PolicyVersion
-from approvals.summary import summarise
-from approvals.text import clean
+from approvals.gate import policy_changes
+from approvals.gate.policy_summary import summarise
+from approvals.models import Incident, PolicyVersion, active_policy
+from approvals.plumbing.errors import Refusal
+from approvals.plumbing.text import clean
+from approvals.views import highlights
 from approvals.views.requests import SignedInRequest, for_admins, for_managers
 
 
 @require_safe
 @for_managers
 def policy(request: SignedInRequest, number: int | None = None) -> HttpResponse:
-    current = policies.current_version()
+    current = active_policy.current_version()
     version = current if number is None else _version(number)
-    previous = policies.version(version.number - 1) if version.number else None
+    previous = active_policy.version(version.number - 1) if version.number else None
     history = PolicyVersion.objects.select_related("author").defer("source").order_by("-number")
     context = {
         "version": version,
         "in_force": version.number == current.number,
-        "summary": summarise(policies.policy_of(version.source)),
-        "changes": marks.diff_lines(previous.source, version.source) if previous else [],
+        "summary": summarise(active_policy.policy_of(version.source)),
+        "changes": highlights.diff_lines(previous.source, version.source) if previous else [],
         "suspended": sorted({incident.rule for incident in Incident.suspending()}),
         "page": Paginator(history, 20).get_page(request.GET.get("page")),
     }
@@ -38,22 +39,22 @@ def policy(request: SignedInRequest, number: int | None = None) -> HttpResponse:
 @for_admins
 def edit(request: SignedInRequest) -> HttpResponse:
     """Nothing is applied until the admin has been shown that very text against the one in force."""
-    current, form = policies.current_version(), request.POST
+    current, form = active_policy.current_version(), request.POST
     source, reason = clean(form.get("source", current.source)), clean(form.get("reason", ""))
     if not form and (number := request.GET.get("from", "")).isdecimal():
         source, reason = _version(int(number[:9])).source, f"Back to version {number}."
-    source = amendments.tidy(source)
+    source = policy_changes.tidy(source)
     context: dict[str, object] = {"source": source, "reason": reason, "current": current}
     status = 200
     try:
-        draft = amendments.check(source)
+        draft = policy_changes.check(source)
         context |= {
             "summary": summarise(draft),
-            "changes": marks.diff_lines(current.source, source),
+            "changes": highlights.diff_lines(current.source, source),
         }
-        if "apply" in form and amendments.tidy(form.get("reviewed", "")) == source:
+        if "apply" in form and policy_changes.tidy(form.get("reviewed", "")) == source:
             after = _number(form["apply"])
-            new = amendments.apply(source, by=request.user, reason=reason, after=after)
+            new = policy_changes.apply(source, by=request.user, reason=reason, after=after)
             messages.success(request, f"Version {new.number} is in force.")
             return redirect("policy")
         if context["changes"]:
@@ -64,7 +65,7 @@ def edit(request: SignedInRequest) -> HttpResponse:
             ]
     except Refusal as refusal:
         context["faults"], status = str(refusal).splitlines(), refusal.status
-    context["vocabulary"] = amendments.vocabulary()
+    context["vocabulary"] = policy_changes.vocabulary()
     return render(request, "approvals/policy_edit.html", context, status=status)
 
 
@@ -78,13 +79,13 @@ def suggestion(request: SignedInRequest, tool: str, kind: str) -> HttpResponse:
             messages.success(request, f"Version {new.number} is in force.")
             return redirect("policy")
         suggested = suggestions.suggestion(tool, kind)
-        draft = amendments.check(suggested.source)
+        draft = policy_changes.check(suggested.source)
     except Refusal as refusal:
         messages.error(request, str(refusal))
         return redirect(request.path if request.method == "POST" else "metrics")
     context = {
         "suggestion": suggested,
-        "changes": marks.diff_lines(suggested.current.source, suggested.source),
+        "changes": highlights.diff_lines(suggested.current.source, suggested.source),
         "replay": replay(draft, most=MOST_ON_A_PAGE),
     }
     return render(request, "approvals/suggestion.html", context)
@@ -95,6 +96,6 @@ def _number(written: str) -> int:
 
 
 def _version(number: int) -> PolicyVersion:
-    if version := policies.version(number):
+    if version := active_policy.version(number):
         return version
     raise Http404

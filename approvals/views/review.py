@@ -6,17 +6,18 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
-from approvals import marks, queue, routing, switch
-from approvals.assessment import call_for
-from approvals.cards import Card
-from approvals.errors import Refusal
-from approvals.explain import what_became_of
-from approvals.history import History
+from approvals.gate import review_queue, stop_switch
+from approvals.gate.assessment import call_for
+from approvals.gate.earlier_calls import History
+from approvals.gate.explanations import what_became_of
+from approvals.gate.reassessment import approved_by
 from approvals.models import Proposal, User
+from approvals.models.cards import Card
 from approvals.models.proposals import Status
+from approvals.plumbing.errors import Refusal
 from approvals.policy.terms import Role, Ruling
-from approvals.standing import approved_by
-from approvals.subjects import subjects
+from approvals.tools.subjects import subjects
+from approvals.views import highlights
 from approvals.views.forms import EditorForm, FilterForm
 from approvals.views.paging import page_of
 from approvals.views.requests import SignedInRequest
@@ -24,7 +25,7 @@ from approvals.views.requests import SignedInRequest
 
 @require_safe
 def review(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
-    return page(request, None if pk is None else get_object_or_404(queue.CARDS, pk=pk))
+    return page(request, None if pk is None else get_object_or_404(review_queue.CARDS, pk=pk))
 
 
 def page(
@@ -50,7 +51,7 @@ def _queue(request: SignedInRequest) -> dict[str, Any]:
         "listing": listing,
         "page": cards,
         "items": [(card, captions.get(card.mandate.subject, "")) for card in cards],
-        "all_waiting": queue.waiting().count(),
+        "all_waiting": review_queue.waiting().count(),
         "can_batch": listing.show != "decided" and listing.batchable()[1:].exists(),
     }
 
@@ -66,7 +67,7 @@ def _card(request: SignedInRequest, proposal: Proposal) -> dict[str, Any]:
         "plan": history and history.plan,
         "last_draft": last_draft,
         "revision_diff": last_draft
-        and marks.changes(_words(last_draft.card), _words(proposal.first_card())),
+        and highlights.changes(_words(last_draft.card), _words(proposal.first_card())),
         "follow_ups": proposal.mandate.follow_ups.select_related("by"),
         "proposal": proposal,
         "card": proposal.card,
@@ -78,7 +79,7 @@ def _card(request: SignedInRequest, proposal: Proposal) -> dict[str, Any]:
         "editing": bool(editing),
         "changed": pending and request.GET.get("shown", proposal.digest) != proposal.digest,
         "decisions": proposal.decisions.select_related("by"),
-        "edit_diff": marks.edits(proposal.first_card(), proposal.card),
+        "edit_diff": highlights.edits(proposal.first_card(), proposal.card),
         "calls": proposal.mandate.proposals.order_by("pk").defer("result"),
         "panel": subjects().panel(proposal.mandate),
     }
@@ -90,7 +91,7 @@ def _words(card: Card) -> str:
 
 
 def _authority(request: SignedInRequest, card: Proposal) -> dict[str, Any]:
-    able = list(routing.who_can_decide(card))
+    able = list(review_queue.who_can_decide(card))
     approvers = User.objects.filter(pk__in=approved_by(card, Role(card.approvers)))
     approved = list(approvers.order_by("username"))
     return {
@@ -99,5 +100,5 @@ def _authority(request: SignedInRequest, card: Proposal) -> dict[str, Any]:
         "too_few_people": len(approved) + len(able) < card.approvals_needed,
         "holder": card.holder if card.holder in able else None,
         "colleagues": [user for user in able if user not in (request.user, card.holder)],
-        "stopped": switch.holds(card),
+        "stopped": stop_switch.holds(card),
     }

@@ -6,9 +6,9 @@ from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from approvals import switch
-from approvals.errors import Refusal
-from approvals.text import clean
+from approvals.gate import stop_switch
+from approvals.plumbing.errors import Refusal
+from approvals.plumbing.text import clean
 from approvals.views.requests import SignedInRequest
 
 
@@ -17,9 +17,9 @@ def throw(request: SignedInRequest) -> HttpResponse:
     form = request.POST
     try:
         if "start" in form:
-            switch.start(clean(form["start"]), by=request.user)
+            stop_switch.start(clean(form["start"]), by=request.user)
         else:
-            switch.stop(form.get("tool", ""), by=request.user, reason=form.get("reason", ""))
+            stop_switch.stop(form.get("tool", ""), by=request.user, reason=form.get("reason", ""))
         status = 204
     except Refusal as refusal:
         messages.error(request, str(refusal))

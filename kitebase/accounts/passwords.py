@@ -13,8 +13,8 @@ from django.utils import timezone
 from django.utils.encoding import force_bytes
 from django.utils.http import urlsafe_base64_encode
 
-from approvals import hints
 from approvals.models import User
+from approvals.plumbing import hints
 from kitebase import team_mail
 from kitebase.desk.models import Mail
 from kitebase.models import PasswordReset

@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from approvals.errors import Invalid, NoAuthority
 from approvals.models import User
+from approvals.plumbing.errors import Invalid, NoAuthority
 from approvals.policy.terms import Role
 
 

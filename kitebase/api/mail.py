@@ -6,7 +6,7 @@ from ninja import Router, Status
 from ninja.errors import HttpError
 from pydantic import BaseModel
 
-from approvals.errors import Invalid
+from approvals.plumbing.errors import Invalid
 from kitebase.desk.mail import inbound, webhook
 from kitebase.desk.models import Mail
 

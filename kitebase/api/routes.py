@@ -13,15 +13,15 @@ from pydantic_core import to_jsonable_python
 
 from agent import runs
 from agent.models import Run
-from approvals import decisions, routing, switch
 from approvals.autonomy import incidents
-from approvals.errors import Invalid, NoAuthority, Refusal
+from approvals.gate import decisions, review_queue, stop_switch
 from approvals.metrics.figures import Metrics, measure
 from approvals.metrics.selection import Selection
 from approvals.models import Proposal, User
 from approvals.models.proposals import Status as ProposalStatus
+from approvals.plumbing.errors import Invalid, NoAuthority, Refusal
+from approvals.plumbing.text import clean
 from approvals.policy.terms import Mode
-from approvals.text import clean
 from approvals.views.requests import SignedInRequest
 from kitebase import access
 from kitebase.api import mail
@@ -192,7 +192,7 @@ def settle(request: SignedInRequest, pk: int, body: SettlementIn) -> ProposalOut
 @api.post("proposals/{id:pk}/handover", response=ProposalOut)
 def hand_over(request: SignedInRequest, pk: int, body: HandOverIn) -> ProposalOut:
     proposal = get_object_or_404(Proposal, pk=pk)
-    return ProposalOut.of(routing.hand_over(proposal, by=request.user, to=body.to))
+    return ProposalOut.of(review_queue.hand_over(proposal, by=request.user, to=body.to))
 
 
 @api.post("proposals/{id:pk}/incident", response={201: IncidentOut})
@@ -209,13 +209,13 @@ def get_switch(request: SignedInRequest) -> SwitchOut:
 
 @api.post("switch/stop", response=SwitchOut)
 def stop(request: SignedInRequest, body: SwitchIn) -> SwitchOut:
-    switch.stop(body.tool, by=request.user, reason=body.reason)
+    stop_switch.stop(body.tool, by=request.user, reason=body.reason)
     return SwitchOut.now()
 
 
 @api.post("switch/start", response=SwitchOut)
 def start(request: SignedInRequest, body: SwitchIn) -> SwitchOut:
-    switch.start(body.tool, by=request.user)
+    stop_switch.start(body.tool, by=request.user)
     return SwitchOut.now()
 
 

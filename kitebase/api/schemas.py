@@ -7,11 +7,11 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from agent.budgets import MILLION
 from agent.models import Run
-from approvals import switch
+from approvals.gate import stop_switch
 from approvals.metrics.selection import EARLIEST, LATEST, MOST_DAYS
 from approvals.models import Proposal
+from approvals.plumbing.text import clean
 from approvals.policy.terms import Finding, Mode
-from approvals.text import clean
 from kitebase.desk.models import Attachment, Message, Ticket
 
 Text = Annotated[
@@ -95,9 +95,10 @@ class SwitchOut(BaseModel):
 
     @classmethod
     def now(cls) -> "SwitchOut":
-        stopped = set(switch.in_force().values_list("tool", flat=True))
+        stopped = set(stop_switch.in_force().values_list("tool", flat=True))
         return cls(
-            agent_stopped=switch.AGENT in stopped, tools_stopped=sorted(stopped - {switch.AGENT})
+            agent_stopped=stop_switch.AGENT in stopped,
+            tools_stopped=sorted(stopped - {stop_switch.AGENT}),
         )
 
 

@@ -10,12 +10,13 @@ from random import Random
 
 from django.utils import timezone
 
-from approvals import audit, tallies
-from approvals.assessment import Assessment
+from approvals.audit import writer
+from approvals.gate import tallies
+from approvals.gate.assessment import Assessment
 from approvals.metrics.selection import Selection
 from approvals.models import AuditEvent, Batch, Decision, Mandate, Proposal, SpotCheck, Tally, User
+from approvals.models.active_policy import in_force, read_once
 from approvals.models.proposals import Action, Status
-from approvals.policies import in_force, read_once
 from approvals.policy.terms import Mode, Ruling
 from approvals.policy.verdict import Case
 from approvals.tools import registered
@@ -151,14 +152,14 @@ class _Past:
 
 def _events(proposal: Proposal, answer: Decision | None) -> Iterator[AuditEvent]:
     mandate, at = proposal.mandate, proposal.created_at
-    yield audit.draft("mandate.granted", mandate, actor=mandate.requester, at=at)
+    yield writer.draft("mandate.granted", mandate, actor=mandate.requester, at=at)
     verdict = {
         name: getattr(proposal, name) for name in ("verdict", "cause", "rule", "policy_version")
     }
-    yield audit.draft("proposal.made", proposal, at=at, **verdict)
+    yield writer.draft("proposal.made", proposal, at=at, **verdict)
     if answer:
-        yield audit.draft(
+        yield writer.draft(
             f"decision.{answer.action}", answer, actor=answer.by, at=answer.created_at
         )
     if proposal.verdict != Ruling.BLOCK:
-        yield audit.draft(f"proposal.{proposal.status}", proposal, at=proposal.finished_at)
+        yield writer.draft(f"proposal.{proposal.status}", proposal, at=proposal.finished_at)

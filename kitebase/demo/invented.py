@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from random import Random
 
-from approvals.cards import Card
+from approvals.models.cards import Card
 from approvals.policy.terms import Finding, Severity
 
 ADDRESS = "sample@customer.example"

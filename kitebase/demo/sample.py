@@ -10,7 +10,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from agent.models import OFFLINE, Run
-from approvals import amendments
+from approvals.gate import policy_changes
 from approvals.models import User
 from approvals.policy.terms import Role
 from kitebase.desk import tickets, work
@@ -56,7 +56,7 @@ def load() -> None:
 def apply_policy() -> None:
     source = files(__package__).joinpath("policy.toml").read_text("utf-8")
     reason = "Small refunds run by themselves, and large ones need two managers."
-    amendments.apply(source, by=User.objects.get(username="admin"), reason=reason)
+    policy_changes.apply(source, by=User.objects.get(username="admin"), reason=reason)
 
 
 def start_stories() -> list[Run]:

@@ -12,7 +12,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from approvals.models import User
-from approvals.text import clean
+from approvals.plumbing.text import clean
 from kitebase.demo.sample import ACCOUNTS
 
 

@@ -7,7 +7,7 @@ from django.db.models import QuerySet, URLField
 from django.http import HttpRequest
 
 from approvals.admin.base import ReadOnly, RecordAdmin, story_link
-from approvals.text import clean
+from approvals.plumbing.text import clean
 from kitebase.desk import refunds, search, tickets
 from kitebase.desk.models import Article, Company, Customer, Order, Refund, Ticket
 from kitebase.erasure.admin import erase_customers

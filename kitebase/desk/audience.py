@@ -8,11 +8,11 @@ from itertools import takewhile
 from django.conf import settings
 from django.db.models import Q
 
-from approvals.masking import own_contacts
 from approvals.models import Proposal
 from approvals.policy.document import Policy
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.outgoing.check import check_outgoing
+from approvals.policy.outgoing.masks import own_contacts
 from approvals.policy.terms import Finding
 from kitebase.desk import money, search
 from kitebase.desk.models import Article, Message, Ticket

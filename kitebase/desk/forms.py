@@ -3,11 +3,11 @@
 from django import forms
 from django.http import QueryDict
 
-from approvals.consults import ProposePlan
 from approvals.models import User
-from approvals.policies import current_policy
+from approvals.models.active_policy import current_policy
 from approvals.policy.terms import Mode
 from approvals.tools import registered
+from approvals.tools.consults import ProposePlan
 from kitebase.desk.models import Ticket
 
 

@@ -7,13 +7,13 @@ from django.db.models import Q
 from agent import budgets
 from agent.models import Run
 from approvals.models import Mandate, Proposal
-from approvals.policies import current_policy
+from approvals.models.active_policy import current_policy
 from approvals.policy.document import Policy
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Finding
-from approvals.subjects import Panel, register_subjects
 from approvals.tools import declared
+from approvals.tools.subjects import Panel, register_subjects
 from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.models import KEY, Article, Customer, Ticket
 from kitebase.desk.refunds import recent_orders

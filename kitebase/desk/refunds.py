@@ -7,10 +7,10 @@ from decimal import Decimal
 
 from django.db.models import QuerySet
 
+from approvals.gate.moves import lock_rows
+from approvals.gate.sweep import look_again
 from approvals.models import Proposal
 from approvals.models.proposals import MAY_HAVE_HAPPENED, Status
-from approvals.moves import lock_rows
-from approvals.sweep import look_again
 from kitebase.desk import money
 from kitebase.desk.models import Company, Customer, Order, Refund
 from kitebase.desk.scopes import names_of

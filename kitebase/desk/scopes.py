@@ -6,8 +6,8 @@ from email.utils import parseaddr
 from django.conf import settings
 from django.db.models import QuerySet
 
+from approvals.gate.moves import lock_rows
 from approvals.models import Mandate, User
-from approvals.moves import lock_rows
 from approvals.policy.scope import Scope
 from approvals.tools import OutOfScope, Source
 from kitebase.desk.models import Customer, Order, Ticket, TicketQuerySet

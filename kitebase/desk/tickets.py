@@ -9,11 +9,12 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import timezone
 
-from approvals import audit, hints
-from approvals.errors import Invalid
+from approvals import audit
+from approvals.gate.sweep import subject_changed
 from approvals.models import Mandate, Proposal, User
-from approvals.sweep import subject_changed
-from approvals.text import accept, clean
+from approvals.plumbing import hints
+from approvals.plumbing.errors import Invalid
+from approvals.plumbing.text import accept, clean
 from kitebase.desk.models import (
     MAX_FILE_NAME,
     MAX_MESSAGE,

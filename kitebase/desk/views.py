@@ -11,13 +11,13 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from agent.models import Run
-from approvals import queue
-from approvals.decisions import NO_REASON_TO_OVERRIDE
-from approvals.errors import Invalid, Refusal
+from approvals.gate import review_queue
+from approvals.gate.decisions import NO_REASON_TO_OVERRIDE
 from approvals.models.proposals import Status
-from approvals.text import clean
-from approvals.views.checks import outlook
+from approvals.plumbing.errors import Invalid, Refusal
+from approvals.plumbing.text import clean
 from approvals.views.paging import PAGE_SIZE, page_of
+from approvals.views.preview import outlook
 from approvals.views.requests import SignedInRequest, for_the_team
 from kitebase.desk import refunds, search, tickets, work
 from kitebase.desk.forms import NewTicketForm, RunForm, TriageForm
@@ -179,7 +179,7 @@ def _page(
         "triage": TriageForm(ticket),
         "run_form": RunForm(request.POST if refused_form == "ask" else None),
         "orders": refunds.recent_orders(ticket.customer),
-        "cards": queue.waiting().filter(mandate__subject=ticket.key),
+        "cards": review_queue.waiting().filter(mandate__subject=ticket.key),
         "runs": runs.defer("system", "tools").order_by("-pk")[:10],
         "refusal": refusal,
         "refused_form": refused_form,

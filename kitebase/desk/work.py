@@ -6,18 +6,18 @@ from django.db import transaction
 
 from agent import runs
 from agent.models import Run
-from approvals import days
-from approvals.assessment import Assessment
-from approvals.batches import Call, weigh
-from approvals.errors import Conflict, Invalid
-from approvals.mandates import act_by_hand, draft_mandate
+from approvals.gate.assessment import Assessment
+from approvals.gate.intake import Call, weigh
+from approvals.gate.mandates import act_by_hand, draft_mandate
 from approvals.models import Proposal, User
+from approvals.models.active_policy import in_force, read_once
 from approvals.models.proposals import MAY_HAVE_HAPPENED, Status
-from approvals.policies import in_force, read_once
+from approvals.plumbing import days
+from approvals.plumbing.errors import Conflict, Invalid
+from approvals.plumbing.text import accept
 from approvals.policy.document import Mail
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
-from approvals.text import accept
 from approvals.tools import registered
 from kitebase.desk.models import Ticket
 from kitebase.desk.scopes import scope_for

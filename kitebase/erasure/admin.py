@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from approvals.errors import Refusal
+from approvals.plumbing.errors import Refusal
 from kitebase.desk.models import Customer
 from kitebase.erasure.holdings import holdings
 from kitebase.erasure.removal import erase

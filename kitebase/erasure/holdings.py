@@ -16,8 +16,8 @@ from django.utils.encoding import punycode
 from django.utils.functional import cached_property
 
 from agent.models import Run
-from approvals.errors import Invalid
 from approvals.models import Mandate, Stop
+from approvals.plumbing.errors import Invalid
 from approvals.tools import Source
 from kitebase.desk import search
 from kitebase.desk.models import (

@@ -9,11 +9,12 @@ from django.db.models import Q, QuerySet
 
 from agent import runs
 from agent.models import Run
-from approvals import audit, hints
-from approvals.errors import Conflict, NoAuthority
+from approvals import audit
+from approvals.audit.erasure import ERASED
+from approvals.gate.moves import lock_rows
 from approvals.models import Mandate, Stop, User
-from approvals.moves import lock_rows
-from approvals.trail.erasure import ERASED
+from approvals.plumbing import hints
+from approvals.plumbing.errors import Conflict, NoAuthority
 from kitebase.desk import search
 from kitebase.desk.imports import uploads
 from kitebase.desk.imports.models import Upload

@@ -11,8 +11,8 @@ from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
-from approvals import hints
 from approvals.models import User
+from approvals.plumbing import hints
 from approvals.policy.terms import Role
 from kitebase import team_mail
 from kitebase.notifications.channels import channels

@@ -9,7 +9,7 @@ from django.conf import settings
 from django.urls import reverse
 from django.utils import timezone
 
-from approvals import queue, switch
+from approvals.gate import review_queue, stop_switch
 from approvals.models import Proposal, User
 from approvals.models.proposals import Status
 from approvals.policy.terms import Role
@@ -50,8 +50,8 @@ class News:
 def news_for(user: User | None) -> list[News]:
     """A teammate hears of their own queue, and a channel of everyone's."""
     now = timezone.now()
-    cards = queue.waiting_for(user) if user else queue.waiting()
-    unstopped = set(cards.filter(switch.not_held()).values_list("pk", flat=True))
+    cards = review_queue.waiting_for(user) if user else review_queue.waiting()
+    unstopped = set(cards.filter(stop_switch.not_held()).values_list("pk", flat=True))
     news = [
         News(
             topic,

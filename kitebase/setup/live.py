@@ -9,8 +9,8 @@ from agent import claude, transcript
 from agent.models import Run, Turn
 from agent.opinions import Question
 from agent.responses import Failure, Next, Response, interpret
-from approvals.explain import Report
-from approvals.policies import current_policy
+from approvals.gate.explanations import Report
+from approvals.models.active_policy import current_policy
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode

@@ -5,8 +5,8 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from approvals import hints
 from approvals.models import User
+from approvals.plumbing import hints
 from kitebase.setup.models import Probe
 
 ON_RUNS = "setup.test_on_runs"

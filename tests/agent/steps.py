@@ -1,6 +1,6 @@
 """The calls that these tests' model makes on KITE-142, and sam's usual answer to them."""
 
-from approvals import decisions
+from approvals.gate import decisions
 from approvals.models import Proposal
 
 WORDS = "Hi Dana, there is no need to reset her password."

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from agent.responses import MAX_LEVELS
-from approvals import decisions
+from approvals.gate import decisions
 from kitebase.desk import tickets
 from kitebase.desk.models import MAX_MESSAGE, Message
 from tests.agent.steps import ASSIGN, READ, cards, replayed

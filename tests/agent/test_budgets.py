@@ -5,8 +5,8 @@ import pytest
 from agent import runs
 from agent.prices import cost_in_micros
 from agent.responses import Usage
-from approvals.errors import Conflict, NoAuthority
 from approvals.models import Proposal
+from approvals.plumbing.errors import Conflict, NoAuthority
 from approvals.policy.document import Policy
 from tests.support.claude import calls, results_in, says
 from tests.support.gate import approve, assignment, fresh

@@ -3,16 +3,16 @@
 import pytest
 
 from agent import runs
-from approvals import decisions
+from approvals.audit.verification import verify
 from approvals.autonomy.evidence import gather
-from approvals.errors import Conflict, Invalid, NoAuthority
+from approvals.gate import decisions
 from approvals.metrics.figures import measure
 from approvals.metrics.selection import Selection
 from approvals.models import FollowUp
-from approvals.policies import current_policy
+from approvals.models.active_policy import current_policy
+from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from approvals.policy.terms import Mode
 from approvals.tools import NoEffect
-from approvals.trail.verification import verify
 from kitebase.desk.mail import outbound
 from kitebase.models import Token
 from tests.agent.steps import ASSIGN, READ, REPLY, approve, cards

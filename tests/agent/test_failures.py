@@ -3,8 +3,8 @@
 import pytest
 
 from agent import runs
-from approvals.errors import Conflict
-from approvals.leases import MAX_ATTEMPTS
+from approvals.plumbing.errors import Conflict
+from approvals.plumbing.leases import MAX_ATTEMPTS
 from tests.agent.steps import READ
 from tests.support.claude import Reply, answers, calls, fails, says
 from tests.support.ports import free_port

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from agent import runs
-from approvals import decisions
-from approvals.errors import Conflict
-from approvals.policies import current_policy
+from approvals.gate import decisions
+from approvals.models.active_policy import current_policy
+from approvals.plumbing.errors import Conflict
 from kitebase.demo.sample import STORIES
 from kitebase.desk import work
 from kitebase.desk.models import Ticket

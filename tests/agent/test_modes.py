@@ -3,8 +3,8 @@
 import pytest
 
 from agent import runs
-from approvals.errors import Conflict, Invalid, NoAuthority
 from approvals.models import Proposal, User
+from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from approvals.policy.terms import Mode
 from kitebase.desk import work
 from kitebase.desk.models import Ticket

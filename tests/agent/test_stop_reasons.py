@@ -4,7 +4,7 @@ import pytest
 
 from agent import runs
 from agent.responses import MAX_CALLS
-from approvals.policies import current_policy
+from approvals.models.active_policy import current_policy
 from tests.agent.steps import READ, replayed
 from tests.support.claude import answers, calls, says, text, thinking, use
 

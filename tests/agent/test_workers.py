@@ -14,9 +14,9 @@ from django.utils import timezone
 
 from agent import loop, runs
 from agent.models import Run
-from approvals import leases
-from approvals.leases import LEASE, MAX_ATTEMPTS, RENEW_EVERY, lease_end
-from approvals.moves import locked
+from approvals.gate.moves import locked
+from approvals.plumbing import leases
+from approvals.plumbing.leases import LEASE, MAX_ATTEMPTS, RENEW_EVERY, lease_end
 from tests.agent.steps import ASSIGN, READ, approve
 from tests.support.claude import calls, fails, says
 

@@ -5,10 +5,10 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from approvals import amendments
-from approvals.errors import Conflict, Invalid, NoAuthority
+from approvals.gate import policy_changes
 from approvals.models import AuditEvent, PolicyVersion
-from approvals.policies import DEFAULT, current_policy, current_version, policy_of
+from approvals.models.active_policy import DEFAULT, current_policy, current_version, policy_of
+from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from approvals.policy.document import Policy
 from kitebase.demo import sample
 from tests.support.docs import examples
@@ -19,7 +19,7 @@ ASSIGNING = '[[rule]]\nname = "r"\ntool = "assign_ticket"\nverdict = "{}"\n'
 
 
 def test_the_shipped_file_is_the_defaults(queue):
-    assert amendments.check(DEFAULT.source) == Policy()
+    assert policy_changes.check(DEFAULT.source) == Policy()
 
 
 @pytest.mark.parametrize(
@@ -81,11 +81,11 @@ def test_a_fault_is_refused_with_its_place_and_the_old_policy_stays(policy, text
 
 def test_an_empty_file_does_not_wipe_the_rules(queue):
     with pytest.raises(Invalid, match="format = 1"):
-        amendments.apply("", by=None, reason="Oops.")
+        policy_changes.apply("", by=None, reason="Oops.")
 
 
 def test_each_version_is_numbered_signed_and_on_the_record(admin, policy):
-    first = amendments.apply("format = 1\n" + RULE, by=admin, reason="Why.")
+    first = policy_changes.apply("format = 1\n" + RULE, by=admin, reason="Why.")
     assert (first.number, first.author, policy(RULE).number, policy("").number) == (1, admin, 1, 2)
     events = AuditEvent.objects.filter(action="policy.applied").order_by("pk")
     assert list(events.values_list("policy_version", "actor")) == [(1, admin.pk), (2, None)]
@@ -94,9 +94,9 @@ def test_each_version_is_numbered_signed_and_on_the_record(admin, policy):
 def test_a_manager_cannot_change_it_nor_an_admin_overwrite_a_colleague(priya, admin, policy):
     policy(RULE)
     with pytest.raises(NoAuthority):
-        amendments.apply("format = 1", by=priya, reason="Why.")
+        policy_changes.apply("format = 1", by=priya, reason="Why.")
     with pytest.raises(Conflict):
-        amendments.apply("format = 1", by=admin, reason="Why.", after=0)
+        policy_changes.apply("format = 1", by=admin, reason="Why.", after=0)
 
 
 def test_a_proposal_records_its_version_and_rule(proposer, policy):
@@ -193,5 +193,5 @@ def test_a_refused_edit_is_kept(client, admin):
 
 
 def test_the_manuals_recipes_are_a_valid_policy(queue):
-    policy = amendments.check("format = 1\n" + examples("policy.md", "toml"))
+    policy = policy_changes.check("format = 1\n" + examples("policy.md", "toml"))
     assert "no-closing" in [rule.name for rule in policy.rules]

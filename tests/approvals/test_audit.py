@@ -1,4 +1,4 @@
-from approvals import audit
+from approvals.audit import writer
 from approvals.models import AuditEvent
 from kitebase.models import Token
 from tests.support.gate import deny, edit
@@ -27,7 +27,7 @@ def test_events_hold_no_words_but_vouch_for_them(proposer, sam, queue, smtp):
     def broken():
         events = AuditEvent.objects.exclude(digest="")
         salt = proposer.mandate.salt
-        return [e.action for e in events if audit.digest(salt, audit.words_of(e)) != e.digest]
+        return [e.action for e in events if writer.digest(salt, writer.words_of(e)) != e.digest]
 
     assert broken() == []
     card.decisions.update(arguments={"message": "Something else."})

@@ -5,13 +5,13 @@ import pytest
 from django.core.management import call_command
 from django.utils import timezone
 
-from approvals import amendments, decisions, policies
-from approvals.autonomy import incidents, spot_checks, suggestions
+from approvals.autonomy import incidents, suggestions
 from approvals.autonomy.evidence import gather
 from approvals.autonomy.replay import replay
-from approvals.errors import Conflict, Invalid, NoAuthority
-from approvals.models import AuditEvent, Proposal
-from approvals.policies import current_policy
+from approvals.gate import decisions, policy_changes, spot_checks
+from approvals.models import AuditEvent, Proposal, active_policy
+from approvals.models.active_policy import current_policy
+from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from kitebase.desk.models import Ticket
 from kitebase.models import Token
 from tests.support.gate import Proposer, approve, deny, edit, fresh, repeat
@@ -122,7 +122,7 @@ def test_a_suggestion_that_has_lapsed_is_not_adopted(ask, sam, admin, client):
     assert "Adopt as version 1" in client.get(path).text
     deny(ask(), sam)
     assert "suggests no rule" in client.post(path, {"after": 0}, follow=True).text
-    assert policies.current_version().number == 0
+    assert active_policy.current_version().number == 0
 
 
 def test_replay_names_what_would_have_got_through_and_changes_nothing(
@@ -159,10 +159,10 @@ def test_replay_shows_what_a_stricter_or_looser_draft_would_change(ask, policy):
     ask(), ask(), ask("lena")
     same = replay(current_policy())
     assert (same.calls, same.cards_saved, same.new_cards, same.new_blocks) == (3, 0, 0, 0)
-    assert replay(amendments.check("format = 1")).new_cards == 3
-    loose = replay(amendments.check("format = 1" + TAKE_OVER.replace("==", "!=")))
+    assert replay(policy_changes.check("format = 1")).new_cards == 3
+    loose = replay(policy_changes.check("format = 1" + TAKE_OVER.replace("==", "!=")))
     assert [slip.objection for slip in loose.let_through] == ["blocked"]
-    capped = replay(amendments.check("format = 1\ntools.get_ticket.max_per_run = 0"), most=5)
+    capped = replay(policy_changes.check("format = 1\ntools.get_ticket.max_per_run = 0"), most=5)
     assert (capped.calls, capped.new_blocks, capped.cut_short) == (5, 2, True)
 
 

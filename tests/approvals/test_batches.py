@@ -2,10 +2,10 @@
 
 import pytest
 
-from approvals.errors import Conflict
-from approvals.explain import reports
+from approvals.gate.explanations import reports
+from approvals.gate.signals import batch_settled
 from approvals.models import Batch, User
-from approvals.signals import batch_settled
+from approvals.plumbing.errors import Conflict
 from kitebase.desk.models import Article, Ticket
 from kitebase.desk.tools.assign import AssignTicket
 from kitebase.desk.tools.reply import ReplyToCustomer

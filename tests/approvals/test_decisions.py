@@ -2,11 +2,11 @@ from datetime import timedelta
 
 import pytest
 
-from approvals import decisions
-from approvals.errors import Conflict, Invalid, NoAuthority
-from approvals.explain import reports
+from approvals.gate import decisions
+from approvals.gate.explanations import reports
+from approvals.gate.sweep import sweep
+from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from approvals.policy.terms import Risk
-from approvals.sweep import sweep
 from kitebase.desk import tickets, work
 from kitebase.desk.models import Message, Ticket
 from kitebase.desk.tools.assign import AssignTicket

@@ -2,10 +2,10 @@
 
 import pytest
 
-from approvals import decisions
-from approvals.errors import Conflict
-from approvals.explain import reports
-from approvals.leases import LEASE, MAX_ATTEMPTS
+from approvals.gate import decisions
+from approvals.gate.explanations import reports
+from approvals.plumbing.errors import Conflict
+from approvals.plumbing.leases import LEASE, MAX_ATTEMPTS
 from kitebase.desk import tickets
 from kitebase.desk.mail import outbound
 from kitebase.desk.models import Article, Message

@@ -1,9 +1,9 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from approvals.cards import Card
-from approvals.marks import changes, diff, edits, highlight
+from approvals.models.cards import Card
 from approvals.policy.terms import Finding, Severity
+from approvals.views.highlights import changes, diff, edits, highlight
 
 
 def test_a_diff_marks_whole_words():

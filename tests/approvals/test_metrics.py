@@ -13,13 +13,13 @@ import pytest
 from agent import budgets
 from agent.models import Run
 from agent.responses import Usage
-from approvals import decisions
 from approvals.autonomy import incidents
+from approvals.gate import decisions
+from approvals.gate.sweep import sweep
 from approvals.metrics.figures import Backlog, Runs, Spread, measure
 from approvals.metrics.selection import Selection
-from approvals.policies import current_policy
-from approvals.spreadsheets import csv_line
-from approvals.sweep import sweep
+from approvals.models.active_policy import current_policy
+from approvals.plumbing.spreadsheets import csv_line
 from kitebase.desk import tickets, work
 from kitebase.desk.models import Message
 from kitebase.models import Token

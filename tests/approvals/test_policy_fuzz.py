@@ -1,9 +1,9 @@
 import json
 import re
 
-from approvals import amendments
-from approvals.errors import Invalid
-from approvals.policies import DEFAULT
+from approvals.gate import policy_changes
+from approvals.models.active_policy import DEFAULT
+from approvals.plumbing.errors import Invalid
 from tests.support.damage import ODDITIES, damaged_bytes, outcomes
 
 SOUND = f"""{DEFAULT.source}
@@ -37,11 +37,11 @@ def test_a_damaged_policy_is_put_in_force_or_refused(proposer):
             [odd, damaged_bytes(random, SOUND.encode()).decode(errors="replace")]
         )
         try:
-            amendments.apply(source, by=None, reason="For a test.")
+            policy_changes.apply(source, by=None, reason="For a test.")
         except Invalid:
             return "refused"
         proposer.assign()
         return "in force"
 
-    amendments.check(SOUND)
+    policy_changes.check(SOUND)
     assert outcomes(attempt).keys() == {"refused", "in force"}

@@ -3,7 +3,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from approvals import queue as cards
+from approvals.gate import review_queue as cards
 from approvals.models import Mandate, Proposal, User
 from kitebase.desk import work
 from kitebase.desk.models import Ticket

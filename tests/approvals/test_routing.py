@@ -2,10 +2,10 @@ from datetime import timedelta
 
 import pytest
 
-from approvals import queue as cards
-from approvals.errors import Conflict, Invalid, NoAuthority
+from approvals.gate import review_queue as cards
+from approvals.gate.review_queue import hand_over
 from approvals.models import User
-from approvals.routing import hand_over
+from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from tests.support.gate import Proposer, approve, at_once, edit, fresh
 
 ASK = '[[rule]]\nname = "r"\ntool = "assign_ticket"\nverdict = "ask"\n'

@@ -12,10 +12,10 @@ from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 
 from approvals import audit
+from approvals.audit import anchor, seals, triggers
+from approvals.audit.verification import last_verification, verify
 from approvals.autonomy import incidents
 from approvals.models import AuditEvent, Decision, PolicyVersion, Seal
-from approvals.trail import anchor, seals, triggers
-from approvals.trail.verification import last_verification, verify
 from tests.support.gate import Proposer, approve, at_once, edit
 
 EVENTS, SEALS = "approvals_auditevent", "approvals_seal"

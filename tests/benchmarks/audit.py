@@ -15,8 +15,8 @@ from tests.benchmarks import desk  # isort: skip
 
 from django.utils import timezone
 
+from approvals.audit import seals, signatures
 from approvals.models import AuditEvent
-from approvals.trail import seals, signatures
 from kitebase.demo import history
 from tests.support.desk import KITEBASE
 

@@ -10,14 +10,14 @@ from tests.support.desk import eventually
 
 PAST = f"""
 import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r})
-from approvals import amendments
+from approvals.gate import policy_changes
 from approvals.models import SpotCheck, Tally, User
 from kitebase.desk.models import Ticket
 from tests.support.gate import Proposer, approve, repeat
 
 Tally.objects.all().delete()
 SpotCheck.objects.all().delete()
-amendments.apply("format = 1\\nautonomy.spot_check = 1", by=None, reason="Check everything.")
+policy_changes.apply("format = 1\\nautonomy.spot_check = 1", by=None, reason="Check everything.")
 sam, ticket = User.objects.get(username="sam"), Ticket.objects.get(pk=136)
 repeat(approve(Proposer(ticket, sam).assign(), sam, 1_000), 1_000)
 repeat(approve(Proposer(ticket, sam).assign(), sam, 5_000), 298)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from approvals import decisions
-from approvals.errors import Conflict, Invalid, NoAuthority
+from approvals.gate import decisions
 from approvals.models import AuditEvent
+from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from kitebase.desk import tickets, work
 from kitebase.desk.models import Article, Customer, Message, Ticket
 from tests.support.gate import Proposer, approve, deny, edit, fresh

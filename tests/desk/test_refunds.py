@@ -5,12 +5,12 @@ from decimal import Decimal
 
 import pytest
 
-from approvals import decisions, switch
-from approvals.errors import Conflict, Invalid, NoAuthority
-from approvals.leases import MAX_ATTEMPTS
-from approvals.mandates import cancel
+from approvals.gate import decisions, stop_switch
+from approvals.gate.mandates import cancel
+from approvals.gate.moves import locked
 from approvals.models import Proposal
-from approvals.moves import locked
+from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
+from approvals.plumbing.leases import MAX_ATTEMPTS
 from kitebase.demo import sample
 from kitebase.desk import refunds, tickets
 from kitebase.desk.models import Company, Order, Ticket
@@ -110,9 +110,9 @@ def test_five_dollars_runs_unasked_but_not_five_times(run, queue, billing):
 @pytest.mark.parametrize("stopped", [False, True])
 def test_nor_five_times_in_one_turn(run, queue, billing, sam, priya, later, stopped):
     if stopped:
-        switch.stop("issue_refund", by=sam)
+        stop_switch.stop("issue_refund", by=sam)
     calls = run.turn(*[refund(5)] * 5)
-    switch.start("issue_refund", by=priya)
+    stop_switch.start("issue_refund", by=priya)
     later()
     assert [fresh(call).status for call in calls] == ["done"] * 4 + ["pending"]
 

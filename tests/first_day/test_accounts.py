@@ -8,8 +8,8 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from approvals.errors import NoAuthority
 from approvals.models import AuditEvent, User
+from approvals.plumbing.errors import NoAuthority
 from kitebase.accounts import passwords, team
 from kitebase.desk.mail import inbound
 from kitebase.desk.models import Mail

@@ -6,8 +6,9 @@ from unittest import mock
 
 from agent import claude, loop
 from agent.responses import Response
-from approvals import decisions, hints
+from approvals.gate import decisions
 from approvals.models import Proposal
+from approvals.plumbing import hints
 from kitebase.desk import work
 
 

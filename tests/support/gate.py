@@ -8,12 +8,12 @@ from uuid import uuid4
 
 from django.db import connection
 
-from approvals import decisions
-from approvals.batches import Call, propose
-from approvals.errors import Refusal
-from approvals.mandates import grant
+from approvals.gate import decisions
+from approvals.gate.intake import Call, propose
+from approvals.gate.mandates import grant
+from approvals.gate.moves import locked
 from approvals.models import Proposal, Tally
-from approvals.moves import locked
+from approvals.plumbing.errors import Refusal
 from approvals.policy.terms import Mode
 from approvals.tools import registered
 from kitebase.desk.scopes import scope_for

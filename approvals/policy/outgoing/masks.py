@@ -1,14 +1,17 @@
 """Replaces contacts, card numbers and secrets with placeholders, for the model and for logs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
 
+from approvals.policy.document import Policy
 from approvals.policy.outgoing.addresses import find_addresses
 from approvals.policy.outgoing.allowed import Allowed
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.outgoing.numbers import find_numbers
 from approvals.policy.outgoing.secrets import find_secrets
 from approvals.policy.outgoing.text import Span, Text
+from approvals.policy.scope import Scope
 
 PLACEHOLDER = re.compile(r"\[(?:(?:phone|card|bank) number|secret|address at [^\s\]]{1,253})\]")
 NOBODY = Audience()
@@ -45,3 +48,32 @@ def _hidden(text: Text, allowed: Allowed) -> Iterator[tuple[Span, str]]:
     for number in find_numbers(text):
         if number.kind and not allowed.number(number):
             yield number.place, f"[{number.kind} number]"
+
+
+def own_contacts(scope: Scope, policy: Policy, published: Sequence[str] = ()) -> Audience:
+    """What is the desk's or the customer's own, or already public, and so needs no hiding."""
+    outgoing = policy.outgoing
+    return Audience(
+        articles=published,
+        addresses=[*scope.contacts, *(each for each in outgoing.contacts if "@" in each)],
+        phones=[each for each in outgoing.contacts if "@" not in each],
+        domains=outgoing.domains,
+        link_hosts=outgoing.link_hosts,
+    )
+
+
+def masked(value: Any, own: Audience, identifiers: Collection[str] = ()) -> Any:
+    """A copy of a JSON value. What stands under a key in `identifiers` is left whole."""
+    match value:
+        case str():
+            return mask(value, own)
+        case int() if (hidden := mask(str(value), own)) != str(value):
+            return hidden
+        case list():
+            return [masked(item, own, identifiers) for item in value]
+        case dict():
+            return {
+                mask(key, own): item if key in identifiers else masked(item, own, identifiers)
+                for key, item in value.items()
+            }
+    return value

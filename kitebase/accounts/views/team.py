@@ -7,8 +7,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from approvals.errors import Refusal
 from approvals.models import User
+from approvals.plumbing.errors import Refusal
 from approvals.views.requests import SignedInRequest, for_admins
 from kitebase.accounts import passwords, team
 from kitebase.accounts.forms import InvitationForm, TeammateForm

@@ -8,7 +8,7 @@ from enum import Enum
 
 from babel.numbers import NumberFormatError, parse_decimal
 
-from approvals.errors import Invalid
+from approvals.plumbing.errors import Invalid
 
 # The digits, with any currency sign or code on either side of them.
 AMOUNT = re.compile(r"[^\d\s().,+\u2212-]{0,4} ?([\d.,]*\d) ?[^\d\s().,+\u2212-]{0,4}")

@@ -8,8 +8,8 @@ from urllib.parse import quote, urljoin
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 
-from approvals.errors import Invalid
-from approvals.text import accept
+from approvals.plumbing.errors import Invalid
+from approvals.plumbing.text import accept
 from kitebase.desk.imports import records
 from kitebase.desk.imports.files import Source
 from kitebase.desk.imports.helpdesk_articles import HelpdeskArticle

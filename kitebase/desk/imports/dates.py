@@ -7,7 +7,7 @@ from enum import Enum
 
 from dateutil import parser
 
-from approvals.errors import Invalid
+from approvals.plumbing.errors import Invalid
 
 YEAR_LAST = re.compile(r"(?<![\d:./-])(\d\d?) ?([./ -]) ?(\d\d?) ?\2 ?(?:\d{4}|\d\d)(?![\d:])")
 # dateutil reads GMT+2 as POSIX does, as two hours behind.

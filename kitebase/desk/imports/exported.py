@@ -5,8 +5,8 @@ from typing import Literal
 from django.core.exceptions import ValidationError
 from pydantic import Base64Bytes, BaseModel, Field
 
-from approvals.errors import Invalid
 from approvals.models import User
+from approvals.plumbing.errors import Invalid
 from kitebase.desk import models
 from kitebase.desk.imports.history import OldCustomer, OldMessage, OldTicket, our_origin
 from kitebase.desk.imports.reading import Reading

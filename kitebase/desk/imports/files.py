@@ -8,8 +8,8 @@ from pathlib import Path
 
 from bs4 import UnicodeDammit
 
-from approvals.errors import Invalid
-from approvals.text import clean
+from approvals.plumbing.errors import Invalid
+from approvals.plumbing.text import clean
 
 MEGABYTE = 1_000_000
 USUAL = ["utf-8", "windows-1252"]

@@ -7,7 +7,7 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 
-from approvals.errors import Invalid
+from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports.amounts import Mark
 from kitebase.desk.imports.articles import web_address
 from kitebase.desk.imports.columns import TICKETS

@@ -2,7 +2,7 @@
 
 from pydantic import AliasChoices, BaseModel, Field
 
-from approvals.errors import Invalid
+from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports.columns import STATUSES
 from kitebase.desk.imports.history import LaterMessage, OldMessage, OldTicket, helpdesk_origin
 from kitebase.desk.imports.pages import text_of_html

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from approvals.text import accept
+from approvals.plumbing.text import accept
 from kitebase.desk.imports.table import folded
 from kitebase.desk.models import MAX_MESSAGE, MAX_SUBJECT, Message, Ticket
 from kitebase.desk.tickets import File, address_of

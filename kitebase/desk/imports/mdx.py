@@ -2,7 +2,7 @@
 
 import re
 
-from approvals.errors import Invalid
+from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports.plain_text import GAP
 
 CODE = r"""

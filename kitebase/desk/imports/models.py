@@ -5,8 +5,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from approvals.leases import Leased
 from approvals.models.fields import ExactJSONField
+from approvals.plumbing.leases import Leased
 
 
 class Upload(Leased):

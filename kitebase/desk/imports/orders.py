@@ -6,8 +6,8 @@ from enum import Enum
 
 from django.core.exceptions import ValidationError
 
-from approvals.errors import Invalid
-from approvals.text import accept
+from approvals.plumbing.errors import Invalid
+from approvals.plumbing.text import accept
 from kitebase.desk import money, refunds, tickets
 from kitebase.desk.imports.amounts import Mark, mark_of, read_amount
 from kitebase.desk.imports.files import Source

@@ -8,8 +8,8 @@ from pathlib import Path
 from bs4 import BeautifulSoup, ParserRejectedMarkup, Tag, UnusualUsageWarning
 from markdown_it import MarkdownIt
 
-from approvals.errors import Invalid
-from approvals.text import clean
+from approvals.plumbing.errors import Invalid
+from approvals.plumbing.text import clean
 from kitebase.desk.imports import front_matter, mdx
 from kitebase.desk.imports.files import MEGABYTE, Source, read_text
 from kitebase.desk.imports.plain_text import (

@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from pydantic import AliasChoices, AliasPath, BaseModel, Field
 
-from approvals.errors import Invalid
 from approvals.models import User
+from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports import json_stream, records
 from kitebase.desk.imports.files import Source
 from kitebase.desk.imports.records import Id, Text

@@ -10,8 +10,8 @@ from typing import Annotated, Any, TypeVar
 from django.utils import timezone
 from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
 
-from approvals.errors import Invalid
-from approvals.text import clean
+from approvals.plumbing.errors import Invalid
+from approvals.plumbing.text import clean
 from kitebase.desk.imports import json_stream
 from kitebase.desk.imports.dates import YEARS
 from kitebase.desk.imports.files import Source

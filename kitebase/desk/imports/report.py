@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from time import monotonic
 
-from approvals.errors import Invalid
+from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports.files import Progress
 
 MAX_WARNINGS = 1000

@@ -8,10 +8,10 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from approvals import hints
-from approvals.errors import Invalid
+from approvals.gate.sweep import subject_changed
 from approvals.models import Mandate, User
-from approvals.sweep import subject_changed
+from approvals.plumbing import hints
+from approvals.plumbing.errors import Invalid
 from kitebase.desk import search, tickets
 from kitebase.desk.imports.history import (
     NO_ADDRESS,

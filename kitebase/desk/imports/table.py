@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from enum import Enum
 from itertools import islice
 
-from approvals.errors import Invalid
-from approvals.text import clean
+from approvals.plumbing.errors import Invalid
+from approvals.plumbing.text import clean
 from kitebase.desk.imports.files import MEGABYTE, Progress, Source
 from kitebase.desk.imports.report import Report
 

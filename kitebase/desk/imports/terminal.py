@@ -11,7 +11,7 @@ from django.core.management import BaseCommand, CommandError
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-from approvals.errors import Invalid
+from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports.files import Source, known_encoding
 from kitebase.desk.imports.options import Options
 from kitebase.desk.imports.report import Report, seldom

@@ -5,7 +5,7 @@ from contextlib import closing
 
 from django.utils import timezone
 
-from approvals.errors import Invalid
+from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports import exported, freshdesk, json_stream, records, zendesk
 from kitebase.desk.imports.columns import TICKETS, Column
 from kitebase.desk.imports.dates import order_of

@@ -10,10 +10,10 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from approvals import hints
-from approvals.errors import Conflict
 from approvals.models import User
-from approvals.text import clean
+from approvals.plumbing import hints
+from approvals.plumbing.errors import Conflict
+from approvals.plumbing.text import clean
 from kitebase.desk.imports.files import MEGABYTE
 from kitebase.desk.imports.models import Upload
 

@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
-from approvals.errors import Refusal
+from approvals.plumbing.errors import Refusal
 from approvals.views.requests import SignedInRequest, for_admins
 from kitebase.desk.imports import uploads
 from kitebase.desk.imports.forms import OptionsForm, UploadForm

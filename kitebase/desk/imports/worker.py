@@ -8,8 +8,8 @@ from contextlib import contextmanager, suppress
 from django.db.models import F
 from django.utils import timezone
 
-from approvals import hints
-from approvals.leases import kept_alive, lease_end
+from approvals.plumbing import hints
+from approvals.plumbing.leases import kept_alive, lease_end
 from kitebase.desk.imports.articles import import_help
 from kitebase.desk.imports.files import Source
 from kitebase.desk.imports.forms import OptionsForm

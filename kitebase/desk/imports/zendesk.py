@@ -2,7 +2,7 @@
 
 from pydantic import AliasPath, BaseModel, Field
 
-from approvals.errors import Invalid
+from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports.history import (
     LaterMessage,
     OldMessage,

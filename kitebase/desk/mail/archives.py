@@ -11,7 +11,7 @@ from typing import IO, Any
 from django.conf import settings
 from django.utils import timezone
 
-from approvals.errors import Invalid
+from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports.files import Source
 from kitebase.desk.imports.options import Options
 from kitebase.desk.imports.report import Change, Report

@@ -9,12 +9,13 @@ from django.utils import timezone
 
 from agent import budgets
 from agent.models import Run
-from approvals import hints, switch
+from approvals.gate import stop_switch
+from approvals.gate.moves import lock_rows
+from approvals.gate.sweep import AT_ONCE
 from approvals.models import Mandate
-from approvals.moves import lock_rows
-from approvals.policies import current_policy
+from approvals.models.active_policy import current_policy
+from approvals.plumbing import hints
 from approvals.policy.document import Policy
-from approvals.sweep import AT_ONCE
 from kitebase.desk import work
 from kitebase.desk.models import Customer, Mail, Message, Ticket
 
@@ -65,7 +66,7 @@ def _unread() -> QuerySet[Mail]:
 
 
 def _must_wait(policy: Policy) -> bool:
-    return switch.agent_is_stopped() or budgets.today(policy.budget).is_spent
+    return stop_switch.agent_is_stopped() or budgets.today(policy.budget).is_spent
 
 
 def _outcome(ticket: Ticket, newest: int, policy: Policy) -> Mail.Draft:

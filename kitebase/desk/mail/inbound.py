@@ -9,11 +9,12 @@ from django.db import InterfaceError, OperationalError, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 
-from approvals import audit, hints
-from approvals.errors import Conflict, Invalid, NoAuthority
+from approvals import audit
+from approvals.gate.sweep import AT_ONCE
 from approvals.models import User
-from approvals.sweep import AT_ONCE
-from approvals.text import clean
+from approvals.plumbing import hints
+from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
+from approvals.plumbing.text import clean
 from kitebase.desk import tickets
 from kitebase.desk.mail import drafts, threads
 from kitebase.desk.mail.addresses import own_address

@@ -13,8 +13,8 @@ from django.utils import timezone
 from django.utils.encoding import force_str
 from imap_tools import BaseMailBox, MailBox, MailboxLoginError, MailBoxStartTls
 
-from approvals import hints
-from approvals.text import clean
+from approvals.plumbing import hints
+from approvals.plumbing.text import clean
 from kitebase.desk.mail import inbound
 from kitebase.desk.mail.account import Account
 from kitebase.desk.models import Mail, Mailbox

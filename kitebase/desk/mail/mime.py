@@ -14,8 +14,8 @@ from typing import cast
 
 import webencodings
 
-from approvals.errors import Invalid
-from approvals.text import clean
+from approvals.plumbing.errors import Invalid
+from approvals.plumbing.text import clean
 from kitebase.desk.mail.markup import check_size, html_to_text
 from kitebase.desk.tickets import File
 

@@ -14,7 +14,7 @@ from django.utils import timezone
 from django.utils.encoding import force_str, punycode
 from django.utils.text import slugify
 
-from approvals.cards import Card
+from approvals.models.cards import Card
 from approvals.tools import NoEffect
 from kitebase.desk.mail import threads
 from kitebase.desk.mail.addresses import own_address, why_not_to

@@ -8,8 +8,8 @@ from datetime import UTC, datetime
 from email.message import MIMEPart
 from email.utils import parsedate_to_datetime
 
-from approvals.errors import Invalid
-from approvals.text import clean
+from approvals.plumbing.errors import Invalid
+from approvals.plumbing.text import clean
 from kitebase.desk.mail import mime
 from kitebase.desk.mail.automatic import nature_of
 from kitebase.desk.mail.quotes import new_text

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from approvals.errors import Refusal
+from approvals.plumbing.errors import Refusal
 from approvals.views.paging import page_of
 from approvals.views.requests import SignedInRequest
 from kitebase.desk.mail import inbound, mailbox

@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from django.utils.functional import cached_property
 from pydantic import Field
 
-from approvals.cards import Card
 from approvals.models import User
+from approvals.models.cards import Card
 from approvals.policy.terms import Risk
 from approvals.tools import ActionKind, Outcome, OutOfScope, register
 from kitebase.desk import tickets

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from django import forms
 from pydantic import Field, field_validator
 
-from approvals.cards import Card
+from approvals.models.cards import Card
+from approvals.plumbing.text import clean
 from approvals.policy.terms import Risk
-from approvals.text import clean
 from approvals.tools import ActionKind, Outcome, register
 from kitebase.desk import tickets
 from kitebase.desk.models import Message

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from pydantic import Field
 
-from approvals.cards import Card
 from approvals.models import Mandate
+from approvals.models.cards import Card
 from approvals.policy.terms import Risk
 from approvals.tools import Arguments, Outcome, Tool, register
 from kitebase.desk import money, refunds

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from django.utils.functional import cached_property
 from pydantic import Field, field_validator
 
-from approvals.cards import Card
+from approvals.models.cards import Card
 from approvals.policy.terms import Risk
 from approvals.tools import Arguments, Outcome, Source, Tool, register
 from kitebase.desk import search

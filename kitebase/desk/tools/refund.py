@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 from pydantic import Field, WithJsonSchema, field_validator
 
-from approvals.cards import Card
+from approvals.models.cards import Card
 from approvals.policy.terms import Finding, Risk, Severity
 from approvals.tools import ActionKind, Arguments, Facts, Outcome, OutOfScope, OutsideTool, register
 from kitebase.desk import billing, money, refunds

@@ -8,10 +8,10 @@ from django.conf import settings
 from django.utils.functional import cached_property
 from pydantic import Field, field_validator
 
-from approvals.cards import Card
+from approvals.models.cards import Card
+from approvals.plumbing.text import clean
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.terms import Finding, Risk
-from approvals.text import clean
 from approvals.tools import ActionKind, Outcome, OutsideTool, register
 from kitebase.desk import tickets
 from kitebase.desk.audience import audience_for, check_reply

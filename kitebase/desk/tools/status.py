@@ -6,7 +6,7 @@ from typing import Literal
 from django import forms
 from pydantic import field_validator
 
-from approvals.cards import Card
+from approvals.models.cards import Card
 from approvals.policy.terms import Risk
 from approvals.tools import ActionKind, Outcome, register
 from kitebase.desk import tickets

@@ -9,7 +9,7 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 from pydantic import BaseModel, ValidationError, field_validator
 
-from approvals.errors import Refusal
+from approvals.plumbing.errors import Refusal
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.outgoing.check import check_outgoing
 from approvals.policy.terms import Severity

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from approvals.errors import Refusal
+from approvals.plumbing.errors import Refusal
 from kitebase.erasure.holdings import holdings
 from kitebase.erasure.removal import erase
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
+from approvals.audit.export import export
 from approvals.metrics.selection import EARLIEST, LATEST
-from approvals.trail.export import export
 from kitebase.progress import progress
 
 

@@ -5,8 +5,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management.commands import flush
 
+from approvals.audit import triggers
 from approvals.models import Seal
-from approvals.trail import triggers
 
 
 class Command(flush.Command):

@@ -7,10 +7,10 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from agent.mcp import servers
-from approvals import amendments, policies
 from approvals.autonomy.replay import replay
-from approvals.errors import Refusal
-from approvals.models import User
+from approvals.gate import policy_changes
+from approvals.models import User, active_policy
+from approvals.plumbing.errors import Refusal
 from approvals.policy.document import Policy
 from kitebase.desk.imports.files import read_text
 
@@ -43,7 +43,7 @@ class Command(BaseCommand):
         try:
             source = read_text(file, megabytes=1)
             servers.meet_new()
-            policy = amendments.check(source)
+            policy = policy_changes.check(source)
             if action == "check":
                 self.stdout.write(f"{file} is a valid policy. Rules: {len(policy.rules)}.")
             elif action == "replay":
@@ -56,7 +56,9 @@ class Command(BaseCommand):
             raise CommandError(f"{file} was refused, and nothing has changed.\n{refusal}") from None
 
     def _show(self, number: int | None) -> None:
-        version = policies.current_version() if number is None else policies.version(number)
+        version = (
+            active_policy.current_version() if number is None else active_policy.version(number)
+        )
         if version is None:
             raise CommandError(f"There is no version {number}.")
         self.stdout.write(version.source)
@@ -83,7 +85,7 @@ class Command(BaseCommand):
         author = User.objects.filter(username=username).first() if username else None
         if username and author is None:
             raise CommandError(f"There is no user named {username!r}.")
-        before = policies.current_version().number
-        version = amendments.apply(source, by=author, reason=reason)
+        before = active_policy.current_version().number
+        version = policy_changes.apply(source, by=author, reason=reason)
         already = "already " if version.number == before else ""
         self.stdout.write(f"Version {version.number} is {already}in force.")

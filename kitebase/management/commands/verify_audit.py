@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from approvals.trail.anchor import Anchor
-from approvals.trail.verification import verify
+from approvals.audit.anchor import Anchor
+from approvals.audit.verification import verify
 from kitebase.progress import progress
 
 

@@ -15,11 +15,11 @@ from agent import runs
 from agent.mcp import servers
 from agent.mcp.exchange import Answer
 from agent.mcp.tools import LAST_WORD, MAX_RESULT, _result
-from approvals import switch
-from approvals.errors import Invalid
-from approvals.explain import reports
+from approvals.gate import stop_switch
+from approvals.gate.explanations import reports
+from approvals.gate.moves import locked
 from approvals.models import Proposal
-from approvals.moves import locked
+from approvals.plumbing.errors import Invalid
 from kitebase.desk.models import Message
 from tests.agent.steps import READ, cards
 from tests.support.claude import calls, results_in, says
@@ -109,10 +109,10 @@ def test_a_folder_that_is_not_there_is_named(tracker, ask, policy, client, admin
 def test_rules_caps_and_the_stop_switch_apply(tracker, ask, policy, lena, later):
     policy(f"{CLASSIFIED}max_per_run = 1{RUNS}when = \"priority == 'low'\"")
     assert ask("file_issue", title="One", priority="high").status == "pending"
-    switch.stop("tracker__file_issue", by=lena)
+    stop_switch.stop("tracker__file_issue", by=lena)
     call = ask("file_issue", title="Two")
     assert (call.status, tracker.calls) == ("approved", [])
-    switch.start("tracker__file_issue", by=lena)
+    stop_switch.start("tracker__file_issue", by=lena)
     later(SOON)
     assert (fresh(call).status, call.tally.way) == ("done", "unasked")
     assert ask("file_issue", title="Three").cause == "over_cap"

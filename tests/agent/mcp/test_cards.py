@@ -3,7 +3,7 @@
 import pytest
 
 from agent.mcp.cards import card_for
-from approvals.assessment import call_for
+from approvals.gate.assessment import call_for
 from approvals.views.forms import EditorForm
 from tests.support.gate import fresh
 

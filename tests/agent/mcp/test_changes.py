@@ -4,8 +4,8 @@ import pytest
 
 from agent.mcp import catalogue, servers
 from agent.models import Server, ServerTool
-from approvals.errors import Invalid, NoAuthority
 from approvals.models import AuditEvent
+from approvals.plumbing.errors import Invalid, NoAuthority
 from tests.support.claude import says
 from tests.support.gate import approve, fresh
 from tests.support.mcp import CLASSIFIED

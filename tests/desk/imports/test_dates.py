@@ -2,7 +2,7 @@
 
 import pytest
 
-from approvals.errors import Invalid
+from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports.dates import Order, order_of, read_date
 
 

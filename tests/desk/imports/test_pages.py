@@ -2,7 +2,7 @@
 
 import pytest
 
-from approvals.errors import Invalid
+from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports import pages
 from kitebase.desk.imports.files import Source
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from agent.models import Run
-from approvals import decisions
+from approvals.gate import decisions
 from approvals.models import Proposal
 from kitebase.desk import tickets, work
 from kitebase.desk.models import Article, Message, Ticket

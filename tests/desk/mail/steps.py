@@ -1,7 +1,7 @@
 """What the team does in these tests."""
 
 from agent.models import Run
-from approvals import decisions
+from approvals.gate import decisions
 from approvals.models import Proposal
 
 UNASKED = '[[rule]]\nname = "unasked"\ntool = "reply_to_customer"\nverdict = "run"\n'

@@ -5,11 +5,12 @@ import pytest
 
 from agent import runs
 from agent.models import DailySpend
-from approvals import days, decisions, switch
-from approvals import queue as cards
-from approvals.batches import Call, weigh
-from approvals.errors import Invalid
-from approvals.policies import current_policy, in_force
+from approvals.gate import decisions, stop_switch
+from approvals.gate import review_queue as cards
+from approvals.gate.intake import Call, weigh
+from approvals.models.active_policy import current_policy, in_force
+from approvals.plumbing import days
+from approvals.plumbing.errors import Invalid
 from kitebase.desk import tickets, work
 from kitebase.desk.mail import drafts
 from kitebase.desk.models import Mail, Order, Ticket
@@ -168,10 +169,10 @@ def test_mail_waits_for_the_next_days_budget(arrive, later):
 
 
 def test_mail_waits_while_the_agent_is_stopped(arrive, priya, later):
-    switch.stop(by=priya)
+    stop_switch.stop(by=priya)
     ticket = arrive(compose()).message.ticket
     assert runs_on(ticket).count() == 0
-    switch.start(by=priya)
+    stop_switch.start(by=priya)
     later()
     assert card_on(ticket).tool == "reply_to_customer"
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from approvals.errors import Invalid
+from approvals.plumbing.errors import Invalid
 from kitebase.desk.mail.reader import read
 from kitebase.desk.models import MAX_MESSAGE
 from tests.support.letters import ANN, DESK, compose, report

@@ -5,7 +5,7 @@ import json
 from django.core.management import call_command
 from django.db import transaction
 
-from approvals import amendments
+from approvals.gate import policy_changes
 from approvals.models import User
 from kitebase.desk import tickets
 from kitebase.desk.models import Order
@@ -18,7 +18,7 @@ def load(cases):
     call_command("migrate", verbosity=0)
     with transaction.atomic():
         team = [User.objects.create_user(name, role=role) for name, role in TEAM.items()]
-        amendments.apply(POLICY, by=None, reason="For the drill.")
+        policy_changes.apply(POLICY, by=None, reason="For the drill.")
         for case in map(Case, range(1, cases + 1)):
             words = f"My {CUSTOMERS_WORDS} came broken."
             ticket = tickets.open_ticket(subject=words, body=words, customer_email=case.address)

@@ -11,9 +11,9 @@ from unittest import mock
 from hypothesis import note
 
 from agent.models import Run
-from approvals import decisions
-from approvals.errors import Refusal
+from approvals.gate import decisions
 from approvals.models import Proposal, User
+from approvals.plumbing.errors import Refusal
 from approvals.policy.terms import Mode
 from kitebase import workers
 from kitebase.desk import tickets, work

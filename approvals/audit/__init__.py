@@ -1,0 +1,5 @@
+"""Writes, seals, verifies and exports the audit log. docs/audit.md has its limits."""
+
+from approvals.audit.writer import record
+
+__all__ = ["record"]

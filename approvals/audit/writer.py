@@ -1,0 +1,99 @@
+"""Writes the audit log. Call it in the transaction that makes the change."""
+
+import hashlib
+import hmac
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from approvals.audit import signatures
+from approvals.models import AuditEvent, Decision, Incident, Mandate, PolicyVersion, Proposal, User
+from approvals.models.proposals import OPEN, Status
+from approvals.plumbing import log_context
+from approvals.policy.verdict import Verdict
+
+FINAL_ACTIONS = {f"proposal.{status}" for status in Status if status not in OPEN}
+FOLLOWED_UP = "mandate.followed_up"
+
+About = Mandate | Proposal | Decision | Incident | User | None
+
+actor: ContextVar[User | None] = ContextVar("actor", default=None)
+"""Whoever made this request, for changes that are recorded as a row is saved."""
+
+
+@contextmanager
+def acting(user: User) -> Iterator[None]:
+    token = actor.set(user)
+    try:
+        yield
+    finally:
+        actor.reset(token)
+
+
+def record(
+    action: str,
+    about: About,
+    *,
+    by: User | None = None,
+    verdict: Verdict | None = None,
+    policy_version: int | None = None,
+    detail: str = "",
+) -> None:
+    columns = {"actor": by, "policy_version": policy_version, "detail": detail[:200]}
+    if verdict:
+        columns |= {"verdict": verdict.ruling, "cause": verdict.cause, "rule": verdict.rule}
+    event = draft(action, about, **columns)
+    event.save()
+    log_context.announce(
+        action, run=event.mandate_id, proposal=event.proposal_id, user=event.actor_id
+    )
+
+
+def draft(action: str, about: About, **columns: object) -> AuditEvent:
+    event = AuditEvent(action=action, **columns)
+    if isinstance(about, Decision):
+        event.decision, about = about, about.proposal
+    if isinstance(about, Incident):
+        event.incident, about = about, about.proposal
+    if isinstance(about, Proposal):
+        event.proposal, about = about, about.mandate
+    if isinstance(about, User):
+        event.account = about
+    else:
+        event.mandate = about
+    words = words_of(event)
+    event.digest = "" if words is None else digest(salt_of(event), words)
+    event.signature = signatures.sign(signatures.of_event(event))
+    return event
+
+
+def words_of(event: AuditEvent) -> list[object] | None:
+    """The content that an event vouches for. Only erasure changes these columns afterwards."""
+    if decision := event.decision:
+        return [decision.shown, decision.arguments, decision.reason]
+    if incident := event.incident:
+        return [incident.description]
+    if proposal := event.proposal:
+        if event.action == "proposal.made":
+            return [proposal.tool, proposal.proposed_arguments, proposal.batch.claim]
+        if event.action in FINAL_ACTIONS:
+            return [proposal.arguments, proposal.shown, proposal.result, proposal.reason]
+    elif event.mandate and event.action == "mandate.granted":
+        return [event.mandate.request]
+    elif event.mandate and event.action == FOLLOWED_UP:
+        return [*event.mandate.follow_ups.filter(pk=event.detail).values_list("request", flat=True)]
+    elif event.action == "policy.applied":
+        versions = PolicyVersion.objects.filter(number=event.policy_version or 0)
+        return list(versions.values_list("source", "reason", "evidence").first() or ())
+    return None
+
+
+def salt_of(event: AuditEvent) -> str:
+    """Only a mandate's words are a customer's, and may have to be erased with their salt."""
+    return event.mandate.salt if event.mandate else ""
+
+
+def digest(salt: str, content: object) -> str:
+    message = json.dumps(content, sort_keys=True).encode()
+    return hmac.new(salt.encode(), message, hashlib.sha256).hexdigest()

@@ -1,0 +1,111 @@
+"""Says in plain words where a proposal stands: to a person, and to the model."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.contrib.humanize.templatetags.humanize import naturaltime
+
+from approvals.gate import stop_switch
+from approvals.gate.policy_summary import whom
+from approvals.models import Batch, Decision, Proposal
+from approvals.models.active_policy import current_policy
+from approvals.models.proposals import Action, Ending, Status
+from approvals.policy.outgoing.audience import Audience
+from approvals.policy.outgoing.masks import masked, own_contacts
+from approvals.tools import registered
+
+NOT_RUN: dict[str, str] = {
+    Status.BLOCKED: "Blocked by the gate; nothing ran. {reason}",
+    Status.DENIED: "Denied by {who}; nothing ran. Their reason: {reason}",
+    Ending.REVISED: "Sent back by {who}; nothing ran. Propose it again, changed as they ask: "
+    "{reason}",
+    Status.EXPIRED: "Expired; nothing ran. {reason}",
+    Status.STALE: "Stale; nothing ran. {reason} Read it again before you propose anything else.",
+    Status.CANCELLED: "Cancelled; nothing ran. {reason}",
+    Status.FAILED: "Failed; it had no effect. {reason}",
+    Status.UNKNOWN: "Unknown; it may or may not have happened. {reason} "
+    "Do not repeat it: a person will find out.",
+}
+
+
+@dataclass(frozen=True)
+class Report:
+    """What the model is told of one call."""
+
+    call_id: str
+    is_error: bool
+    summary: str
+    data: Any = None
+    """From a tool, and so not to be trusted."""
+
+
+def reports(batch: Batch) -> list[Report]:
+    """One for each call of a settled batch, in the model's order."""
+    proposals = list(batch.proposals.order_by("pk"))
+    cards = [proposal for proposal in proposals if proposal.expires_at or proposal.in_doubt]
+    decided = Decision.objects.filter(proposal__in=cards).select_related("by")
+    own = own_contacts(batch.mandate.scope, current_policy())
+    return [_report(p, [d for d in decided if d.proposal_id == p.pk], own) for p in proposals]
+
+
+def _report(proposal: Proposal, decisions: list[Decision], own: Audience) -> Report:
+    """A result was masked as it was stored. What people wrote is masked here."""
+    if proposal.status != Status.DONE:
+        who = decisions[-1].by if decisions else ""
+        way = Ending.REVISED if proposal.ending == Ending.REVISED else proposal.status
+        summary = NOT_RUN[way].format(who=who, reason=proposal.reason)
+        said = proposal.result if proposal.status == Status.FAILED else None
+        return Report(proposal.call_id, True, masked(summary, own), said)
+
+    summary, data = "Done.", proposal.result
+    if editors := [str(decision.by) for decision in decisions if decision.action == Action.EDIT]:
+        summary = f"Done, but edited by {editors[-1]}. What ran is in arguments_that_ran."
+        tool = registered().get(proposal.tool)
+        ran = masked(proposal.arguments, own, tool.identifiers if tool else ())
+        data = {"arguments_that_ran": ran, "result": proposal.result}
+    remarks = [
+        f" {decision.by} said: {decision.reason}" for decision in decisions if decision.reason
+    ]
+    return Report(proposal.call_id, False, masked(summary + "".join(remarks), own), data)
+
+
+def what_became_of(proposal: Proposal) -> str:
+    """For someone who comes to a card that is no longer waiting."""
+    decision = proposal.decisions.select_related("by").last()
+    if decision and proposal.mandate.by_hand and decision.by_id == proposal.mandate.requester_id:
+        decision = None
+    decided = _who_decided(decision) if decision else ""
+    match proposal.status:
+        case Status.DENIED:
+            return f"{decided} Their reason: {proposal.reason}"
+        case Status.EXPIRED:
+            return "This card expired before it was approved, so nothing ran."
+        case Status.STALE:
+            return f"This card went stale, so nothing ran. {proposal.reason}"
+        case Status.BLOCKED:
+            return f"The gate blocked this, so nothing ran. {proposal.reason}"
+        case Status.CANCELLED:
+            return f"This was cancelled, so nothing ran. {proposal.reason}"
+        case Status.FAILED:
+            return f"{decided} It did not go through. {proposal.reason}".strip()
+        case Status.UNKNOWN:
+            return f"{decided} It may or may not have gone through. {proposal.reason}".strip()
+        case Status.PENDING:
+            needs = whom(proposal.approvers, proposal.approvals_needed)
+            return f"{decided} It is still waiting: it needs {needs}.".strip()
+        case Status.APPROVED if not proposal.lease and stop_switch.holds(proposal):
+            return f"{decided} It is held by the stop switch.".strip()
+        case Status.APPROVED if not proposal.started_at:
+            return f"{decided} It is waiting for its turn.".strip()
+        case Status.APPROVED if proposal.attempts and not proposal.lease:
+            return f"{decided} It could not be delivered yet, and will be tried again.".strip()
+        case Status.APPROVED:
+            return f"{decided} It is on its way.".strip()
+    return decided or "This ran without asking anyone."
+
+
+def _who_decided(decision: Decision) -> str:
+    revised = decision.action == Action.REVISE
+    did = "sent this back" if revised else f"{decision.get_action_display()} this"
+    when = naturaltime(decision.created_at)
+    return f"{decision.by} {did} {'just now' if when == 'now' else when}."

@@ -1,0 +1,114 @@
+"""Opens a mandate, for a run or for one action that a teammate takes by hand, and cancels one."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from approvals import audit
+from approvals.audit import writer
+from approvals.gate import decisions
+from approvals.gate.intake import Call, carry_on, propose
+from approvals.gate.moves import locked, move
+from approvals.models import FollowUp, Mandate, Proposal, User
+from approvals.models.active_policy import current_policy
+from approvals.models.proposals import OPEN, Status
+from approvals.plumbing.errors import Invalid, NoAuthority
+from approvals.plumbing.text import accept
+from approvals.policy.scope import Scope
+from approvals.policy.terms import Mode
+from approvals.tools.consults import Checkpoint, ProposePlan
+
+MAX_REQUEST = 4_000
+
+
+@transaction.atomic
+def grant(
+    scope: Scope,
+    *,
+    by: User | None,
+    request: str,
+    mode: Mode,
+    by_hand: bool = False,
+    holder: User | None = None,
+    checkpoint: bool = False,
+) -> Mandate:
+    """`by` is None when mail asks. Cards go to `holder`, or else to whoever asked.
+
+    With `checkpoint`, the run must check in before it changes anything.
+    """
+    if mode is Mode.UNATTENDED and not current_policy().allow_unattended:
+        raise Invalid(
+            "The policy doesn't allow unattended runs. An admin can set allow_unattended."
+        )
+    mandate = draft_mandate(scope, by=by, mode=mode, by_hand=by_hand)
+    mandate.request = accept(request, name="request", limit=MAX_REQUEST)
+    mandate.holder = holder or by
+    demands = {ProposePlan.name: mode is Mode.PLAN, Checkpoint.name: checkpoint}
+    mandate.preconditions = [tool for tool, demanded in demands.items() if demanded]
+    mandate.tools = sorted({*scope.tools} - {ProposePlan.name} | {*mandate.preconditions})
+    mandate.save()
+    audit.record("mandate.granted", mandate, by=by)
+    return mandate
+
+
+def may_follow_up(mandate: Mandate, user: User) -> bool:
+    return not mandate.erased_at and _speaks_for(mandate, user)
+
+
+def follow_up(mandate: Mandate, request: str, *, by: User) -> FollowUp:
+    """A further request under the same scope, with a budget of its own. Hold the mandate's lock."""
+    if not may_follow_up(mandate, by):
+        raise NoAuthority("Only whoever asked can write to a run again, and not once it is erased.")
+    request = accept(request, name="request", limit=MAX_REQUEST)
+    further = mandate.follow_ups.create(by=by, request=request)
+    mandate.resumed_after = mandate.proposals.aggregate(last=Max("pk", default=0))["last"]
+    mandate.allowances += 1
+    mandate.save(update_fields=["resumed_after", "allowances"])
+    audit.record(writer.FOLLOWED_UP, mandate, by=by, detail=str(further.pk))
+    return further
+
+
+def draft_mandate(scope: Scope, *, by: User | None, mode: Mode, by_hand: bool) -> Mandate:
+    """Unsaved, it serves to weigh a call that no one has made yet."""
+    return Mandate(requester=by, by_hand=by_hand, mode=mode, **asdict(scope))
+
+
+@transaction.atomic
+def act_by_hand(
+    scope: Scope, tool: str, arguments: Mapping[str, object], *, by: User, override: str = ""
+) -> Proposal:
+    """A teammate's own action meets the same checks as the agent's, and they are its approver.
+
+    `override` is their reason to send a text in spite of a block, which takes a manager.
+    """
+    granted = grant(scope, by=by, request=override or "Done by hand.", mode=Mode.ASK, by_hand=True)
+    with locked(granted.pk) as mandate:
+        call = Call("by-hand", tool, dict(arguments), override=bool(override))
+        proposal = propose(mandate, [call]).proposals.get()
+        if proposal.status == Status.PENDING and by.has_role(proposal.approvers):
+            return decisions.approve(proposal, by=by, digest=proposal.digest, reason=override)
+        return proposal
+
+
+def may_cancel(mandate: Mandate, user: User) -> bool:
+    return user.is_manager or _speaks_for(mandate, user)
+
+
+def cancel(mandate: Mandate, *, by: User | None) -> None:
+    """Cancel whatever is not yet under way. The caller holds the mandate's lock."""
+    if by and not may_cancel(mandate, by):
+        raise NoAuthority("Only whoever asked, or a manager, can cancel a run.")
+    mandate.cancelled_at = timezone.now()
+    mandate.save(update_fields=["cancelled_at"])
+    for proposal in mandate.proposals.filter(status__in=OPEN, lease=None):
+        move(proposal, Status.CANCELLED, f"{by or 'Kitebase'} cancelled the run.", by=by)
+    for batch in mandate.batches.filter(settled_at=None):
+        carry_on(mandate, batch)
+
+
+def _speaks_for(mandate: Mandate, user: User) -> bool:
+    """What mail asked for is the whole team's."""
+    return mandate.requester_id in (None, user.pk) and not user.is_auditor

@@ -1,0 +1,116 @@
+"""The lock on a mandate, and the one way in which a proposal changes status."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from approvals import audit
+from approvals.gate import tallies
+from approvals.models import Decision, Mandate, Proposal, Tally, User, active_policy
+from approvals.models.proposals import MAY_HAVE_HAPPENED, OPEN, Action, Ending, Status
+from approvals.plumbing import hints, log_context
+from approvals.plumbing.text import clean
+from approvals.policy.terms import Risk
+
+MOVES: dict[str, set[Status]] = {
+    Status.PENDING: {
+        Status.APPROVED,
+        Status.DENIED,
+        Status.EXPIRED,
+        Status.STALE,
+        Status.BLOCKED,
+        Status.CANCELLED,
+    },
+    Status.APPROVED: {
+        Status.DONE,
+        Status.FAILED,
+        Status.UNKNOWN,
+        Status.STALE,
+        Status.BLOCKED,
+        Status.CANCELLED,
+    },
+    # Nothing runs here: a person only records what had already happened.
+    Status.UNKNOWN: {Status.DONE, Status.FAILED},
+}
+
+
+@contextmanager
+def locked(mandate_id: int) -> Iterator[Mandate]:
+    """A transaction that holds a mandate. Take it before any other row lock."""
+    with log_context.about(run=mandate_id), transaction.atomic(), active_policy.read_once():
+        yield Mandate.objects.select_for_update(no_key=True).get(pk=mandate_id)
+        hints.refresh_pages()
+
+
+@contextmanager
+def locked_proposal(proposal: Proposal) -> Iterator[Proposal]:
+    """A fresh copy of the proposal, which nothing else can move meanwhile."""
+    with locked(proposal.mandate_id) as mandate:
+        yield mandate.proposals.select_related("batch").get(pk=proposal.pk)
+
+
+def lock_rows(rows: QuerySet[Any]) -> None:
+    """For a tool. Outside a transaction its call is only being previewed, and holds no one up."""
+    if connection.in_atomic_block and connection.features.has_select_for_update:
+        list(
+            rows.select_related(None).select_for_update(no_key=True, of=["self"]).values_list("pk")
+        )
+
+
+def move(
+    proposal: Proposal,
+    status: Status,
+    reason: str = "",
+    *,
+    by: User | None = None,
+    answer: Decision | None = None,
+    **columns: Any,
+) -> None:
+    """`answer` is the decision that settles a card."""
+    if status not in MOVES.get(proposal.status, ()):
+        raise RuntimeError(f"{proposal} can't go from {proposal.status} to {status}.")
+    if proposal.in_doubt and proposal.is_open and status != Status.DONE:
+        # Whatever ends it now, no one may be told that nothing happened.
+        status = Status.UNKNOWN
+    now = timezone.now()
+    if reason:
+        columns["status_reason"] = clean(reason)
+    if was_card := proposal.status == Status.PENDING:
+        columns |= {"ending": _ending(proposal, status, answer), "decided_at": now}
+    if proposal.is_open and status not in OPEN:
+        columns |= {"finished_at": now, "due_at": None, "lease": None}
+    columns["in_queue"] = status == Status.UNKNOWN
+    if _would_go_unnoticed(proposal, status):
+        columns |= {"in_queue": True, "holder_id": proposal.mandate.holder_id}
+    update(proposal, status=status, **columns)
+    audit.record(f"proposal.{status}", proposal, by=by)
+    if was_card and status != Status.CANCELLED:
+        tallies.count(proposal, proposal.ending or Tally.Way.BLOCKED, answer)
+    elif status == Status.DONE:
+        tallies.count_reply(proposal)
+
+
+def update(proposal: Proposal, **columns: Any) -> None:
+    if not Proposal.objects.filter(pk=proposal.pk, status=proposal.status).update(**columns):
+        raise RuntimeError(f"{proposal} was moved without its mandate's lock.")
+    for name, value in columns.items():
+        setattr(proposal, name, value)
+
+
+def _would_go_unnoticed(proposal: Proposal, status: Status) -> bool:
+    """Someone thinks that this is done. A run reads its own refusals, but can't mend a failure."""
+    if not proposal.is_open or status in MAY_HAVE_HAPPENED:
+        return False
+    return proposal.mandate.by_hand or (status == Status.FAILED and proposal.risk != Risk.READ)
+
+
+def _ending(card: Proposal, status: Status, answer: Decision | None) -> str:
+    if answer and answer.action == Action.REVISE:
+        return Ending.REVISED
+    if status == Status.APPROVED and card.edits:
+        return Ending.EDITED
+    return status.value if status.value in Ending.values else ""

@@ -1,0 +1,131 @@
+"""Checks a new policy against the registered tools, and puts it in force."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from enum import StrEnum
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
+
+from django.db import IntegrityError, transaction
+from pydantic.fields import FieldInfo
+
+from approvals import audit
+from approvals.gate.sweep import look_again
+from approvals.models import PolicyVersion, Proposal, User
+from approvals.models.active_policy import current_version, policy_of
+from approvals.plumbing import hints
+from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
+from approvals.plumbing.text import accept, clean
+from approvals.policy import source as reading
+from approvals.policy.conditions import Kind, Name
+from approvals.policy.document import Policy
+from approvals.policy.terms import Role
+from approvals.tools import RunFacts, Tool, declared, registered, suppliers
+
+MAX_REASON = 500
+KINDS = {
+    int: Kind.NUMBER,
+    float: Kind.NUMBER,
+    Decimal: Kind.NUMBER,
+    str: Kind.TEXT,
+    bool: Kind.YES_OR_NO,
+}
+
+
+def vocabulary() -> reading.Vocabulary:
+    return _vocabulary_of(registered())
+
+
+def check(source: str) -> Policy:
+    try:
+        return reading.check(tidy(source), _vocabulary_of(declared()), _served())
+    except reading.PolicyError as error:
+        raise Invalid(clean(str(error))) from None
+
+
+def require_admin(user: User) -> None:
+    if not user.has_role(Role.ADMIN):
+        raise NoAuthority("Only an admin can change the policy.")
+
+
+def apply(
+    source: str, *, by: User | None, reason: str, after: int | None = None, evidence: str = ""
+) -> PolicyVersion:
+    """`by` is None on the command line. `after` is the version that the author was looking at."""
+    if by:
+        require_admin(by)
+    policy, current = check(source), current_version()
+    overtaken = Conflict("Someone changed the policy meanwhile. Look at the differences again.")
+    if after not in (None, current.number):
+        raise overtaken
+    if tidy(source) == current.source:
+        return current
+    reason = accept(reason, name="reason", limit=MAX_REASON)
+    try:
+        with transaction.atomic():
+            new = PolicyVersion.objects.create(
+                number=current.number + 1,
+                source=tidy(source),
+                author=by,
+                reason=reason,
+                evidence=evidence,
+            )
+            audit.record("policy.applied", None, by=by, policy_version=new.number)
+            look_again(
+                Proposal.objects.filter(tool__in=_affected(policy_of(current.source), policy))
+            )
+            hints.refresh_pages()
+    except IntegrityError:
+        raise overtaken from None
+    return new
+
+
+def tidy(source: str) -> str:
+    return clean(source).removeprefix("\ufeff").rstrip() + "\n"
+
+
+def _affected(old: Policy, new: Policy) -> list[str]:
+    def terms(policy: Policy, tool: str) -> object:
+        return policy.rules_for(tool), policy.tools.get(tool), policy.currency, policy.outgoing
+
+    return [tool for tool in registered(old) if terms(old, tool) != terms(new, tool)]
+
+
+def _vocabulary_of(tools: Mapping[str, type[Tool[Any]]]) -> reading.Vocabulary:
+    return {
+        name: _names(
+            tool.arguments.testable_fields(), tool.facts_model.model_fields, RunFacts.model_fields
+        )
+        for name, tool in sorted(tools.items())
+    }
+
+
+def _served() -> reading.Served:
+    return reading.Served(
+        arguments={
+            name: _names(arguments.testable_fields())
+            for supplier in suppliers
+            for name, arguments in supplier.candidates().items()
+        },
+        facts=_names(RunFacts.model_fields),
+        unheard=[server for supplier in suppliers for server in supplier.unheard()],
+    )
+
+
+def _names(*models: Mapping[str, FieldInfo]) -> dict[str, Name]:
+    return {
+        name: _name(field.annotation, field.description or "")
+        for fields in models
+        for name, field in fields.items()
+    }
+
+
+def _name(annotation: Any, description: str) -> Name:
+    origin, parts = get_origin(annotation), get_args(annotation)
+    if origin is Annotated or (origin in (Union, UnionType) and parts[1:] == (NoneType,)):
+        return _name(parts[0], description)
+    if origin is Literal and all(isinstance(part, str) for part in parts):
+        return Name(Kind.TEXT, description, parts)
+    if isinstance(annotation, type) and issubclass(annotation, StrEnum):
+        return Name(Kind.TEXT, description, tuple(map(str, annotation)))
+    return Name(KINDS.get(annotation, Kind.OTHER), description)

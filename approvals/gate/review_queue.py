@@ -1,0 +1,108 @@
+"""Whose queue each card is in. Anyone with the authority may decide it all the same."""
+
+from dataclasses import dataclass
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from approvals import audit
+from approvals.gate.explanations import what_became_of
+from approvals.gate.moves import locked_proposal, update
+from approvals.gate.reassessment import approved_by
+from approvals.models import Decision, Proposal, User
+from approvals.models.proposals import APPROVING, TO_DECIDE, Status
+from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
+from approvals.policy.terms import Risk, Role
+from approvals.policy.verdict import Cause
+from approvals.tools.subjects import subjects
+
+CARDS = Proposal.objects.select_related("mandate__requester").defer("result")
+
+
+def waiting() -> QuerySet[Proposal]:
+    return CARDS.filter(in_queue=True).order_by("pk")
+
+
+def waiting_for(user: User) -> QuerySet[Proposal]:
+    return waiting().filter(is_for(user))
+
+
+def decided() -> QuerySet[Proposal]:
+    """A teammate's own reply is listed only if it needed a manager."""
+    asked = Q(mandate__by_hand=False) | Q(cause=Cause.OVERRIDE)
+    return CARDS.filter(asked, decided_at__isnull=False).order_by("-decided_at")
+
+
+@dataclass(frozen=True)
+class Listing:
+    """One person's view of the queue."""
+
+    user: User
+    show: str = "mine"
+    tool: str = ""
+    risk: str = ""
+    customer: str = ""
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.tool or self.risk or self.customer)
+
+    def cards(self) -> QuerySet[Proposal]:
+        cards = {"all": waiting(), "decided": decided()}.get(self.show, waiting_for(self.user))
+        if self.tool:
+            cards = cards.filter(tool=self.tool)
+        if self.risk:
+            cards = cards.filter(risk=self.risk)
+        if self.customer:
+            cards = cards.filter(mandate__customer__in=subjects().customers(self.customer))
+        return cards
+
+    def after(self, card: Proposal) -> Proposal | None:
+        """The card to open once that one is dealt with."""
+        others = self.cards().filter(in_queue=True).exclude(pk=card.pk)
+        return others.filter(pk__gt=card.pk).first() or others.first()
+
+    def batchable(self) -> QuerySet[Proposal]:
+        """Those to offer for a batch. `decisions.approve_in_batch` is what holds the line."""
+        roles = [role for role in Role if self.user.has_role(role)]
+        return self.cards().filter(
+            status=Status.PENDING, risk=Risk.WRITE, findings=[], approvers__in=roles
+        )
+
+
+def is_for(user: User) -> Q:
+    """A card goes to its holder or, if they can't decide it, to all who can."""
+    theirs = Q(pk__in=[])
+    for needed in filter(user.has_role, Role):
+        holder_can = Q(holder__is_active=True, holder__role__in=needed.and_above())
+        theirs |= Q(approvers=needed) & (Q(holder=user) | ~holder_can)
+        if user.is_manager:
+            theirs |= Q(approvers=needed, escalated=True)
+    approved = Decision.objects.filter(
+        proposal=OuterRef("pk"), edits=OuterRef("edits"), by=user, action__in=APPROVING
+    )
+    to_decide = Q(status__in=TO_DECIDE) & theirs & ~Q(Exists(approved), status=Status.PENDING)
+    to_note = (
+        Q(holder=user) | Q(holder=None) | (Q(holder__is_active=False) if user.is_manager else Q())
+    )
+    return to_decide | (~Q(status__in=TO_DECIDE) & to_note)
+
+
+def who_can_decide(card: Proposal) -> QuerySet[User]:
+    able = User.objects.filter(is_active=True, role__in=Role(card.approvers).and_above())
+    return able.exclude(pk__in=approved_by(card, Role.REVIEWER)).order_by("username")
+
+
+def hand_over(proposal: Proposal, *, by: User, to: str) -> Proposal:
+    with locked_proposal(proposal) as card:
+        if not (by.has_role(card.approvers) or by.pk == card.mandate.requester_id):
+            raise NoAuthority("Only whoever asked, or someone who may decide it, can hand it over.")
+        if card.status != Status.PENDING:
+            raise Conflict(what_became_of(card))
+        able = who_can_decide(card)
+        colleague = able.filter(username=to).first()
+        if colleague is None:
+            names = ", ".join(map(str, able)) or "no one at present"
+            raise Invalid(f"{to or 'That person'} can't decide this card. Those who can: {names}.")
+        update(card, holder=colleague)
+        audit.record("card.handed_over", card, by=by, detail=str(colleague.pk))
+    return card

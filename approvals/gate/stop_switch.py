@@ -1,0 +1,80 @@
+"""The stop switch. Stopped work stays due, so the sweep carries on with it after a start."""
+
+from datetime import datetime, timedelta
+
+from django.db import transaction
+from django.db.models import DurationField, ExpressionWrapper, F, Q, QuerySet, Value
+from django.db.models.functions import Greatest
+from django.utils import timezone
+
+from approvals import audit
+from approvals.models import Proposal, Stop, User
+from approvals.models.proposals import Status
+from approvals.plumbing import hints
+from approvals.plumbing.errors import Invalid, NoAuthority
+from approvals.plumbing.text import accept
+from approvals.tools import registered
+
+AGENT = ""
+MAX_REASON = 300
+
+
+def in_force() -> QuerySet[Stop]:
+    return Stop.objects.filter(lifted_at=None)
+
+
+def agent_is_stopped() -> bool:
+    return in_force().filter(tool=AGENT).exists()
+
+
+def holds(proposal: Proposal) -> bool:
+    if proposal.mandate.by_hand:
+        return False
+    return in_force().filter(tool__in=[AGENT, proposal.tool]).exists()
+
+
+def not_held() -> Q:
+    """The proposals that `holds` is false of."""
+    stopped = list(in_force().values_list("tool", flat=True))
+    if not stopped:
+        return Q()
+    by_hand = Q(mandate__by_hand=True)
+    return by_hand if AGENT in stopped else by_hand | ~Q(tool__in=stopped)
+
+
+@transaction.atomic
+def stop(tool: str = AGENT, *, by: User, reason: str = "") -> None:
+    if tool != AGENT and tool not in registered():
+        raise Invalid(f"There is no tool named {tool!r}.")
+    reason = accept(reason, name="reason", limit=MAX_REASON, required=False)
+    _, made = Stop.objects.get_or_create(
+        tool=tool, lifted_at=None, defaults={"by": by, "reason": reason}
+    )
+    if made:
+        audit.record("switch.stopped", None, by=by, detail=tool)
+        hints.refresh_pages()
+
+
+@transaction.atomic
+def start(tool: str = AGENT, *, by: User) -> None:
+    if not by.is_manager:
+        raise NoAuthority("Only a manager can start it again.")
+    lifted = in_force().select_for_update().filter(tool=tool).first()
+    if lifted is None:
+        return
+    now = lifted.lifted_at = timezone.now()
+    lifted.save()
+    # Each card gets back the time for which it was stopped.
+    since = Greatest("created_at", Value(lifted.stopped_at))
+    lost = ExpressionWrapper(Value(now) - since, DurationField())
+    cards = Proposal.objects.filter(status=Status.PENDING)
+    (cards if tool == AGENT else cards.filter(tool=tool)).update(expires_at=F("expires_at") + lost)
+    audit.record("switch.started", None, by=by, detail=tool)
+    hints.refresh_pages()
+
+
+def time_stopped(since: datetime) -> timedelta:
+    """For how long the whole agent has been stopped since then."""
+    spells = Stop.objects.filter(Q(lifted_at=None) | Q(lifted_at__gt=since), tool=AGENT)
+    now = timezone.now()
+    return sum(((s.lifted_at or now) - max(s.stopped_at, since) for s in spells), timedelta())

@@ -1,0 +1,64 @@
+"""Ends the cards that have lapsed, and finds effects that a lost message or worker left behind."""
+
+import logging
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from approvals import audit
+from approvals.gate import stop_switch
+from approvals.gate.intake import DELIVER, carry_on
+from approvals.gate.moves import locked_proposal, update
+from approvals.gate.reassessment import reassess
+from approvals.models import Proposal
+from approvals.models.proposals import Status
+from approvals.plumbing import hints
+
+logger = logging.getLogger(__name__)
+
+AT_ONCE = 200
+
+
+def sweep() -> None:
+    """Safe to run in several processes at once."""
+    now = timezone.now()
+    proposals = Proposal.objects.filter(stop_switch.not_held())
+    cards = proposals.filter(status=Status.PENDING)
+    _reassess(cards.filter(expires_at__lte=now).order_by("expires_at")[:AT_ONCE])
+    for card in cards.filter(escalated=False, escalates_at__lte=now).only("mandate_id")[:AT_ONCE]:
+        _escalate(card)
+    due = proposals.filter(due_at__lte=now).order_by("due_at")
+    for pk in due.values_list("pk", flat=True)[:AT_ONCE]:
+        hints.enqueue(DELIVER, pk)
+
+
+def look_again(proposals: QuerySet[Proposal]) -> None:
+    """Bring the cards among these up to date, once the change that affects them has committed.
+
+    This only spares reviewers: a card is weighed again at the decision, and at the effect.
+    """
+    transaction.on_commit(lambda: _reassess(proposals.filter(status=Status.PENDING)), robust=True)
+
+
+def subject_changed(subject: str) -> None:
+    look_again(Proposal.objects.filter(mandate__subject=subject))
+    hints.refresh_pages()
+
+
+def _reassess(cards: QuerySet[Proposal]) -> None:
+    for stored in cards.only("mandate_id"):
+        try:
+            with locked_proposal(stored) as card:
+                if card.status == Status.PENDING and not reassess(card):
+                    carry_on(card.mandate, card.batch)
+        except Exception:
+            # One card that can't be weighed must not hold up the others.
+            logger.exception("Could not look at proposal %s again", stored.pk)
+
+
+def _escalate(stored: Proposal) -> None:
+    with locked_proposal(stored) as card:
+        if card.status == Status.PENDING and not card.escalated:
+            update(card, escalated=True)
+            audit.record("card.escalated", card)

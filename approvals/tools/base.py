@@ -1,0 +1,216 @@
+"""How a tool is declared."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any, ClassVar, Generic, TypeVar
+
+import pydantic
+from django import forms
+from django.utils.functional import cached_property
+from pydantic.fields import FieldInfo
+
+from approvals.models import Proposal
+from approvals.models.active_policy import current_policy
+from approvals.models.cards import Card
+from approvals.plumbing.leases import MAX_ATTEMPTS
+from approvals.policy.document import Policy
+from approvals.policy.terms import Finding, Risk, Role
+
+
+class Arguments(pydantic.BaseModel):
+    """The base of every argument model. Unknown keys are refused."""
+
+    model_config = pydantic.ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+    @classmethod
+    def testable_fields(cls) -> Mapping[str, FieldInfo]:
+        """The arguments that a rule may name."""
+        return cls.model_fields
+
+
+class Facts(pydantic.BaseModel):
+    """The base of what a tool's rules may test beside its arguments.
+
+    A tool that moves money has a fact named `currency`, which its Decimal values are amounts of.
+    """
+
+    model_config = pydantic.ConfigDict(frozen=True)
+
+
+class RunFacts(Facts):
+    """What the rules of every tool may test."""
+
+    requester: str = pydantic.Field(description="The username of whoever asked, or '' for mail.")
+    requester_role: Role = pydantic.Field(description="Their role. For mail, reviewer.")
+    from_mail: bool = pydantic.Field(description="A customer's mail started the run.")
+
+
+class OutOfScope(Exception):
+    """The call reaches outside the run's scope. The message goes to the model."""
+
+
+class NoEffect(Exception):
+    """A delivery failed, and surely did nothing. Any other error leaves its fate unknown."""
+
+    def __init__(self, message: str, *, retry: bool, outcome: "Outcome | None" = None) -> None:
+        """What the other side said goes in `outcome`, which the model is told not to trust."""
+        super().__init__(message)
+        self.retry, self.outcome = retry, outcome
+
+
+@dataclass(frozen=True)
+class Source:
+    """Something that a call showed to the model."""
+
+    kind: str
+    id: int
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: Any
+    """JSON for the model."""
+
+    seen: Mapping[str, str] = field(default_factory=dict)
+    """The facts that the result gives, under the keys that `Tool.basis` uses."""
+
+    sources: Sequence[Source] = ()
+    private: bool = True
+    """Whether the result may hold anything that the run's customer may not see."""
+
+    published: Sequence[str] = ()
+    """Public texts in the result. The contacts in them are not masked."""
+
+    awaited_since: datetime | None = None
+    """If it answers the customer, since when they have been waiting."""
+
+
+NO_KIND = "-"
+
+
+@dataclass(frozen=True)
+class ActionKind:
+    """Calls that are alike enough for evidence on some of them to speak for the rest."""
+
+    name: str
+    """Evidence is stored under it, so a new condition needs a new name."""
+
+    label: str
+    when: str = "true"
+
+
+A = TypeVar("A", bound=Arguments)
+
+
+class Tool(ABC, Generic[A]):
+    """One declaration of one tool. An instance is one call with valid arguments.
+
+    Every method but `deliver` runs inside the gate's transaction.
+    """
+
+    name: ClassVar[str]
+    description: ClassVar[str]
+    risk: ClassVar[Risk]
+    arguments: ClassVar[type[Arguments]]
+    facts_model: ClassVar[type[Facts]] = Facts
+    outgoing: ClassVar[bool] = False
+    """It speaks to the customer, so it waits for the writes that come before it in its turn."""
+
+    common_reasons: ClassVar[Sequence[str]] = (
+        "Not what was asked",
+        "The facts are wrong",
+        "I'll handle it myself",
+    )
+    """Reasons to deny it, each one click away."""
+
+    labels: ClassVar[Mapping[str, str]] = {
+        "approve": "Approve",
+        "revise": "Ask for changes",
+        "deny": "Deny",
+    }
+    """The answers that its card takes, and what their buttons say."""
+
+    kinds: ClassVar[Sequence[ActionKind]] = ()
+    """No call may fit two. With none, all of its calls are of one kind."""
+
+    identifiers: ClassVar[Collection[str]] = ()
+    """Keys of its result that hold the desk's own ids, which may look like phone numbers."""
+
+    withdrawn: ClassVar[str] = ""
+    """Why it is closed to every run, if it is."""
+
+    def __init__(self, args: A, proposal: Proposal) -> None:
+        self.args = args
+        self.proposal = proposal
+        self.mandate = proposal.mandate
+        self.scope = proposal.mandate.scope
+
+    @classmethod
+    def action_kinds(cls) -> Sequence[ActionKind]:
+        return cls.kinds or [ActionKind("all", cls.name)]
+
+    @cached_property
+    def policy(self) -> Policy:
+        return current_policy()
+
+    @property
+    def hides_notes(self) -> bool:
+        """The policy keeps what is for the team alone from this run."""
+        return self.mandate.mode in self.policy.outgoing.hide_notes
+
+    @abstractmethod
+    def check_scope(self) -> None:
+        """Raise `OutOfScope` unless the call stays inside `self.scope`."""
+
+    def basis(self) -> Mapping[str, str]:
+        """The facts that the call rests on, as they stand now."""
+        return {}
+
+    def facts(self) -> Facts:
+        """An instance of `facts_model`."""
+        return self.facts_model()
+
+    def gist(self) -> Mapping[str, object]:
+        """The arguments that make two calls the same call."""
+        return dict(self.args)
+
+    def check(self) -> Sequence[Finding]:
+        return ()
+
+    def confidential(self) -> Mapping[str, str]:
+        """What a second opinion may compare an outgoing text with, by the name of its source."""
+        return {}
+
+    @abstractmethod
+    def card(self) -> Card: ...
+
+    def editor(self) -> Mapping[str, forms.Field]:
+        """A form field for each argument that a reviewer may change."""
+        return {}
+
+    @abstractmethod
+    def act(self) -> Outcome:
+        """Read or change the database. This commits with the proposal's status."""
+
+
+class OutsideTool(Tool[A]):
+    """A tool whose effect leaves the database. `act` records the intent, then this delivers it."""
+
+    idempotent: ClassVar[bool] = False
+    """The other side acts once per `key`, so a delivery of unknown fate can be made again."""
+
+    max_attempts: ClassVar[int] = MAX_ATTEMPTS
+
+    @property
+    def key(self) -> str:
+        """The same for each attempt at this call, and for no other call."""
+        return self.proposal.digest[:32]
+
+    @abstractmethod
+    def deliver(self) -> Outcome | None:
+        """Make the effect, outside any transaction. Raise `NoEffect` if it surely failed.
+
+        The result of an `Outcome` takes the place of the one that `act` gave.
+        """

@@ -1,1 +1,0 @@
-"""Seals, verifies, tells and exports the audit log. docs/audit.md has its limits."""
