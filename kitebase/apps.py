@@ -10,4 +10,4 @@ class KitebaseConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("kitebase.celery")
-        import_module("kitebase.audited")
+        import_module("kitebase.accounts.token_events")

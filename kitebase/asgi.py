@@ -11,8 +11,8 @@ from django.conf import settings
 from django.core.asgi import get_asgi_application
 
 from approvals.views.consumers import LiveConsumer
-from kitebase.counts import Counts
-from kitebase.limits import Event, Receive, Send, limit_size
+from kitebase.web.body_size import Event, Receive, Send, limit_size
+from kitebase.web.minute_counter import Counts
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kitebase.settings")
 

@@ -10,7 +10,7 @@ from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line
 
-from kitebase.database import ensure_ready
+from kitebase.process.database import ensure_ready
 
 NEED_THE_DATABASE = (
     "backup",

@@ -13,8 +13,8 @@ from django.core.exceptions import ImproperlyConfigured
 from standardwebhooks.webhooks import EmptyWebhookSecretError, Webhook
 
 from agent.mcp.config import read_servers
-from kitebase import home
 from kitebase.desk.mail.account import Account
+from kitebase.process import home
 
 django_stubs_ext.monkeypatch()
 env = environ.Env()
@@ -76,7 +76,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "kitebase.https.redirect_to_https",
+    "kitebase.web.middleware.redirect_to_https",
     "servestatic.middleware.ServeStaticMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -86,9 +86,9 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "kitebase.zones.readers_zone",
-    "kitebase.rates.limit_forms",
-    "kitebase.access.acting_user",
+    "kitebase.web.middleware.readers_zone",
+    "kitebase.web.rate_limits.limit_forms",
+    "kitebase.web.middleware.acting_user",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "kitebase.urls"
@@ -113,7 +113,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "kitebase.context.site",
+                "kitebase.web.context.site",
             ]
         },
     }
@@ -139,7 +139,7 @@ if _database["ENGINE"] == "django.db.backends.sqlite3":
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
     }
 else:
-    _database["ENGINE"] = "kitebase.postgresql"
+    _database["ENGINE"] = "kitebase.process.postgresql"
     _database["OPTIONS"] = {
         "connect_timeout": 10,
         # Left to retry for minutes, the pool would wait ever longer, and miss the server's return.
@@ -185,7 +185,7 @@ if REDIS_URL:
     }
 else:
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
-    CHANNEL_LAYERS = {"default": {"BACKEND": "kitebase.layer.ThreadSafeLayer"}}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "kitebase.process.channel_layer.ThreadSafeLayer"}}
 
 # Who may come in.
 
@@ -221,7 +221,7 @@ SECURE_HSTS_SECONDS = 365 * 86_400 if BEHIND_HTTPS else 0
 SILENCED_SYSTEM_CHECKS = [
     # HSTS for subdomains, and its preload list, bind hosts that are not the desk's.
     *("security.W005", "security.W021"),
-    # kitebase.https redirects in place of SECURE_SSL_REDIRECT.
+    # Our own middleware redirects in place of SECURE_SSL_REDIRECT.
     "security.W008",
 ]
 # Cookies ignore ports, so the demo would otherwise sign people out of a desk on the same machine.
@@ -236,6 +236,7 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
+MAX_UPLOAD = 100 * 2**20
 REQUESTS_PER_MINUTE = _count("KITEBASE_REQUESTS_PER_MINUTE", 20_000)
 SIGN_INS_PER_MINUTE = _count("KITEBASE_SIGN_INS_PER_MINUTE", 300)
 
@@ -302,8 +303,8 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {
-        "text": {"class": "kitebase.reporting.TextFormatter"},
-        "json": {"class": "kitebase.reporting.JsonFormatter"},
+        "text": {"class": "kitebase.process.log_formats.TextFormatter"},
+        "json": {"class": "kitebase.process.log_formats.JsonFormatter"},
     },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": _log_format}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
@@ -318,4 +319,4 @@ LOGGING = {
         "django.request": {"level": "ERROR"},
     },
 }
-DEFAULT_EXCEPTION_REPORTER = "kitebase.reporting.MaskingReporter"
+DEFAULT_EXCEPTION_REPORTER = "kitebase.process.log_formats.MaskingReporter"

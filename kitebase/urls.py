@@ -5,9 +5,9 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from kitebase import views
 from kitebase.api.routes import api
 from kitebase.demo.signin import sign_in_as
+from kitebase.web import views
 
 # A token stands in for a session here, and the API asks for it itself.
 api_urls = api.urls

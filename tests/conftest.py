@@ -12,9 +12,9 @@ from django.utils import timezone
 
 from approvals.gate import policy_changes
 from approvals.models import User
-from kitebase import workers
 from kitebase.demo import sample
 from kitebase.desk.models import Ticket
+from kitebase.process import workers
 from tests.support import snapshots
 from tests.support.billing import BillingServer
 from tests.support.gate import Proposer

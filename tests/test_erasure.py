@@ -24,11 +24,11 @@ from approvals.models import Mandate, Proposal, Stop, User
 from approvals.plumbing.errors import Conflict, NoAuthority
 from approvals.plumbing.leases import lease_end
 from kitebase.desk import search, tickets, work
+from kitebase.desk.erasure.holdings import holdings
+from kitebase.desk.erasure.removal import erase
 from kitebase.desk.imports import uploads
 from kitebase.desk.mail import inbound
 from kitebase.desk.models import Company, Customer, Mail, Message, Order, Ticket
-from kitebase.erasure.holdings import holdings
-from kitebase.erasure.removal import erase
 from tests.desk.mail.steps import card_on
 from tests.support import letters
 from tests.support.gate import Proposer, approve, deny, edit, fresh

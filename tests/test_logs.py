@@ -12,7 +12,7 @@ from approvals.gate import decisions
 from approvals.models import Proposal
 from kitebase.celery import app
 from kitebase.desk import work
-from kitebase.reporting import JsonFormatter, TextFormatter
+from kitebase.process.log_formats import JsonFormatter, TextFormatter
 from tests.support.smtp import HANG_UP
 
 WORDS = "my lodger took the marmalade"

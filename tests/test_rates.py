@@ -3,16 +3,16 @@ from datetime import UTC, datetime
 import pytest
 from django.test import Client
 
-from kitebase import rates
 from kitebase.desk.models import Mail, Message
 from kitebase.models import PasswordReset, Token
+from kitebase.web import rate_limits
 from tests.support import letters
 
 
 @pytest.fixture(autouse=True)
 def two_a_minute(desk, settings, time_machine, monkeypatch):
     settings.REQUESTS_PER_MINUTE = settings.SIGN_INS_PER_MINUTE = 2
-    monkeypatch.setattr(rates, "COUNTS", rates.Counts())
+    monkeypatch.setattr(rate_limits, "COUNTS", rate_limits.Counts())
     time_machine.move_to(datetime(2030, 1, 1, 9, 0, 45, tzinfo=UTC), tick=False)
 
 

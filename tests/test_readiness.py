@@ -7,7 +7,7 @@ from django.db import OperationalError, connection
 from django.utils import timezone
 
 from approvals.models import User
-from kitebase import workers
+from kitebase.process import workers
 from tests.support.services import Redis
 
 

@@ -2,15 +2,15 @@
 
 import json
 from collections.abc import Iterator
-from datetime import UTC, date
+from datetime import UTC, date, timedelta
 
 from django.db.models import F, OuterRef, Subquery
 
 from approvals import audit
 from approvals.audit.signatures import SIGNED
-from approvals.metrics.selection import Selection
 from approvals.models import AuditEvent, Seal, User
 from approvals.plumbing.chunks import Progress, chunks
+from approvals.plumbing.days import midnight
 from approvals.plumbing.spreadsheets import csv_line
 
 FORMAT = 1
@@ -37,9 +37,9 @@ def export(
     audit.record("export.audit", None, by=by, detail=f"{since or 'start'} to {until or 'now'}")
     events = AuditEvent.objects.annotate(**JOINED)
     if since:
-        events = events.filter(at__gte=Selection(1, since).start)
+        events = events.filter(at__gte=midnight(since))
     if until:
-        events = events.filter(at__lt=Selection(1, until).end)
+        events = events.filter(at__lt=midnight(until + timedelta(days=1)))
     if as_csv:
         yield csv_line(["format", "at", *COLUMNS, "nonce"])
     for chunk in chunks(events, progress):

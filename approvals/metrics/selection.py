@@ -1,14 +1,13 @@
 """Which calls and runs a figure is about."""
 
 from dataclasses import dataclass, field, replace
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 
 from approvals.models import Mandate, Proposal, Tally
 from approvals.models.proposals import Ending, Status
-from approvals.plumbing.days import today
+from approvals.plumbing.days import midnight, today
 
 DEFAULT_DAYS = 28
 MOST_DAYS = 366
@@ -47,11 +46,11 @@ class Selection:
 
     @property
     def start(self) -> datetime:
-        return _midnight(self.since)
+        return midnight(self.since)
 
     @property
     def end(self) -> datetime:
-        return _midnight(self.until + timedelta(days=1))
+        return midnight(self.until + timedelta(days=1))
 
     @property
     def is_narrowed(self) -> bool:
@@ -82,7 +81,3 @@ class Selection:
     def _narrowed(self, person: str) -> Q:
         wanted = {"tool": self.tool, "rule": self.rule, f"{person}__username": self.reviewer}
         return Q(**{column: value for column, value in wanted.items() if value})
-
-
-def _midnight(day: date) -> datetime:
-    return datetime.combine(day, time.min, timezone.get_default_timezone())

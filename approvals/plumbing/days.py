@@ -1,9 +1,14 @@
 """The desk's own days, which are the same whatever zone a reader is in."""
 
-from datetime import date
+from datetime import date, datetime, time
 
 from django.utils import timezone
 
 
 def today() -> date:
     return timezone.localdate(timezone=timezone.get_default_timezone())
+
+
+def midnight(day: date) -> datetime:
+    """When that day begins."""
+    return datetime.combine(day, time.min, timezone.get_default_timezone())

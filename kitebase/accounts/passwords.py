@@ -15,9 +15,9 @@ from django.utils.http import urlsafe_base64_encode
 
 from approvals.models import User
 from approvals.plumbing import hints
-from kitebase import team_mail
 from kitebase.desk.models import Mail
 from kitebase.models import PasswordReset
+from kitebase.notifications import team_mail
 
 logger = logging.getLogger(__name__)
 

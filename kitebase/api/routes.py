@@ -23,7 +23,6 @@ from approvals.plumbing.errors import Invalid, NoAuthority, Refusal
 from approvals.plumbing.text import clean
 from approvals.policy.terms import Mode
 from approvals.views.requests import SignedInRequest
-from kitebase import access
 from kitebase.api import mail
 from kitebase.api.schemas import (
     DecisionIn,
@@ -47,7 +46,8 @@ from kitebase.api.schemas import (
 from kitebase.desk import tickets, work
 from kitebase.desk.models import Message, Ticket
 from kitebase.models import Token
-from kitebase.rates import ApiThrottle
+from kitebase.web import middleware
+from kitebase.web.rate_limits import ApiThrottle
 
 logger = logging.getLogger(__name__)
 
@@ -56,7 +56,7 @@ class TokenAuth(HttpBearer):
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
         if user := Token.holder(token):
             request.user = user
-            access.refuse_auditors(request, user)
+            middleware.refuse_auditors(request, user)
         return user
 
 

@@ -4,7 +4,7 @@ import re
 import textwrap
 from typing import Any
 
-from kitebase.desk.imports.plain_text import GAP
+from kitebase.desk.plain_text import GAP
 
 EXCERPT = 1200
 PROMISE = re.compile(r"will be \w+ by \w+day")

@@ -9,8 +9,8 @@ from django.http import HttpRequest
 from approvals.admin.base import ReadOnly, RecordAdmin, story_link
 from approvals.plumbing.text import clean
 from kitebase.desk import refunds, search, tickets
+from kitebase.desk.erasure.admin import erase_customers
 from kitebase.desk.models import Article, Company, Customer, Order, Refund, Ticket
-from kitebase.erasure.admin import erase_customers
 
 
 @admin.register(Company)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from django.conf import settings
 
-from kitebase.team_mail import NotSent
+from kitebase.notifications.team_mail import NotSent
 
 BETWEEN = re.compile(r",?\s+|,(?=\w+://)")
 

@@ -14,7 +14,7 @@ from django.utils import timezone
 from approvals.models import User
 from approvals.plumbing import hints
 from approvals.policy.terms import Role
-from kitebase import team_mail
+from kitebase.notifications import team_mail
 from kitebase.notifications.channels import channels
 from kitebase.notifications.models import Recipient, Told
 from kitebase.notifications.news import News, news_for

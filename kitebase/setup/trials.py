@@ -6,11 +6,11 @@ from django.conf import settings
 from django.urls import reverse
 
 from agent.models import OFFLINE
-from kitebase import team_mail
 from kitebase.desk.mail import mailbox
 from kitebase.desk.models import Mailbox
+from kitebase.notifications import team_mail
 from kitebase.notifications.channels import channels
-from kitebase.setup import live
+from kitebase.setup import claude_check
 from kitebase.setup.models import Probe
 from kitebase.setup.probes import Failed
 
@@ -20,7 +20,7 @@ TITLE = "Kitebase: a test"
 def _model(probe: Probe) -> str:
     if settings.AGENT_MODEL == OFFLINE:
         raise Failed("The worker uses the offline stand-in. Set ANTHROPIC_API_KEY for it too.")
-    return live.ask_for_a_word()
+    return claude_check.ask_for_a_word()
 
 
 def _mailbox(probe: Probe) -> str:

@@ -1,8 +1,8 @@
 import pytest
 from django.utils import timezone
 
-from kitebase import workers
 from kitebase.desk import work
+from kitebase.process import workers
 from tests.support.claude import MODEL, FakeClaude
 
 

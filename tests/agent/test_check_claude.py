@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from agent.models import Run
-from kitebase.setup import live
+from kitebase.setup import claude_check
 from tests.support.claude import answers, calls, fails, results_in, says, text
 
 WORD, READ = says("OK"), calls(("get_ticket", {"ticket_id": "KITE-1"}))
@@ -34,7 +34,7 @@ def test_it_makes_each_kind_of_request_and_sends_nothing_of_the_desk(claude, tic
     _, first, second, _ = claude.requests
     assert {"reply_to_customer", "issue_refund"} <= {tool["name"] for tool in first["tools"]}
     assert second["messages"][1]["content"] == claude.messages[1]["content"]
-    assert live.TICKET["subject"] in results_in(second)[0]["content"]
+    assert claude_check.TICKET["subject"] in results_in(second)[0]["content"]
     assert ticket.subject not in json.dumps(claude.requests)
     assert not Run.objects.exists()
 

@@ -10,9 +10,9 @@ from django.db import connection
 from agent import loop
 from agent.models import Run, Turn
 from approvals.models import Batch, Mandate, Proposal
-from kitebase import workers
 from kitebase.desk import work
 from kitebase.desk.models import Ticket
+from kitebase.process import workers
 
 RUNS, ROUNDS = 50_000, 9
 

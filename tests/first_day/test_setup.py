@@ -5,9 +5,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from kitebase import workers
 from kitebase.desk.mail.account import Account
 from kitebase.desk.models import Article
+from kitebase.process import workers
 from tests.support.claude import MODEL, FakeClaude, fails, says
 from tests.support.dovecot import PROGRAM, Dovecot
 from tests.support.ports import free_port

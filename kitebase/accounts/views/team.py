@@ -12,7 +12,7 @@ from approvals.plumbing.errors import Refusal
 from approvals.views.requests import SignedInRequest, for_admins
 from kitebase.accounts import passwords, team
 from kitebase.accounts.forms import InvitationForm, TeammateForm
-from kitebase.team_mail import NotSent
+from kitebase.notifications.team_mail import NotSent
 
 
 @for_admins

@@ -10,11 +10,11 @@ from django.core.validators import URLValidator
 
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import accept
-from kitebase.desk.imports import records
 from kitebase.desk.imports.files import Source
-from kitebase.desk.imports.helpdesk_articles import HelpdeskArticle
 from kitebase.desk.imports.options import Options
-from kitebase.desk.imports.pages import HTML, SUFFIXES, Page, read_page
+from kitebase.desk.imports.readers import records
+from kitebase.desk.imports.readers.helpdesk_articles import HelpdeskArticle
+from kitebase.desk.imports.readers.pages import HTML, SUFFIXES, Page, read_page
 from kitebase.desk.imports.report import Change, Report
 from kitebase.desk.models import MAX_ARTICLE, Article
 

@@ -8,14 +8,14 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 
 from approvals.plumbing.errors import Invalid
-from kitebase.desk.imports.amounts import Mark
 from kitebase.desk.imports.articles import web_address
-from kitebase.desk.imports.columns import TICKETS
-from kitebase.desk.imports.dates import Order
 from kitebase.desk.imports.files import known_encoding
 from kitebase.desk.imports.models import Upload
 from kitebase.desk.imports.options import Options
 from kitebase.desk.imports.orders import ORDERS
+from kitebase.desk.imports.readers.amounts import Mark
+from kitebase.desk.imports.readers.columns import TICKETS
+from kitebase.desk.imports.readers.dates import Order
 
 Value = TypeVar("Value")
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 
 from django.db import transaction
 
-from kitebase.desk.imports.amounts import Mark
-from kitebase.desk.imports.dates import Order
+from kitebase.desk.imports.readers.amounts import Mark
+from kitebase.desk.imports.readers.dates import Order
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ from django.core.exceptions import ValidationError
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import accept
 from kitebase.desk import money, refunds, tickets
-from kitebase.desk.imports.amounts import Mark, mark_of, read_amount
 from kitebase.desk.imports.files import Source
 from kitebase.desk.imports.options import Options
+from kitebase.desk.imports.readers.amounts import Mark, mark_of, read_amount
+from kitebase.desk.imports.readers.table import Layout, Table
 from kitebase.desk.imports.report import Change, Report
-from kitebase.desk.imports.table import Layout, Table
 from kitebase.desk.models import Customer, Order
 
 # A spreadsheet's arithmetic leaves 19.99 as 19.990000000000002.

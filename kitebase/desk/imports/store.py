@@ -13,7 +13,7 @@ from approvals.models import Mandate, User
 from approvals.plumbing import hints
 from approvals.plumbing.errors import Invalid
 from kitebase.desk import search, tickets
-from kitebase.desk.imports.history import (
+from kitebase.desk.imports.readers.history import (
     NO_ADDRESS,
     LaterMessage,
     OldCustomer,
@@ -22,8 +22,8 @@ from kitebase.desk.imports.history import (
     helpdesk_origin,
     origin_of,
 )
+from kitebase.desk.imports.readers.table import folded
 from kitebase.desk.imports.report import Change, Report
-from kitebase.desk.imports.table import folded
 from kitebase.desk.models import Company, Customer, Message, Ticket, TicketText
 
 EARLIEST = datetime.fromtimestamp(0, UTC)

@@ -14,8 +14,8 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports.files import Source, known_encoding
 from kitebase.desk.imports.options import Options
+from kitebase.desk.imports.readers.table import Layout
 from kitebase.desk.imports.report import Report, seldom
-from kitebase.desk.imports.table import Layout
 
 LOG_EVERY = 10
 

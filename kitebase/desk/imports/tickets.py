@@ -6,19 +6,19 @@ from contextlib import closing
 from django.utils import timezone
 
 from approvals.plumbing.errors import Invalid
-from kitebase.desk.imports import exported, freshdesk, json_stream, records, zendesk
-from kitebase.desk.imports.columns import TICKETS, Column
-from kitebase.desk.imports.dates import order_of
 from kitebase.desk.imports.files import MEGABYTE, Source
-from kitebase.desk.imports.history import OldTicket
 from kitebase.desk.imports.options import Options
-from kitebase.desk.imports.people import Directory, Team
-from kitebase.desk.imports.reading import Reading
-from kitebase.desk.imports.records import Kind
+from kitebase.desk.imports.readers import exported, freshdesk, json_stream, records, zendesk
+from kitebase.desk.imports.readers.columns import TICKETS, Column
+from kitebase.desk.imports.readers.dates import order_of
+from kitebase.desk.imports.readers.history import OldTicket
+from kitebase.desk.imports.readers.people import Directory, Team
+from kitebase.desk.imports.readers.records import Kind
+from kitebase.desk.imports.readers.rows import read_row
+from kitebase.desk.imports.readers.table import Table
+from kitebase.desk.imports.readers.ticket_file import Reading
 from kitebase.desk.imports.report import MAX_EXAMPLES, Report
-from kitebase.desk.imports.rows import read_row
 from kitebase.desk.imports.store import Store
-from kitebase.desk.imports.table import Table
 
 # Few enough that the desk's own writes never wait long behind a batch.
 BATCH = 200

@@ -1,5 +1,6 @@
 """The upload page, and an upload's preview and outcome."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,7 +11,6 @@ from approvals.views.requests import SignedInRequest, for_admins
 from kitebase.desk.imports import uploads
 from kitebase.desk.imports.forms import OptionsForm, UploadForm
 from kitebase.desk.imports.models import Upload
-from kitebase.limits import MAX_UPLOAD
 
 
 @for_admins
@@ -21,7 +21,7 @@ def upload_list(request: SignedInRequest) -> HttpResponse:
         kind, files = form.cleaned_data["kind"], form.cleaned_data["chosen"]
         return redirect(uploads.receive(kind, files, by=request.user))
     recent = Upload.objects.select_related("by").order_by("-pk")
-    context = {"form": form, "uploads": recent, "limit": MAX_UPLOAD}
+    context = {"form": form, "uploads": recent, "limit": settings.MAX_UPLOAD}
     return render(request, "imports/uploads.html", context, status=422 if form.errors else 200)
 
 

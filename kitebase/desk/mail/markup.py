@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bs4 import BeautifulSoup, Tag
 
 from approvals.plumbing.errors import Invalid
-from kitebase.desk.imports.plain_text import HEADINGS, is_deeper_than, plain_text
+from kitebase.desk.plain_text import HEADINGS, is_deeper_than, plain_text
 
 LIMITS = [("tags", "<", 30_000), ("entities", "&", 200_000), ("spaces", " ", 1_000_000)]
 MAX_DEPTH = 150

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from agent.models import OFFLINE
-from kitebase.setup import live
+from kitebase.setup import claude_check
 from kitebase.setup.probes import Failed
 
 
@@ -19,7 +19,7 @@ class Command(BaseCommand):
         if settings.ANTHROPIC_BASE_URL:
             self.stdout.write("ANTHROPIC_BASE_URL is set, so this checks what answers there.")
         try:
-            for finding in live.check():
+            for finding in claude_check.check():
                 self.stdout.write(finding)
         except Failed as failure:
             raise CommandError(f"The check failed. {failure}") from None

@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management import BaseCommand, CommandError
 
 from approvals.plumbing.errors import Refusal
-from kitebase.erasure.holdings import holdings
-from kitebase.erasure.removal import erase
+from kitebase.desk.erasure.holdings import holdings
+from kitebase.desk.erasure.removal import erase
 
 
 class Command(BaseCommand):

@@ -8,7 +8,7 @@ from django.core.management import BaseCommand
 
 from approvals.audit.export import export
 from approvals.metrics.selection import EARLIEST, LATEST
-from kitebase.progress import progress
+from kitebase.management.progress import progress
 
 
 def day(written: str) -> date:

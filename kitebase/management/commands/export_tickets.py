@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from kitebase.export import exported_tickets
+from kitebase.api.export import exported_tickets
 
 
 class Command(BaseCommand):

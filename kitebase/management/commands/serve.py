@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from approvals.models import User
-from kitebase import server
+from kitebase.process import server
 
 
 class Command(BaseCommand):

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 
 from approvals.audit.anchor import Anchor
 from approvals.audit.verification import verify
-from kitebase.progress import progress
+from kitebase.management.progress import progress
 
 
 def seal(written: str) -> Anchor:

@@ -7,8 +7,8 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from kitebase.server import until_stopped
-from kitebase.workers import working
+from kitebase.process.server import until_stopped
+from kitebase.process.workers import working
 
 
 class Command(BaseCommand):

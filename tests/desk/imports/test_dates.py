@@ -3,7 +3,7 @@
 import pytest
 
 from approvals.plumbing.errors import Invalid
-from kitebase.desk.imports.dates import Order, order_of, read_date
+from kitebase.desk.imports.readers.dates import Order, order_of, read_date
 
 
 @pytest.mark.parametrize(

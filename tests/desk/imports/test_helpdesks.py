@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from approvals.models import User
-from kitebase.desk.imports import json_stream
+from kitebase.desk.imports.readers import json_stream
 from kitebase.desk.models import Article, Ticket
 from kitebase.desk.search import filter_tickets
 

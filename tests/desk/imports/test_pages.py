@@ -3,8 +3,8 @@
 import pytest
 
 from approvals.plumbing.errors import Invalid
-from kitebase.desk.imports import pages
 from kitebase.desk.imports.files import Source
+from kitebase.desk.imports.readers import pages
 
 MARKDOWN = {
     "emphasis": ("A **bold**\nword &amp; `<org>`.\n\nNext.", "A bold word & <org>.\n\nNext."),

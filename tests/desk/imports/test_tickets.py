@@ -5,7 +5,8 @@ from datetime import UTC, datetime
 import pytest
 
 from approvals.models import User
-from kitebase.desk.imports import files, table, terminal
+from kitebase.desk.imports import files, terminal
+from kitebase.desk.imports.readers import table
 from kitebase.desk.models import Customer, Ticket
 
 EXPORT = (

@@ -15,9 +15,9 @@ from approvals.gate import decisions
 from approvals.models import Proposal, User
 from approvals.plumbing.errors import Refusal
 from approvals.policy.terms import Mode
-from kitebase import workers
 from kitebase.desk import tickets, work
 from kitebase.desk.models import Customer, Message
+from kitebase.process import workers
 from tests.support import claude
 from tests.support.guarantees import model
 from tests.support.guarantees.judge import CARD_LIFE, Job, Judge

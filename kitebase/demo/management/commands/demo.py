@@ -12,9 +12,9 @@ from django.db import connection, transaction
 from agent import loop
 from agent.models import OFFLINE
 from approvals.models import User
-from kitebase import database, server
 from kitebase.demo import history, sample
 from kitebase.desk.models import Ticket
+from kitebase.process import database, server
 
 
 class Command(BaseCommand):

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
+from kitebase.desk.imports.mail import import_mail
 from kitebase.desk.imports.terminal import ImportCommand
-from kitebase.desk.mail.archives import import_mail
 
 
 class Command(ImportCommand):

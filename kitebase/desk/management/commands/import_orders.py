@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser
 
-from kitebase.desk.imports.amounts import Mark
 from kitebase.desk.imports.orders import ORDERS, import_orders
+from kitebase.desk.imports.readers.amounts import Mark
 from kitebase.desk.imports.terminal import ImportCommand
 
 

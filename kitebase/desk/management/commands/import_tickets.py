@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser
 
-from kitebase.desk.imports.columns import TICKETS
-from kitebase.desk.imports.dates import Order
+from kitebase.desk.imports.readers.columns import TICKETS
+from kitebase.desk.imports.readers.dates import Order
 from kitebase.desk.imports.terminal import ImportCommand
 from kitebase.desk.imports.tickets import import_tickets
 

@@ -9,9 +9,9 @@ from pydantic import AliasChoices, AliasPath, BaseModel, Field
 
 from approvals.models import User
 from approvals.plumbing.errors import Invalid
-from kitebase.desk.imports import json_stream, records
 from kitebase.desk.imports.files import Source
-from kitebase.desk.imports.records import Id, Text
+from kitebase.desk.imports.readers import json_stream, records
+from kitebase.desk.imports.readers.records import Id, Text
 from kitebase.desk.imports.report import Report
 
 

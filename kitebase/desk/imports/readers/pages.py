@@ -10,9 +10,10 @@ from markdown_it import MarkdownIt
 
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import clean
-from kitebase.desk.imports import front_matter, mdx
 from kitebase.desk.imports.files import MEGABYTE, Source, read_text
-from kitebase.desk.imports.plain_text import (
+from kitebase.desk.imports.readers import front_matter, mdx
+from kitebase.desk.imports.readers.table import folded
+from kitebase.desk.plain_text import (
     BLOCKS,
     GAP,
     HEADINGS,
@@ -21,7 +22,6 @@ from kitebase.desk.imports.plain_text import (
     one_line,
     plain_text,
 )
-from kitebase.desk.imports.table import folded
 
 MAX_MEGABYTES = 2
 MAX_DEPTH = 500

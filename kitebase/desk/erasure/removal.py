@@ -16,6 +16,7 @@ from approvals.models import Mandate, Stop, User
 from approvals.plumbing import hints
 from approvals.plumbing.errors import Conflict, NoAuthority
 from kitebase.desk import search
+from kitebase.desk.erasure.holdings import Holdings, holdings
 from kitebase.desk.imports import uploads
 from kitebase.desk.imports.models import Upload
 from kitebase.desk.models import (
@@ -27,7 +28,6 @@ from kitebase.desk.models import (
     TicketText,
 )
 from kitebase.desk.scopes import names_of
-from kitebase.erasure.holdings import Holdings, holdings
 
 UNSCRUBBED = (
     "The data is erased, but another process is reading the database, so traces may be left in its "

@@ -17,8 +17,6 @@ Receive = Callable[[], Awaitable[Event]]
 Send = Callable[[Event], Awaitable[None]]
 Application = Callable[..., Awaitable[None]]
 
-MAX_UPLOAD = 100 * 2**20
-
 
 def limit_size(application: Application) -> Application:
     async def limited(scope: dict[str, Any], receive: Receive, send: Send) -> None:
@@ -47,7 +45,7 @@ async def _limit(scope: dict[str, Any]) -> int:
         if scope["path"].startswith("/imports/") and await database_sync_to_async(_signed_in)(
             scope
         ):
-            return MAX_UPLOAD
+            return int(settings.MAX_UPLOAD)
     return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
 
 

@@ -12,9 +12,9 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, Validati
 
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import clean
-from kitebase.desk.imports import json_stream
-from kitebase.desk.imports.dates import YEARS
 from kitebase.desk.imports.files import Source
+from kitebase.desk.imports.readers import json_stream
+from kitebase.desk.imports.readers.dates import YEARS
 from kitebase.desk.imports.report import Report
 
 SUFFIXES = (".json", ".jsonl", ".ndjson")

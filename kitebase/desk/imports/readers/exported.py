@@ -8,9 +8,9 @@ from pydantic import Base64Bytes, BaseModel, Field
 from approvals.models import User
 from approvals.plumbing.errors import Invalid
 from kitebase.desk import models
-from kitebase.desk.imports.history import OldCustomer, OldMessage, OldTicket, our_origin
-from kitebase.desk.imports.reading import Reading
-from kitebase.desk.imports.records import Flag, Many, Moment, Text
+from kitebase.desk.imports.readers.history import OldCustomer, OldMessage, OldTicket, our_origin
+from kitebase.desk.imports.readers.records import Flag, Many, Moment, Text
+from kitebase.desk.imports.readers.ticket_file import Reading
 from kitebase.desk.tickets import File
 
 # A key far beyond any real desk's would use up the keys that are left.

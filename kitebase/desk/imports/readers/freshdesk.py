@@ -3,12 +3,17 @@
 from pydantic import AliasChoices, BaseModel, Field
 
 from approvals.plumbing.errors import Invalid
-from kitebase.desk.imports.columns import STATUSES
-from kitebase.desk.imports.history import LaterMessage, OldMessage, OldTicket, helpdesk_origin
-from kitebase.desk.imports.pages import text_of_html
-from kitebase.desk.imports.people import Person
-from kitebase.desk.imports.reading import Reading
-from kitebase.desk.imports.records import Flag, Id, Many, Moment, Text
+from kitebase.desk.imports.readers.columns import STATUSES
+from kitebase.desk.imports.readers.history import (
+    LaterMessage,
+    OldMessage,
+    OldTicket,
+    helpdesk_origin,
+)
+from kitebase.desk.imports.readers.pages import text_of_html
+from kitebase.desk.imports.readers.people import Person
+from kitebase.desk.imports.readers.records import Flag, Id, Many, Moment, Text
+from kitebase.desk.imports.readers.ticket_file import Reading
 from kitebase.desk.models import Message
 
 NAME = "freshdesk"

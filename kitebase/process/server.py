@@ -12,7 +12,7 @@ from django.core.management import CommandError
 from django.db import connection
 
 from agent.models import OFFLINE
-from kitebase.workers import working
+from kitebase.process.workers import working
 
 
 def listen(host: str, port: int) -> socket.socket:

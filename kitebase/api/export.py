@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from approvals import audit
 from approvals.plumbing.chunks import chunks
 from kitebase.api.schemas import TicketOut
-from kitebase.desk.imports.history import origin_of
+from kitebase.desk.imports.readers.history import origin_of
 from kitebase.desk.models import Attachment, Message, Ticket
 
 

@@ -12,7 +12,7 @@ from django.views.defaults import page_not_found
 from approvals.models import User
 from approvals.plumbing import hints
 from kitebase.demo.signin import offered_accounts
-from kitebase.readiness import readiness
+from kitebase.setup.readiness import readiness
 
 
 class SignIn(auth.LoginView):

@@ -8,9 +8,9 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from approvals.plumbing.errors import Refusal
+from kitebase.desk.erasure.holdings import holdings
+from kitebase.desk.erasure.removal import erase
 from kitebase.desk.models import Customer
-from kitebase.erasure.holdings import holdings
-from kitebase.erasure.removal import erase
 
 MOST_AT_ONCE = 20
 

@@ -7,8 +7,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from ninja.throttling import BaseThrottle
 
-from kitebase.access import READING, View
-from kitebase.counts import MINUTE, Counts
+from kitebase.web.middleware import READING, View
+from kitebase.web.minute_counter import MINUTE, Counts
 
 COUNTS = Counts()
 

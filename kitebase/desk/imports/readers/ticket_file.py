@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from kitebase.desk.imports.columns import STATUSES
 from kitebase.desk.imports.files import Source
-from kitebase.desk.imports.history import NO_ADDRESS, OldCustomer, no_address
-from kitebase.desk.imports.people import Directory, Person, Team
+from kitebase.desk.imports.readers.columns import STATUSES
+from kitebase.desk.imports.readers.history import NO_ADDRESS, OldCustomer, no_address
+from kitebase.desk.imports.readers.people import Directory, Person, Team
+from kitebase.desk.imports.readers.table import folded
 from kitebase.desk.imports.report import Report
-from kitebase.desk.imports.table import folded
 from kitebase.desk.models import Ticket
 
 NO_ONE = ("", "noagent", "none", "unassigned")

@@ -3,17 +3,17 @@
 from pydantic import AliasPath, BaseModel, Field
 
 from approvals.plumbing.errors import Invalid
-from kitebase.desk.imports.history import (
+from kitebase.desk.imports.readers.history import (
     LaterMessage,
     OldMessage,
     OldTicket,
     helpdesk_origin,
     no_address,
 )
-from kitebase.desk.imports.pages import text_of_html
-from kitebase.desk.imports.people import Person
-from kitebase.desk.imports.reading import Reading
-from kitebase.desk.imports.records import Flag, Id, Many, Moment, Text
+from kitebase.desk.imports.readers.pages import text_of_html
+from kitebase.desk.imports.readers.people import Person
+from kitebase.desk.imports.readers.records import Flag, Id, Many, Moment, Text
+from kitebase.desk.imports.readers.ticket_file import Reading
 from kitebase.desk.models import Message
 
 NAME = "zendesk"

@@ -2,8 +2,8 @@
 
 from pydantic import AliasChoices, BaseModel, Field
 
-from kitebase.desk.imports.pages import Page, text_of_html
-from kitebase.desk.imports.records import Flag, Id, Many, Moment, Text
+from kitebase.desk.imports.readers.pages import Page, text_of_html
+from kitebase.desk.imports.readers.records import Flag, Id, Many, Moment, Text
 
 PUBLISHED = "2"
 

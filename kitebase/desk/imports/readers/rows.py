@@ -5,11 +5,11 @@ from enum import Enum
 
 from django.utils import timezone
 
-from kitebase.desk.imports.columns import Column
-from kitebase.desk.imports.dates import Order, read_date
-from kitebase.desk.imports.history import OldCustomer, OldMessage, OldTicket, fingerprint
-from kitebase.desk.imports.people import Person
-from kitebase.desk.imports.reading import Reading
+from kitebase.desk.imports.readers.columns import Column
+from kitebase.desk.imports.readers.dates import Order, read_date
+from kitebase.desk.imports.readers.history import OldCustomer, OldMessage, OldTicket, fingerprint
+from kitebase.desk.imports.readers.people import Person
+from kitebase.desk.imports.readers.ticket_file import Reading
 from kitebase.desk.models import Message
 
 NAME_AND_ADDRESS = re.compile(r"([^<>@]*)<([^<>]+)>")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from approvals.plumbing.text import accept
-from kitebase.desk.imports.table import folded
+from kitebase.desk.imports.readers.table import folded
 from kitebase.desk.models import MAX_MESSAGE, MAX_SUBJECT, Message, Ticket
 from kitebase.desk.tickets import File, address_of
 

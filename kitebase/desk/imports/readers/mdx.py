@@ -3,7 +3,7 @@
 import re
 
 from approvals.plumbing.errors import Invalid
-from kitebase.desk.imports.plain_text import GAP
+from kitebase.desk.plain_text import GAP
 
 CODE = r"""
     (?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+) .*? (?:^[ \t>]*(?P=fence)|\Z)

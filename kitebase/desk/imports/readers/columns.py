@@ -2,7 +2,7 @@
 
 from enum import Enum
 
-from kitebase.desk.imports.table import Layout, folded
+from kitebase.desk.imports.readers.table import Layout, folded
 from kitebase.desk.models import Ticket
 
 

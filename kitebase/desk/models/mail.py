@@ -1,0 +1,111 @@
+"""The mail that came in, and the mailbox that it came from."""
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from kitebase.desk.models.tickets import MAX_SUBJECT, Message
+
+
+class MailManager(models.Manager["Mail"]):
+    def get_queryset(self) -> models.QuerySet["Mail"]:
+        return super().get_queryset().defer("raw")
+
+
+class Mail(models.Model):
+    """One mail that came in: its bytes as they came, and what became of it."""
+
+    class Road(models.TextChoices):
+        MAILBOX = "mailbox"
+        WEBHOOK = "webhook"
+        IMPORT = "import"
+
+    class State(models.TextChoices):
+        SAVED = "saved"
+        FILED = "filed"
+        SET_ASIDE = "set_aside"
+
+    class Nature(models.TextChoices):
+        PERSONAL = "personal"
+        AUTO_REPLY = "auto_reply", "Auto-reply"
+        BOUNCE = "bounce"
+        DELAY = "delay", "Delay warning"
+        AUTOMATIC = "automatic"
+
+    class Draft(models.TextChoices):
+        NONE = "none"
+        WANTED = "wanted", "The agent has not read this yet."
+        READ = "read"
+        CAPPED = "capped", "No run was started: this sender has had their runs for the day."
+        LOOPING = "looping", "No run was started: a person should look at this exchange first."
+
+    raw = models.BinaryField()
+    size = models.PositiveBigIntegerField(help_text="In bytes.")
+    digest = models.CharField(max_length=64, unique=True, help_text="Of its bytes.")
+    road = models.CharField(max_length=10, choices=Road)
+    received_at = models.DateTimeField(default=timezone.now)
+
+    state = models.CharField(max_length=10, choices=State, default=State.SAVED)
+    due_at = models.DateTimeField(null=True, help_text="When the sweep takes it up, if unfiled.")
+    attempts = models.PositiveSmallIntegerField(default=0)
+    problem = models.TextField(blank=True, help_text="Why it is set aside.")
+    sender = models.CharField(max_length=254, blank=True, db_index=True)
+    subject = models.CharField(max_length=MAX_SUBJECT, blank=True)
+
+    message = models.OneToOneField(Message, models.CASCADE, null=True, related_name="mail")
+    identity = models.CharField(max_length=64, blank=True, help_text="Shared by its copies.")
+    nature = models.CharField(max_length=10, choices=Nature, default=Nature.PERSONAL)
+    from_customer = models.BooleanField(default=False, help_text="Its ticket's customer sent it.")
+    references = models.TextField(blank=True)
+    full_text = models.TextField(blank=True, help_text="If history was cut from the message.")
+    draft = models.CharField(max_length=10, choices=Draft, default=Draft.NONE)
+
+    objects = MailManager()
+
+    class Meta:
+        ordering = ["id"]
+        base_manager_name = "objects"
+        constraints = [
+            models.UniqueConstraint(
+                fields=["identity"], condition=~Q(identity=""), name="mail_counts_once"
+            )
+        ]
+        indexes = [
+            models.Index(fields=["state"], name="mail_by_state"),
+            models.Index(fields=["draft"], name="mail_by_draft"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Mail {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("original_mail", args=[self.pk])
+
+    @property
+    def why_no_draft(self) -> str:
+        return "" if self.draft in (self.Draft.NONE, self.Draft.READ) else self.get_draft_display()
+
+
+class Mailbox(models.Model):
+    """How far a mailbox has been read, and how its last polls went."""
+
+    name = models.TextField(unique=True)
+    due_at = models.DateTimeField(default=timezone.now)
+    uid_validity = models.BigIntegerField(default=0)
+    next_uid = models.BigIntegerField(default=1)
+    succeeded_at = models.DateTimeField(null=True)
+    failed_at = models.DateTimeField(null=True)
+    problem = models.TextField(blank=True, help_text="Why the last poll that failed did so.")
+
+    class Meta:
+        verbose_name_plural = "mailboxes"
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_failing(self) -> bool:
+        if self.failed_at is None:
+            return False
+        return self.succeeded_at is None or self.succeeded_at < self.failed_at

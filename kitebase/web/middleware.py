@@ -1,0 +1,66 @@
+"""What every request passes through: HTTPS, the reader's time zone, and who is acting."""
+
+from collections.abc import Callable
+from functools import cache
+from zoneinfo import available_timezones
+
+from django.conf import settings
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.utils import timezone
+
+from approvals.audit import writer
+from approvals.models import User
+from approvals.plumbing.errors import NoAuthority
+
+READING = ("GET", "HEAD", "OPTIONS")
+OWN_ACCOUNT = ("/accounts/", "/admin/logout/", "/admin/password_change/")
+
+View = Callable[[HttpRequest], HttpResponse]
+
+
+def acting_user(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if not isinstance(user := request.user, User):
+            return get_response(request)
+        try:
+            refuse_auditors(request, user)
+        except NoAuthority as refusal:
+            raise PermissionDenied(str(refusal)) from None
+        with writer.acting(user):
+            return get_response(request)
+
+    return middleware
+
+
+def refuse_auditors(request: HttpRequest, user: User) -> None:
+    if (
+        user.is_auditor
+        and request.method not in READING
+        and not request.path.startswith(OWN_ACCOUNT)
+    ):
+        raise NoAuthority("An auditor reads everything, and changes nothing.")
+
+
+def redirect_to_https(get_response: View) -> View:
+    """SECURE_SSL_REDIRECT would also turn away health checks, scripts and people on loopback."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if settings.BEHIND_HTTPS and request.headers.get("X-Forwarded-Proto") == "http":
+            address = settings.PUBLIC_URL + request.get_full_path()
+            return HttpResponsePermanentRedirect(address, preserve_request=True)
+        return get_response(request)
+
+    return middleware
+
+
+known_zones = cache(available_timezones)
+
+
+def readers_zone(get_response: View) -> View:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        zone = request.COOKIES.get("zone")
+        with timezone.override(zone if zone and zone in known_zones() else None):
+            return get_response(request)
+
+    return middleware
