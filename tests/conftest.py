@@ -17,7 +17,9 @@ from kitebase.desk.models import Ticket
 from kitebase.process import workers
 from tests.support import snapshots
 from tests.support.billing import BillingServer
+from tests.support.claude import MODEL, FakeClaude
 from tests.support.gate import Proposer
+from tests.support.hooks import HookServer
 from tests.support.queue import Queue
 from tests.support.smtp import MailServer
 
@@ -152,4 +154,32 @@ def smtp(settings):
         settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
         settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
         settings.MAIL_FOLDER = None
+        yield server
+
+
+@pytest.fixture
+def hook(settings):
+    with HookServer() as server:
+        settings.NOTIFY_URLS = server.url
+        yield server
+
+
+@pytest.fixture
+def public_url(settings):
+    settings.PUBLIC_URL = "https://desk.example"
+    return settings.PUBLIC_URL
+
+
+@pytest.fixture
+def admins_client(client, admin):
+    client.force_login(admin)
+    return client
+
+
+@pytest.fixture
+def claude(settings):
+    """A Messages API on loopback, which this process's runs talk to through the real SDK."""
+    with FakeClaude() as server:
+        settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL = server.key, server.url
+        settings.AGENT_MODEL = MODEL
         yield server

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from django.core.management import CommandError, call_command
 
-REPLIES = Path(__file__).parents[2] / "shared" / "reply-check" / "replies.jsonl"
+REPLIES = Path(__file__).parents[3] / "shared" / "reply-check" / "replies.jsonl"
 STRONG_KINDS = {"copy", "light_edit", "email", "phone", "card_or_iban"}
 
 
