@@ -18,7 +18,7 @@ from approvals.gate.moves import locked
 from approvals.gate.sweep import AT_ONCE
 from approvals.models import Batch, User
 from approvals.models.active_policy import current_policy
-from approvals.plumbing import days, hints
+from approvals.plumbing import days, pushes, task_queue
 from approvals.plumbing.errors import Conflict, NoAuthority
 from approvals.plumbing.leases import LEASE, MAX_ATTEMPTS, RENEW_EVERY
 from approvals.policy.scope import Scope
@@ -54,8 +54,8 @@ def start(
     first = "".join(f"\nBefore you change anything: {tool}" for tool in mandate.preconditions)
     opening = f"{briefing}{first}\n\nRequest: {mandate.request}"
     run.turns.create(role=Turn.Role.USER, content=[text_block(opening)])
-    hints.enqueue(ADVANCE, run.pk)
-    hints.refresh_pages()
+    task_queue.enqueue(ADVANCE, run.pk)
+    pushes.refresh_pages()
     return run
 
 
@@ -160,7 +160,7 @@ def sweep() -> None:
             with locked(pk):
                 _resume(pk, status=Run.Status.WAITING, limit=Run.Limit.DAY)
     for pk in _due(now):
-        hints.enqueue(ADVANCE, pk)
+        task_queue.enqueue(ADVANCE, pk)
 
 
 def _due(now: datetime) -> list[int]:
@@ -207,4 +207,4 @@ def _resume(run_id: int, **only_if: str) -> None:
         finished_at=None,
     )
     if resumed:
-        hints.enqueue(ADVANCE, run_id)
+        task_queue.enqueue(ADVANCE, run_id)

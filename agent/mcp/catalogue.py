@@ -14,7 +14,7 @@ from approvals import audit
 from approvals.gate.sweep import look_again
 from approvals.models import Proposal, User
 from approvals.models.active_policy import current_policy
-from approvals.plumbing import hints
+from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict, NoAuthority
 from approvals.plumbing.text import clean
 from approvals.policy.outgoing.masks import mask
@@ -37,7 +37,7 @@ def record(name: str, exchange: Exchange, *, at: datetime) -> None:
             server.listed_at = at
             _take_in(server, offered)
         server.save()
-        hints.refresh_pages()
+        pushes.refresh_pages()
 
 
 @transaction.atomic
@@ -53,7 +53,7 @@ def accept(tool: ServerTool, *, by: User, digest: str) -> None:
         fresh.accepted = fresh.seen
         fresh.save(update_fields=["accepted"])
         audit.record("tool.accepted", None, by=by, detail=f"{tool} {digest[:16]}")
-        hints.refresh_pages()
+        pushes.refresh_pages()
 
 
 @transaction.atomic
@@ -61,7 +61,7 @@ def retire(server: Server) -> None:
     """Its rows stay, so that naming it again can't pass a changed tool off as a new one."""
     Server.objects.filter(pk=server.pk).update(retired=True, asked_at=None)
     look_again(Proposal.objects.filter(tool__in=server.tools.values("name")))
-    hints.refresh_pages()
+    pushes.refresh_pages()
 
 
 def _offered(server: str, offers: Sequence[Offer]) -> Iterator[ServerTool]:

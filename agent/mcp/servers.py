@@ -10,7 +10,7 @@ from django.utils import timezone
 from agent.mcp import catalogue
 from agent.mcp.exchange import Exchange, Request
 from agent.models import Server
-from approvals.plumbing import hints
+from approvals.plumbing import pushes, task_queue
 
 logger = logging.getLogger(__name__)
 
@@ -53,8 +53,8 @@ def ask(server: Server) -> None:
     """Have a worker list its tools, unless one was asked to since this row was read."""
     unchanged = Server.objects.filter(pk=server.pk, asked_at=server.asked_at)
     if unchanged.update(asked_at=timezone.now()):
-        hints.enqueue(LIST, server.pk)
-        hints.refresh_pages()
+        task_queue.enqueue(LIST, server.pk)
+        pushes.refresh_pages()
 
 
 def sweep() -> None:

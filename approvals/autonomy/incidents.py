@@ -8,7 +8,7 @@ from approvals.audit.erasure import ERASED
 from approvals.gate import spot_checks
 from approvals.gate.moves import locked_proposal
 from approvals.models import Incident, Proposal, Tally, User
-from approvals.plumbing import hints
+from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict, NoAuthority
 from approvals.plumbing.text import accept
 from approvals.policy.terms import Ruling
@@ -44,7 +44,7 @@ def restore(incident: Incident, *, by: User) -> None:
         raise Conflict("This incident is not holding any rule.")
     action = "incident.cleared" if is_suspended(incident.rule) else "rule.restored"
     audit.record(action, incident, by=by, detail=incident.rule)
-    hints.refresh_pages()
+    pushes.refresh_pages()
 
 
 def is_suspended(rule: str) -> bool:

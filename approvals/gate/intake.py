@@ -18,7 +18,7 @@ from approvals.gate.signals import batch_settled
 from approvals.models import Batch, Mandate, Proposal, Tally
 from approvals.models.active_policy import InForce, in_force
 from approvals.models.proposals import Status
-from approvals.plumbing import hints
+from approvals.plumbing import task_queue
 from approvals.plumbing.text import storable
 from approvals.policy.outgoing.masks import masked, own_contacts
 from approvals.policy.terms import Finding, Risk, Ruling
@@ -182,7 +182,7 @@ def _start(proposal: Proposal, siblings: list[Proposal], weighed: Assessment | N
     started = {"result": result, "started_at": now, "awaited_since": outcome.awaited_since}
     if isinstance(assessment.tool, OutsideTool):
         update(proposal, **started, due_at=now)
-        hints.enqueue(DELIVER, proposal.pk)
+        task_queue.enqueue(DELIVER, proposal.pk)
     else:
         move(proposal, Status.DONE, **started)
 

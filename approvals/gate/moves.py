@@ -12,7 +12,7 @@ from approvals import audit
 from approvals.gate import tallies
 from approvals.models import Decision, Mandate, Proposal, Tally, User, active_policy
 from approvals.models.proposals import MAY_HAVE_HAPPENED, OPEN, Action, Ending, Status
-from approvals.plumbing import hints, log_context
+from approvals.plumbing import log_context, pushes
 from approvals.plumbing.text import clean
 from approvals.policy.terms import Risk
 
@@ -43,7 +43,7 @@ def locked(mandate_id: int) -> Iterator[Mandate]:
     """A transaction that holds a mandate. Take it before any other row lock."""
     with log_context.about(run=mandate_id), transaction.atomic(), active_policy.read_once():
         yield Mandate.objects.select_for_update(no_key=True).get(pk=mandate_id)
-        hints.refresh_pages()
+        pushes.refresh_pages()
 
 
 @contextmanager

@@ -13,7 +13,7 @@ from approvals import audit
 from approvals.gate.sweep import look_again
 from approvals.models import PolicyVersion, Proposal, User
 from approvals.models.active_policy import current_version, policy_of
-from approvals.plumbing import hints
+from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from approvals.plumbing.text import accept, clean
 from approvals.policy import source as reading
@@ -74,7 +74,7 @@ def apply(
             look_again(
                 Proposal.objects.filter(tool__in=_affected(policy_of(current.source), policy))
             )
-            hints.refresh_pages()
+            pushes.refresh_pages()
     except IntegrityError:
         raise overtaken from None
     return new

@@ -10,7 +10,7 @@ from django.utils import timezone
 from approvals import audit
 from approvals.models import Proposal, Stop, User
 from approvals.models.proposals import Status
-from approvals.plumbing import hints
+from approvals.plumbing import pushes
 from approvals.plumbing.errors import Invalid, NoAuthority
 from approvals.plumbing.text import accept
 from approvals.tools import registered
@@ -52,7 +52,7 @@ def stop(tool: str = AGENT, *, by: User, reason: str = "") -> None:
     )
     if made:
         audit.record("switch.stopped", None, by=by, detail=tool)
-        hints.refresh_pages()
+        pushes.refresh_pages()
 
 
 @transaction.atomic
@@ -70,7 +70,7 @@ def start(tool: str = AGENT, *, by: User) -> None:
     cards = Proposal.objects.filter(status=Status.PENDING)
     (cards if tool == AGENT else cards.filter(tool=tool)).update(expires_at=F("expires_at") + lost)
     audit.record("switch.started", None, by=by, detail=tool)
-    hints.refresh_pages()
+    pushes.refresh_pages()
 
 
 def time_stopped(since: datetime) -> timedelta:

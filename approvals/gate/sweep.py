@@ -13,7 +13,7 @@ from approvals.gate.moves import locked_proposal, update
 from approvals.gate.reassessment import reassess
 from approvals.models import Proposal
 from approvals.models.proposals import Status
-from approvals.plumbing import hints
+from approvals.plumbing import pushes, task_queue
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +30,7 @@ def sweep() -> None:
         _escalate(card)
     due = proposals.filter(due_at__lte=now).order_by("due_at")
     for pk in due.values_list("pk", flat=True)[:AT_ONCE]:
-        hints.enqueue(DELIVER, pk)
+        task_queue.enqueue(DELIVER, pk)
 
 
 def look_again(proposals: QuerySet[Proposal]) -> None:
@@ -43,7 +43,7 @@ def look_again(proposals: QuerySet[Proposal]) -> None:
 
 def subject_changed(subject: str) -> None:
     look_again(Proposal.objects.filter(mandate__subject=subject))
-    hints.refresh_pages()
+    pushes.refresh_pages()
 
 
 def _reassess(cards: QuerySet[Proposal]) -> None:

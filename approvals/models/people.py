@@ -6,7 +6,7 @@ from django.contrib.auth import models as auth
 from django.db import models, transaction
 
 from approvals.models.fields import choices
-from approvals.plumbing import hints
+from approvals.plumbing import pushes
 from approvals.policy.terms import Role
 
 
@@ -38,7 +38,7 @@ class User(auth.AbstractUser):
         self.is_staff = self.role in (Role.ADMIN, Role.AUDITOR)
         with transaction.atomic():
             super().save(*args, **kwargs)
-        hints.recheck_sockets(self.pk)
+        pushes.recheck_sockets(self.pk)
 
     def has_role(self, needed: str) -> bool:
         return self.is_active and Role(self.role).covers(Role(needed))

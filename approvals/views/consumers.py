@@ -12,7 +12,7 @@ from channels.exceptions import ChannelFull
 from channels.generic.websocket import AsyncWebsocketConsumer
 from django.conf import settings
 
-from approvals.plumbing.hints import EVERYONE
+from approvals.plumbing.pushes import EVERYONE
 from approvals.views.presence import RENEW_AFTER, Presence
 
 SIGNED_OUT = 4401

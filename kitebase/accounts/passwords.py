@@ -14,7 +14,7 @@ from django.utils.encoding import force_bytes
 from django.utils.http import urlsafe_base64_encode
 
 from approvals.models import User
-from approvals.plumbing import hints
+from approvals.plumbing import task_queue
 from kitebase.desk.models import Mail
 from kitebase.models import PasswordReset
 from kitebase.notifications import team_mail
@@ -65,7 +65,7 @@ def ask_for_reset(email: str) -> None:
         last, is_first = PasswordReset.objects.get_or_create(user=user, defaults={"asked_at": now})
         long_ago = PasswordReset.objects.filter(pk=last.pk, asked_at__lte=now - BETWEEN_RESETS)
         if is_first or long_ago.update(asked_at=now):
-            hints.enqueue(MAIL_RESET, user.pk)
+            task_queue.enqueue(MAIL_RESET, user.pk)
 
 
 def mail_reset(user_id: int) -> None:

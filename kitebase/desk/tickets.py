@@ -12,7 +12,7 @@ from django.utils import timezone
 from approvals import audit
 from approvals.gate.sweep import subject_changed
 from approvals.models import Mandate, Proposal, User
-from approvals.plumbing import hints
+from approvals.plumbing import pushes
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import accept, clean
 from kitebase.desk.models import (
@@ -79,7 +79,7 @@ def open_ticket(
     )
     attach(message, attachments)
     index_ticket(ticket)
-    hints.refresh_pages()
+    pushes.refresh_pages()
     return ticket
 
 

@@ -12,7 +12,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from approvals.models import User
-from approvals.plumbing import hints
+from approvals.plumbing import task_queue
 from approvals.policy.terms import Role
 from kitebase.notifications import team_mail
 from kitebase.notifications.channels import channels
@@ -35,7 +35,7 @@ def sweep() -> None:
     now = timezone.now()
     for pk in current().filter(due_at__lte=now, quiet_until__lte=now).values_list("pk", flat=True):
         if Recipient.objects.filter(pk=pk, due_at__lte=now).update(due_at=now + LOOK_EVERY):
-            hints.enqueue(TELL, pk)
+            task_queue.enqueue(TELL, pk)
 
 
 def mails_teammates() -> bool:

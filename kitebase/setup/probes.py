@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.utils import timezone
 
 from approvals.models import User
-from approvals.plumbing import hints
+from approvals.plumbing import pushes, task_queue
 from kitebase.setup.models import Probe
 
 ON_RUNS = "setup.test_on_runs"
@@ -33,7 +33,7 @@ def ask(part: Probe.Part, *, by: User) -> None:
         return
     Probe(pk=probe.pk, part=part, address=by.email, asked_at=timezone.now()).save()
     if part in TASKS:
-        hints.enqueue(TASKS[part], probe.pk)
+        task_queue.enqueue(TASKS[part], probe.pk)
 
 
 def answer(pk: int, trials: Mapping[Probe.Part, Callable[[Probe], str]]) -> None:
@@ -47,7 +47,7 @@ def answer(pk: int, trials: Mapping[Probe.Part, Callable[[Probe], str]]) -> None
         passed, words = False, str(failure)
     mine = Probe.objects.filter(pk=pk, taken_at=now)
     mine.update(answered_at=timezone.now(), passed=passed, answer=words)
-    hints.refresh_pages()
+    pushes.refresh_pages()
 
 
 def sweep() -> None:
@@ -57,4 +57,4 @@ def sweep() -> None:
     if probe.answered_at is None or now - probe.answered_at > BEAT:
         Probe.objects.filter(pk=probe.pk).update(answered_at=now, passed=True)
         if probe.is_open:
-            hints.refresh_pages()
+            pushes.refresh_pages()

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from django.views.defaults import page_not_found
 
 from approvals.models import User
-from approvals.plumbing import hints
+from approvals.plumbing import pushes
 from kitebase.demo.signin import offered_accounts
 from kitebase.setup.readiness import readiness
 
@@ -31,7 +31,7 @@ class SignOut(auth.LogoutView):
         user_id = request.user.pk
         response = super().post(request, *args, **kwargs)
         if user_id:
-            hints.recheck_sockets(user_id)
+            pushes.recheck_sockets(user_id)
         return response
 
 

@@ -8,7 +8,7 @@ from agent import claude, loop
 from agent.responses import Response
 from approvals.gate import decisions
 from approvals.models import Proposal
-from approvals.plumbing import hints
+from approvals.plumbing import task_queue
 from kitebase.desk import work
 
 
@@ -47,7 +47,7 @@ def cycles(ticket, by):
 
     with (
         mock.patch.object(claude, "ask", Model(ticket.key)),
-        mock.patch.object(hints, "enqueue", _no_queue),
+        mock.patch.object(task_queue, "enqueue", _no_queue),
     ):
         yield once
 

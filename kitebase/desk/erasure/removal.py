@@ -13,7 +13,7 @@ from approvals import audit
 from approvals.audit.erasure import ERASED
 from approvals.gate.moves import lock_rows
 from approvals.models import Mandate, Stop, User
-from approvals.plumbing import hints
+from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict, NoAuthority
 from kitebase.desk import search
 from kitebase.desk.erasure.holdings import Holdings, holdings
@@ -82,7 +82,7 @@ def _erase(held: Holdings, by: User | None) -> None:
     audit.record(
         "customer.erased", None, by=by, detail=f"customer {customer.pk}" if customer else ""
     )
-    hints.refresh_pages()
+    pushes.refresh_pages()
     # Last, and before the commit: a file that won't go leaves the erasure to be run again.
     for path in files:
         path.unlink()

@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from approvals.gate.sweep import subject_changed
 from approvals.models import Mandate, User
-from approvals.plumbing import hints
+from approvals.plumbing import pushes
 from approvals.plumbing.errors import Invalid
 from kitebase.desk import search, tickets
 from kitebase.desk.imports.readers.history import (
@@ -49,7 +49,7 @@ class Store:
         ]
         if new and not self.dry_run:
             here |= self._create(list(new.values()))
-            hints.refresh_pages()
+            pushes.refresh_pages()
         self.report.changes[Change.ADDED] += len(new)
         for old in again:
             grows = old.may_grow and old.origin in here

@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from approvals.models import User
-from approvals.plumbing import hints
+from approvals.plumbing import pushes, task_queue
 from approvals.plumbing.errors import Conflict
 from approvals.plumbing.text import clean
 from kitebase.desk.imports.files import MEGABYTE
@@ -49,13 +49,13 @@ def confirm(upload: Upload, *, preview: int) -> None:
 def forget(uploads: QuerySet[Upload]) -> None:
     """A worker that is reading one of them stops. What it has imported stays."""
     uploads.delete()
-    hints.refresh_pages()
+    pushes.refresh_pages()
 
 
 def sweep() -> None:
     now = timezone.now()
     for pk in Upload.objects.filter(due_at__lte=now).values_list("pk", flat=True):
-        hints.enqueue(READ, pk)
+        task_queue.enqueue(READ, pk)
     if (old := Upload.objects.filter(created_at__lt=now - KEPT_FOR)).exists():
         forget(old)
     # A worker that was killed leaves its copy of the files behind.
@@ -71,6 +71,6 @@ def workplace() -> Path:
 def _hand_to_a_worker(upload: Upload, among: QuerySet[Upload], **changes: object) -> bool:
     fresh = {"due_at": timezone.now(), "lease": None, "attempts": 0, "reading": "", "share_read": 0}
     if handed := among.filter(pk=upload.pk).update(**fresh, **changes):
-        hints.enqueue(READ, upload.pk)
-        hints.refresh_pages()
+        task_queue.enqueue(READ, upload.pk)
+        pushes.refresh_pages()
     return bool(handed)

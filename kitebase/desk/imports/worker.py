@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from django.db.models import F
 from django.utils import timezone
 
-from approvals.plumbing import hints
+from approvals.plumbing import pushes
 from approvals.plumbing.leases import kept_alive, lease_end
 from kitebase.desk.imports.articles import import_help
 from kitebase.desk.imports.files import Source
@@ -96,4 +96,4 @@ class _Job:
     def _update(self, **changes: object) -> None:
         if not Upload.objects.filter(pk=self.upload.pk, lease=self.upload.lease).update(**changes):
             raise _TakenAway
-        hints.refresh_pages()
+        pushes.refresh_pages()

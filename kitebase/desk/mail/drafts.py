@@ -14,7 +14,7 @@ from approvals.gate.moves import lock_rows
 from approvals.gate.sweep import AT_ONCE
 from approvals.models import Mandate
 from approvals.models.active_policy import current_policy
-from approvals.plumbing import hints
+from approvals.plumbing import pushes, task_queue
 from approvals.policy.document import Policy
 from kitebase.desk import work
 from kitebase.desk.models import Customer, Mail, Message, Ticket
@@ -28,7 +28,7 @@ def want(mail: Mail, ticket: Ticket) -> None:
     """Call it in the transaction that saves the mail."""
     if current_policy().mail.start_runs:
         mail.draft = Mail.Draft.WANTED
-        hints.enqueue(START, ticket.pk)
+        task_queue.enqueue(START, ticket.pk)
 
 
 @transaction.atomic
@@ -45,7 +45,7 @@ def start(ticket_id: int) -> None:
     if outcome == Mail.Draft.READ:
         work.answer_mail(ticket, policy.mail)
     Mail.objects.filter(pk__in=[mail.pk for mail in unread]).update(draft=outcome)
-    hints.refresh_pages()
+    pushes.refresh_pages()
 
 
 def sweep() -> None:
@@ -53,7 +53,7 @@ def sweep() -> None:
     waiting = _unread().order_by("message__ticket").values_list("message__ticket", flat=True)
     if (found := list(waiting.distinct()[:AT_ONCE])) and not _must_wait(current_policy()):
         for ticket_id in found:
-            hints.enqueue(START, ticket_id)
+            task_queue.enqueue(START, ticket_id)
 
 
 def _unread() -> QuerySet[Mail]:

@@ -12,7 +12,7 @@ from django.utils import timezone
 from approvals import audit
 from approvals.gate.sweep import AT_ONCE
 from approvals.models import User
-from approvals.plumbing import hints
+from approvals.plumbing import pushes, task_queue
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from approvals.plumbing.text import clean
 from kitebase.desk import tickets
@@ -78,7 +78,7 @@ def discard(mail: Mail, *, by: User) -> None:
     if not Mail.objects.filter(pk=mail.pk, state=Mail.State.SET_ASIDE).delete()[0]:
         raise Conflict("This mail is no longer set aside.")
     audit.record("mail.discarded", None, by=by, detail=str(mail))
-    hints.refresh_pages()
+    pushes.refresh_pages()
 
 
 def sweep() -> None:
@@ -86,7 +86,7 @@ def sweep() -> None:
     overdue = Mail.objects.filter(state=Mail.State.SAVED, due_at__lte=timezone.now())
     for pk in overdue.values_list("pk", flat=True)[:AT_ONCE]:
         if overdue.filter(pk=pk).update(due_at=_deadline()):
-            hints.enqueue(FILE, pk)
+            task_queue.enqueue(FILE, pk)
 
 
 def _read(mail: Mail) -> Letter:
@@ -170,7 +170,7 @@ def _add_to_ticket(mail: Mail, letter: Letter) -> Message:
 def _set_aside(pk: int, problem: str) -> None:
     unfiled = Mail.objects.filter(pk=pk, state=Mail.State.SAVED)
     unfiled.update(state=Mail.State.SET_ASIDE, problem=problem, due_at=None)
-    hints.refresh_pages()
+    pushes.refresh_pages()
 
 
 def _deadline() -> datetime:

@@ -13,7 +13,7 @@ from django.utils import timezone
 from django.utils.encoding import force_str
 from imap_tools import BaseMailBox, MailBox, MailboxLoginError, MailBoxStartTls
 
-from approvals.plumbing import hints
+from approvals.plumbing import pushes, task_queue
 from approvals.plumbing.text import clean
 from kitebase.desk.mail import inbound
 from kitebase.desk.mail.account import Account
@@ -36,7 +36,7 @@ def sweep() -> None:
     mailbox, _ = Mailbox.objects.get_or_create(name=settings.IMAP_ACCOUNT.name)
     due = Mailbox.objects.filter(pk=mailbox.pk, due_at__lte=timezone.now())
     if mailbox.due_at <= timezone.now() and due.update(due_at=_next_poll()):
-        hints.enqueue(POLL, mailbox.pk)
+        task_queue.enqueue(POLL, mailbox.pk)
 
 
 def current() -> Mailbox | None:
@@ -67,7 +67,7 @@ def poll(pk: int) -> None:
     else:
         row.update(succeeded_at=timezone.now())
     if before.succeeded_at is None or row.get().is_failing != before.is_failing:
-        hints.refresh_pages()
+        pushes.refresh_pages()
 
 
 def _fetch_new(account: Account, row: QuerySet[Mailbox]) -> None:
