@@ -14,6 +14,7 @@ from agent import budgets, claude, opinions, transcript
 from agent.models import Run, Turn
 from agent.responses import Failure, Next, Response, interpret
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.gate import stop_switch
 from approvals.gate.explanations import reports
 from approvals.gate.intake import Call, propose
@@ -125,7 +126,7 @@ def _await_extension(run: Run, use: budgets.Use) -> None:
     problem = f"It stopped at {use.limit.label}: {use}."
     _save(run, limit=use.limit, limited_at=timezone.now(), problem=problem)
     _save(run, status=Run.Status.WAITING, lease=None, due_at=None)
-    audit.record("run.limited", run.mandate, detail=use.limit)
+    audit.record(AuditAction.RUN_LIMITED, run.mandate, detail=use.limit)
 
 
 @contextmanager
@@ -214,7 +215,7 @@ def _recover(run_id: int, lease: UUID | None) -> None:
 
 def _finish(run: Run, status: Run.Status, **columns: str) -> None:
     _save(run, status=status, lease=None, due_at=None, finished_at=timezone.now(), **columns)
-    audit.record(f"run.{status}", run.mandate)
+    audit.record(AuditAction(f"run.{status}"), run.mandate)
 
 
 def _save(run: Run, **columns: Any) -> None:

@@ -12,6 +12,7 @@ from agent import budgets
 from agent.models import Opinion, Run, Turn
 from agent.transcript import text_block, tool_definitions
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.audit.erasure import ERASED, erase_words
 from approvals.gate import mandates, stop_switch
 from approvals.gate.moves import locked
@@ -74,7 +75,7 @@ def retry(run: Run, *, by: User) -> None:
         if not can_retry(run):
             raise Conflict("A run can be retried only if it has failed, other than at a limit.")
         _resume(run.pk)
-        audit.record("run.retried", mandate, by=by)
+        audit.record(AuditAction.RUN_RETRIED, mandate, by=by)
 
 
 def follow_up(run: Run, *, by: User, request: str) -> None:
@@ -145,7 +146,7 @@ def extend(run: Run, *, by: User) -> None:
             mandate.allowances += 1
             mandate.save(update_fields=["allowances"])
         _resume(run.pk)
-        audit.record("run.extended", mandate, by=by, detail=run.limit)
+        audit.record(AuditAction.RUN_EXTENDED, mandate, by=by, detail=run.limit)
 
 
 def sweep() -> None:
@@ -193,7 +194,7 @@ def _end(run: Run, status: Run.Status, problem: str, *, by: User | None = None) 
         limited_at=None,
         finished_at=timezone.now(),
     )
-    audit.record(f"run.{status}", run.mandate, by=by)
+    audit.record(AuditAction(f"run.{status}"), run.mandate, by=by)
 
 
 def _resume(run_id: int, **only_if: str) -> None:

@@ -11,6 +11,7 @@ from agent.mcp.definitions import Offer, gate_name
 from agent.mcp.exchange import Exchange
 from agent.models import Server, ServerTool
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.gate.sweep import look_again
 from approvals.models import Proposal, User
 from approvals.models.active_policy import current_policy
@@ -52,7 +53,7 @@ def accept(tool: ServerTool, *, by: User, digest: str) -> None:
     if fresh.has_changed:
         fresh.accepted = fresh.seen
         fresh.save(update_fields=["accepted"])
-        audit.record("tool.accepted", None, by=by, detail=f"{tool} {digest[:16]}")
+        audit.record(AuditAction.TOOL_ACCEPTED, None, by=by, detail=f"{tool} {digest[:16]}")
         pushes.refresh_pages()
 
 
@@ -101,5 +102,5 @@ def _take_in(server: Server, offered: Sequence[ServerTool]) -> None:
         tool.save()
         if pinned and pinned.offered != tool.offered:
             digest = tool.offered.digest[:16] if tool.offered else "unusable"
-            audit.record("tool.changed", None, detail=f"{name} {digest}")
+            audit.record(AuditAction.TOOL_CHANGED, None, detail=f"{name} {digest}")
             look_again(Proposal.objects.filter(tool=name))

@@ -7,6 +7,7 @@ from django.urls import URLPattern, re_path
 from approvals.admin.base import RecordAdmin, story_link
 from approvals.admin.search import Searchable, ToolFilter, TopicFilter, VerdictFilter
 from approvals.admin.story import story
+from approvals.audit import AuditAction
 from approvals.models import (
     AuditEvent,
     Decision,
@@ -16,7 +17,7 @@ from approvals.models import (
     Proposal,
     Stop,
 )
-from approvals.views.audit_entries import SAID, Entry
+from approvals.views.audit_entries import Entry
 
 
 @admin.register(AuditEvent)
@@ -37,7 +38,7 @@ class AuditEventAdmin(Searchable):
         ]
 
     def meaning(self, word: str) -> Q:
-        actions = [action for action in SAID if action.startswith(word.lower())]
+        actions = [action for action in AuditAction if action.startswith(word.lower())]
         return super().meaning(word) | (Q(action__in=actions) if actions else Q())
 
     def who(self, event: AuditEvent) -> str:

@@ -7,11 +7,11 @@ from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from approvals.admin.base import RecordAdmin
+from approvals.audit.actions import AuditAction, Topic
 from approvals.models import Mandate, User
 from approvals.plumbing.text import clean
 from approvals.policy.terms import Ruling
 from approvals.tools import registered
-from approvals.views.audit_entries import SAID
 
 
 class Searchable(RecordAdmin):
@@ -66,27 +66,10 @@ class VerdictFilter(FixedFilter):
 
 class TopicFilter(admin.SimpleListFilter):
     title = parameter_name = "topic"
-    TOPICS = {
-        "Proposals": ("mandate.", "proposal.", "card.", "effect."),
-        "Decisions": ("decision.", "edit."),
-        "Overrides": ("check.",),
-        "Incidents": ("incident.", "rule.", "spot_check."),
-        "Runs": ("run.",),
-        "Policy": ("policy.",),
-        "Stop switch": ("switch.",),
-        "Accounts": ("account.", "token."),
-        "Exports": ("export.",),
-        "Erasures": ("words.", "customer."),
-        "Verifications": ("audit.",),
-    }
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
-        return [(topic, topic) for topic in self.TOPICS]
+        return [(topic, topic) for topic in Topic]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        starts = self.TOPICS.get(self.value() or "")
-        return (
-            queryset.filter(action__in=[a for a in SAID if a.startswith(starts)])
-            if starts
-            else queryset
-        )
+        actions = [action for action in AuditAction if action.topic == self.value()]
+        return queryset.filter(action__in=actions) if actions else queryset

@@ -1,5 +1,6 @@
 """Writes, seals, verifies and exports the audit log. docs/audit.md has its limits."""
 
+from approvals.audit.actions import AuditAction
 from approvals.audit.writer import record
 
-__all__ = ["record"]
+__all__ = ["AuditAction", "record"]

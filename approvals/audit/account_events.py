@@ -8,6 +8,7 @@ from django.dispatch import receiver
 
 from approvals import audit
 from approvals.audit import writer
+from approvals.audit.actions import AuditAction
 from approvals.models import User
 from approvals.plumbing.text import clean
 
@@ -16,13 +17,13 @@ WATCHED = ("role", "is_active", "username", "email", "password")
 
 @receiver(user_logged_in)
 def signed_in(user: User, **_: Any) -> None:
-    audit.record("account.signed_in", user, by=user)
+    audit.record(AuditAction.ACCOUNT_SIGNED_IN, user, by=user)
 
 
 @receiver(user_logged_out)
 def signed_out(user: User | None, **_: Any) -> None:
     if user:
-        audit.record("account.signed_out", user, by=user)
+        audit.record(AuditAction.ACCOUNT_SIGNED_OUT, user, by=user)
 
 
 @receiver(user_login_failed)
@@ -30,7 +31,7 @@ def refused(credentials: dict[str, Any], **_: Any) -> None:
     """A name that is no one's is left out: it may be a password, typed in the wrong field."""
     name = clean(str(credentials.get("username", "")))
     if user := User.objects.filter(username=name).first():
-        audit.record("account.sign_in_failed", user)
+        audit.record(AuditAction.ACCOUNT_SIGN_IN_FAILED, user)
 
 
 @receiver(pre_save, sender=User)
@@ -46,10 +47,13 @@ def changing(instance: User, update_fields: frozenset[str] | None, **_: Any) -> 
 @receiver(post_save, sender=User)
 def created(instance: User, created: bool, raw: bool, **_: Any) -> None:
     if created and not raw:
-        audit.record("account.created", instance, by=writer.actor.get(), detail=str(instance.role))
+        audit.record(
+            AuditAction.ACCOUNT_CREATED, instance, by=writer.actor.get(), detail=str(instance.role)
+        )
 
 
-def _change(name: str, old: object, new: object) -> tuple[str, str]:
+def _change(name: str, old: object, new: object) -> tuple[AuditAction, str]:
     if name == "is_active":
-        return f"account.{'activated' if new else 'deactivated'}", ""
-    return f"account.{name}_changed", f"{old} → {new}" if name in ("role", "username") else ""
+        return AuditAction.ACCOUNT_ACTIVATED if new else AuditAction.ACCOUNT_DEACTIVATED, ""
+    detail = f"{old} → {new}" if name in ("role", "username") else ""
+    return AuditAction(f"account.{name}_changed"), detail

@@ -5,10 +5,10 @@ from django.utils import timezone
 
 from approvals import audit
 from approvals.audit import signatures, writer
+from approvals.audit.actions import AuditAction
 from approvals.models import AuditEvent, Decision, Incident, Mandate, User
 from approvals.models.proposals import TO_DECIDE
 
-ACTION = "words.erased"
 ERASED = "(erased)"
 BLANK_PROPOSAL: dict[str, object] = {
     **dict.fromkeys(["proposed_arguments", "arguments", "shown", "result"]),
@@ -38,14 +38,16 @@ def erase_words(mandate: Mandate, *, by: User | None, why: str) -> None:
     # Its sources stay. They are only ids, by which a customer's erasure finds what the run wrote.
     mandate.contacts, mandate.seen = [], {}
     mandate.save()
-    audit.record(ACTION, mandate, by=by, detail=why)
+    audit.record(AuditAction.WORDS_ERASED, mandate, by=by, detail=why)
 
 
 def accounts_for(event: AuditEvent) -> bool:
     """Whether an event's words are gone, rather than changed, and an erasure names them."""
     if event.mandate_id is None:
         return False
-    erasures = AuditEvent.objects.filter(mandate=event.mandate_id, action=ACTION, pk__gt=event.pk)
+    erasures = AuditEvent.objects.filter(
+        mandate=event.mandate_id, action=AuditAction.WORDS_ERASED, pk__gt=event.pk
+    )
     if not any(map(signatures.is_genuine, erasures)):
         return False
     # Read again, in one query: the erasure may have committed while the first were being read.

@@ -7,6 +7,7 @@ from datetime import UTC, date, timedelta
 from django.db.models import F, OuterRef, Subquery
 
 from approvals import audit
+from approvals.audit.actions import AuditAction
 from approvals.audit.signatures import SIGNED
 from approvals.models import AuditEvent, Seal, User
 from approvals.plumbing.chunks import Progress, chunks
@@ -34,7 +35,9 @@ def export(
     by: User | None = None,
     progress: Progress | None = None,
 ) -> Iterator[str]:
-    audit.record("export.audit", None, by=by, detail=f"{since or 'start'} to {until or 'now'}")
+    audit.record(
+        AuditAction.EXPORT_AUDIT, None, by=by, detail=f"{since or 'start'} to {until or 'now'}"
+    )
     events = AuditEvent.objects.annotate(**JOINED)
     if since:
         events = events.filter(at__gte=midnight(since))

@@ -7,13 +7,14 @@ from django.db.models import Count, Exists, Max, Min, OuterRef, Prefetch, prefet
 
 from approvals import audit
 from approvals.audit import anchor, erasure, seals, signatures, writer
+from approvals.audit.actions import AuditAction
 from approvals.audit.anchor import Anchor
 from approvals.models import AuditEvent, Decision, PolicyVersion, Proposal, Seal, User
 from approvals.plumbing.chunks import Progress, chunks
 
 MOST_NAMED = 100
 SLIPPED_IN = "slipped in, or changed before it was sealed"
-OUTCOMES = ("audit.verified", "audit.failed")
+OUTCOMES = (AuditAction.AUDIT_VERIFIED, AuditAction.AUDIT_FAILED)
 
 
 @dataclass
@@ -121,9 +122,11 @@ def _copies() -> Iterator[str]:
 def _unrecorded() -> Iterator[str]:
     events = AuditEvent.objects.all()
     made = {
-        Proposal: events.filter(proposal=OuterRef("pk"), action="proposal.made"),
+        Proposal: events.filter(proposal=OuterRef("pk"), action=AuditAction.PROPOSAL_MADE),
         Decision: events.filter(decision=OuterRef("pk"), actor=OuterRef("by")),
-        PolicyVersion: events.filter(policy_version=OuterRef("pk"), action="policy.applied"),
+        PolicyVersion: events.filter(
+            policy_version=OuterRef("pk"), action=AuditAction.POLICY_APPLIED
+        ),
     }
     for model, event in made.items():
         for row in model._default_manager.filter(~Exists(event))[:MOST_NAMED]:

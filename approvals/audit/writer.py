@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 from approvals.audit import signatures
+from approvals.audit.actions import AuditAction
 from approvals.models import AuditEvent, Decision, Incident, Mandate, PolicyVersion, Proposal, User
 from approvals.models.proposals import OPEN, Status
 from approvals.plumbing import log_context
 from approvals.policy.verdict import Verdict
 
-FINAL_ACTIONS = {f"proposal.{status}" for status in Status if status not in OPEN}
-FOLLOWED_UP = "mandate.followed_up"
+FINAL_ACTIONS = {AuditAction(f"proposal.{status}") for status in Status if status not in OPEN}
 
 About = Mandate | Proposal | Decision | Incident | User | None
 
@@ -32,7 +32,7 @@ def acting(user: User) -> Iterator[None]:
 
 
 def record(
-    action: str,
+    action: AuditAction,
     about: About,
     *,
     by: User | None = None,
@@ -50,7 +50,7 @@ def record(
     )
 
 
-def draft(action: str, about: About, **columns: object) -> AuditEvent:
+def draft(action: AuditAction, about: About, **columns: object) -> AuditEvent:
     event = AuditEvent(action=action, **columns)
     if isinstance(about, Decision):
         event.decision, about = about, about.proposal
@@ -75,15 +75,15 @@ def words_of(event: AuditEvent) -> list[object] | None:
     if incident := event.incident:
         return [incident.description]
     if proposal := event.proposal:
-        if event.action == "proposal.made":
+        if event.action == AuditAction.PROPOSAL_MADE:
             return [proposal.tool, proposal.proposed_arguments, proposal.batch.claim]
         if event.action in FINAL_ACTIONS:
             return [proposal.arguments, proposal.shown, proposal.result, proposal.reason]
-    elif event.mandate and event.action == "mandate.granted":
+    elif event.mandate and event.action == AuditAction.MANDATE_GRANTED:
         return [event.mandate.request]
-    elif event.mandate and event.action == FOLLOWED_UP:
+    elif event.mandate and event.action == AuditAction.MANDATE_FOLLOWED_UP:
         return [*event.mandate.follow_ups.filter(pk=event.detail).values_list("request", flat=True)]
-    elif event.action == "policy.applied":
+    elif event.action == AuditAction.POLICY_APPLIED:
         versions = PolicyVersion.objects.filter(number=event.policy_version or 0)
         return list(versions.values_list("source", "reason", "evidence").first() or ())
     return None

@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.audit.erasure import ERASED
 from approvals.gate import spot_checks
 from approvals.gate.moves import locked_proposal
@@ -28,9 +29,9 @@ def report(proposal: Proposal, *, by: User, description: str) -> Incident:
         incident = action.incidents.create(by=by, description=description, rule=rule)
         Tally.objects.filter(proposal=action).update(incident=True)
         spot_checks.close(action, by=by)
-        audit.record("incident.reported", incident, by=by)
+        audit.record(AuditAction.INCIDENT_REPORTED, incident, by=by)
         if rule:
-            audit.record("rule.suspended", action, by=by, detail=rule)
+            audit.record(AuditAction.RULE_SUSPENDED, action, by=by, detail=rule)
     return incident
 
 
@@ -42,7 +43,9 @@ def restore(incident: Incident, *, by: User) -> None:
     suspending = Incident.suspending().filter(pk=incident.pk)
     if not suspending.update(restored_by=by, restored_at=timezone.now()):
         raise Conflict("This incident is not holding any rule.")
-    action = "incident.cleared" if is_suspended(incident.rule) else "rule.restored"
+    action = (
+        AuditAction.INCIDENT_CLEARED if is_suspended(incident.rule) else AuditAction.RULE_RESTORED
+    )
     audit.record(action, incident, by=by, detail=incident.rule)
     pushes.refresh_pages()
 

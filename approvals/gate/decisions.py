@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.gate.assessment import Assessment, assess
 from approvals.gate.explanations import what_became_of
 from approvals.gate.intake import carry_on
@@ -60,7 +61,11 @@ def edit(
         if edited.verdict.ruling is Ruling.BLOCK:
             version = edited.policy_version
             audit.record(
-                "edit.blocked", card, by=by, verdict=edited.verdict, policy_version=version
+                AuditAction.EDIT_BLOCKED,
+                card,
+                by=by,
+                verdict=edited.verdict,
+                policy_version=version,
             )
         elif edited.tool.args == standing.tool.args:
             _approve(card, by, reason, read_ms)
@@ -137,7 +142,7 @@ def dismiss(proposal: Proposal, *, by: User) -> Proposal:
     with locked_proposal(proposal) as card:
         if card.is_notice:
             update(card, in_queue=False)
-            audit.record("card.dismissed", card, by=by)
+            audit.record(AuditAction.CARD_DISMISSED, card, by=by)
     return card
 
 
@@ -221,7 +226,7 @@ def _apply_edit(
     update(card, arguments=columns.pop("arguments"), edits=card.edits + 1)
     decision = _decide(card, Action.EDIT, by, reason, read_ms)
     update(card, **columns, **edited.verdict_columns())
-    record_verdict("proposal.reassessed", card, edited)
+    record_verdict(AuditAction.PROPOSAL_REASSESSED, card, edited)
     _answer_for_override(card, decision)
     _clear_if_approved(card, decision)
 
@@ -232,7 +237,7 @@ def _answer_for_override(card: Proposal, decision: Decision) -> None:
     if not decision.reason:
         raise Invalid(NO_REASON_TO_OVERRIDE)
     if decision.by.has_role(card.approvers):
-        audit.record("check.overridden", decision, by=decision.by)
+        audit.record(AuditAction.CHECK_OVERRIDDEN, decision, by=decision.by)
 
 
 def _clear_if_approved(card: Proposal, decision: Decision) -> None:
@@ -269,5 +274,5 @@ def _decide(
         # The model will be told these words, which were not written for the customer.
         card.mandate.read_private = True
         card.mandate.save(update_fields=["read_private"])
-    audit.record(f"decision.{action}", decision, by=by)
+    audit.record(AuditAction(f"decision.{action}"), decision, by=by)
     return decision

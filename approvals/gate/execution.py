@@ -8,6 +8,7 @@ from uuid import uuid4
 from django.utils import timezone
 
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.gate import stop_switch
 from approvals.gate.intake import carry_on, remember, result_of
 from approvals.gate.moves import locked_proposal, move, update
@@ -56,7 +57,7 @@ def _claim(stored: Proposal) -> OutsideTool[Any] | None:
             move(proposal, Status.CANCELLED, "The run was cancelled.")
         elif (assessment := reassess(proposal)) and isinstance(assessment.tool, OutsideTool):
             update(proposal, lease=uuid4(), due_at=lease_end(), attempts=proposal.attempts + 1)
-            audit.record("effect.attempted", proposal)
+            audit.record(AuditAction.EFFECT_ATTEMPTED, proposal)
             return assessment.tool
         carry_on(proposal.mandate, proposal.batch)
     return None
@@ -90,7 +91,7 @@ def _take_failure(proposal: Proposal, failure: Exception) -> None:
         reason = f"It was under way, and no answer came: {failure}"
     if retry and tool and proposal.attempts < tool.max_attempts:
         update(proposal, lease=None, due_at=timezone.now() + _backoff(proposal.attempts))
-        audit.record("effect.postponed", proposal)
+        audit.record(AuditAction.EFFECT_POSTPONED, proposal)
     elif proposal.in_doubt:
         move(proposal, Status.UNKNOWN, reason)
     else:

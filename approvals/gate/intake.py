@@ -10,6 +10,7 @@ from django.utils import timezone
 from pydantic_core import to_jsonable_python
 
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.gate import spot_checks, stop_switch, tallies
 from approvals.gate.assessment import Assessment, assess
 from approvals.gate.moves import move, update
@@ -111,9 +112,9 @@ def _admit(batch: Batch, call: Call, rules: InForce) -> tuple[Proposal, Assessme
     for name, value in _first_columns(proposal, assessment).items():
         setattr(proposal, name, value)
     proposal.save()
-    record_verdict("proposal.made", proposal, assessment)
+    record_verdict(AuditAction.PROPOSAL_MADE, proposal, assessment)
     if proposal.status == Status.STALE:
-        audit.record("proposal.stale", proposal)
+        audit.record(AuditAction.PROPOSAL_STALE, proposal)
     if proposal.status == Status.BLOCKED:
         tallies.count(proposal, Tally.Way.BLOCKED)
     if proposal.cause == Cause.REPEAT:

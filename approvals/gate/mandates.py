@@ -8,7 +8,7 @@ from django.db.models import Max
 from django.utils import timezone
 
 from approvals import audit
-from approvals.audit import writer
+from approvals.audit import AuditAction
 from approvals.gate import decisions
 from approvals.gate.intake import Call, carry_on, propose
 from approvals.gate.moves import locked, move
@@ -50,7 +50,7 @@ def grant(
     mandate.preconditions = [tool for tool, demanded in demands.items() if demanded]
     mandate.tools = sorted({*scope.tools} - {ProposePlan.name} | {*mandate.preconditions})
     mandate.save()
-    audit.record("mandate.granted", mandate, by=by)
+    audit.record(AuditAction.MANDATE_GRANTED, mandate, by=by)
     return mandate
 
 
@@ -67,7 +67,7 @@ def follow_up(mandate: Mandate, request: str, *, by: User) -> FollowUp:
     mandate.resumed_after = mandate.proposals.aggregate(last=Max("pk", default=0))["last"]
     mandate.allowances += 1
     mandate.save(update_fields=["resumed_after", "allowances"])
-    audit.record(writer.FOLLOWED_UP, mandate, by=by, detail=str(further.pk))
+    audit.record(AuditAction.MANDATE_FOLLOWED_UP, mandate, by=by, detail=str(further.pk))
     return further
 
 

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.gate import tallies
 from approvals.models import Decision, Mandate, Proposal, Tally, User, active_policy
 from approvals.models.proposals import MAY_HAVE_HAPPENED, OPEN, Action, Ending, Status
@@ -87,7 +88,7 @@ def move(
     if _would_go_unnoticed(proposal, status):
         columns |= {"in_queue": True, "holder_id": proposal.mandate.holder_id}
     update(proposal, status=status, **columns)
-    audit.record(f"proposal.{status}", proposal, by=by)
+    audit.record(AuditAction(f"proposal.{status}"), proposal, by=by)
     if was_card and status != Status.CANCELLED:
         tallies.count(proposal, proposal.ending or Tally.Way.BLOCKED, answer)
     elif status == Status.DONE:

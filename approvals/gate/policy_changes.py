@@ -10,6 +10,7 @@ from django.db import IntegrityError, transaction
 from pydantic.fields import FieldInfo
 
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.gate.sweep import look_again
 from approvals.models import PolicyVersion, Proposal, User
 from approvals.models.active_policy import current_version, policy_of
@@ -70,7 +71,7 @@ def apply(
                 reason=reason,
                 evidence=evidence,
             )
-            audit.record("policy.applied", None, by=by, policy_version=new.number)
+            audit.record(AuditAction.POLICY_APPLIED, None, by=by, policy_version=new.number)
             look_again(
                 Proposal.objects.filter(tool__in=_affected(policy_of(current.source), policy))
             )

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from django.utils import timezone
 
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.gate import stop_switch
 from approvals.gate.assessment import Assessment, assess
 from approvals.gate.moves import move, update
@@ -26,16 +27,16 @@ def reassess(proposal: Proposal) -> Assessment | None:
     if changes := changes_since(proposal.basis, assessment.basis):
         move(proposal, Status.STALE, changes)
     elif verdict.ruling is Ruling.BLOCK:
-        record_verdict("proposal.reassessed", proposal, assessment)
+        record_verdict(AuditAction.PROPOSAL_REASSESSED, proposal, assessment)
         move(proposal, Status.BLOCKED, verdict.reason, **assessment.verdict_columns())
     elif pending:
         if verdict.ruling is Ruling.ASK and _differs(proposal, assessment):
-            record_verdict("proposal.reassessed", proposal, assessment)
+            record_verdict(AuditAction.PROPOSAL_REASSESSED, proposal, assessment)
             update(proposal, **assessment.verdict_columns())
     elif verdict.ruling is Ruling.ASK and not has_approvals(
         proposal, verdict.approvers, verdict.approvals
     ):
-        record_verdict("proposal.reassessed", proposal, assessment)
+        record_verdict(AuditAction.PROPOSAL_REASSESSED, proposal, assessment)
         move(proposal, Status.STALE, f"It now needs more approval than it had. {verdict.reason}")
     return assessment if proposal.is_open else None
 
@@ -60,7 +61,7 @@ def approved_by(proposal: Proposal, approvers: Role) -> set[int]:
     return {by for by, role in answers.values_list("by", "role") if Role(role).covers(approvers)}
 
 
-def record_verdict(action: str, proposal: Proposal, assessment: Assessment) -> None:
+def record_verdict(action: AuditAction, proposal: Proposal, assessment: Assessment) -> None:
     version = assessment.policy_version
     audit.record(action, proposal, verdict=assessment.verdict, policy_version=version)
 

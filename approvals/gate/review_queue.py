@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.gate.explanations import what_became_of
 from approvals.gate.moves import locked_proposal, update
 from approvals.gate.reassessment import approved_by
@@ -104,5 +105,5 @@ def hand_over(proposal: Proposal, *, by: User, to: str) -> Proposal:
             names = ", ".join(map(str, able)) or "no one at present"
             raise Invalid(f"{to or 'That person'} can't decide this card. Those who can: {names}.")
         update(card, holder=colleague)
-        audit.record("card.handed_over", card, by=by, detail=str(colleague.pk))
+        audit.record(AuditAction.CARD_HANDED_OVER, card, by=by, detail=str(colleague.pk))
     return card

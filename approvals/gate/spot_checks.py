@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.gate.moves import locked_proposal
 from approvals.models import Proposal, SpotCheck, User
 from approvals.plumbing.errors import Conflict
@@ -26,7 +27,7 @@ def approve(proposal: Proposal, *, by: User) -> None:
     with locked_proposal(proposal) as action:
         if not close(action, by=by):
             raise Conflict("This action is not waiting for a spot check. Someone may have done it.")
-        audit.record("spot_check.passed", action, by=by)
+        audit.record(AuditAction.SPOT_CHECK_PASSED, action, by=by)
 
 
 def close(proposal: Proposal, *, by: User) -> bool:

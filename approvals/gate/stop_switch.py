@@ -8,6 +8,7 @@ from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.models import Proposal, Stop, User
 from approvals.models.proposals import Status
 from approvals.plumbing import pushes
@@ -51,7 +52,7 @@ def stop(tool: str = AGENT, *, by: User, reason: str = "") -> None:
         tool=tool, lifted_at=None, defaults={"by": by, "reason": reason}
     )
     if made:
-        audit.record("switch.stopped", None, by=by, detail=tool)
+        audit.record(AuditAction.SWITCH_STOPPED, None, by=by, detail=tool)
         pushes.refresh_pages()
 
 
@@ -69,7 +70,7 @@ def start(tool: str = AGENT, *, by: User) -> None:
     lost = ExpressionWrapper(Value(now) - since, DurationField())
     cards = Proposal.objects.filter(status=Status.PENDING)
     (cards if tool == AGENT else cards.filter(tool=tool)).update(expires_at=F("expires_at") + lost)
-    audit.record("switch.started", None, by=by, detail=tool)
+    audit.record(AuditAction.SWITCH_STARTED, None, by=by, detail=tool)
     pushes.refresh_pages()
 
 

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.gate import stop_switch
 from approvals.gate.intake import DELIVER, carry_on
 from approvals.gate.moves import locked_proposal, update
@@ -61,4 +62,4 @@ def _escalate(stored: Proposal) -> None:
     with locked_proposal(stored) as card:
         if card.status == Status.PENDING and not card.escalated:
             update(card, escalated=True)
-            audit.record("card.escalated", card)
+            audit.record(AuditAction.CARD_ESCALATED, card)

@@ -12,6 +12,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.autonomy.evidence import COUNTS, Advice, gather
 from approvals.gate import review_queue
 from approvals.metrics.charts import Charts
@@ -89,7 +90,7 @@ def dashboard(request: SignedInRequest) -> HttpResponse:
 def download(request: SignedInRequest) -> HttpResponse:
     selection = _selection(request)
     period = f"{selection.since} to {selection.until}"
-    audit.record("export.metrics", None, by=request.user, detail=period)
+    audit.record(AuditAction.EXPORT_METRICS, None, by=request.user, detail=period)
     name = f"kitebase-metrics-{selection.since}-to-{selection.until}.csv"
     return HttpResponse(
         as_csv(measure(selection)).encode("utf-8-sig"),

@@ -8,6 +8,7 @@ from django.db.models import Prefetch
 from pydantic import BaseModel
 
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.plumbing.chunks import chunks
 from kitebase.api.schemas import TicketOut
 from kitebase.desk.imports.readers.history import origin_of
@@ -22,7 +23,7 @@ class Extras(BaseModel):
 
 
 def exported_tickets() -> Iterator[dict[str, object]]:
-    audit.record("export.tickets", None)
+    audit.record(AuditAction.EXPORT_TICKETS, None)
     tickets = Ticket.objects.select_related("customer__company", "assignee").prefetch_related(
         Prefetch("messages", Message.objects.select_related("author", "proposal")),
         Prefetch("messages__attachments", Attachment.objects.defer("content")),

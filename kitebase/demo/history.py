@@ -10,7 +10,7 @@ from random import Random
 
 from django.utils import timezone
 
-from approvals.audit import writer
+from approvals.audit import AuditAction, writer
 from approvals.gate import tallies
 from approvals.gate.assessment import Assessment
 from approvals.metrics.selection import Selection
@@ -152,14 +152,16 @@ class _Past:
 
 def _events(proposal: Proposal, answer: Decision | None) -> Iterator[AuditEvent]:
     mandate, at = proposal.mandate, proposal.created_at
-    yield writer.draft("mandate.granted", mandate, actor=mandate.requester, at=at)
+    yield writer.draft(AuditAction.MANDATE_GRANTED, mandate, actor=mandate.requester, at=at)
     verdict = {
         name: getattr(proposal, name) for name in ("verdict", "cause", "rule", "policy_version")
     }
-    yield writer.draft("proposal.made", proposal, at=at, **verdict)
+    yield writer.draft(AuditAction.PROPOSAL_MADE, proposal, at=at, **verdict)
     if answer:
         yield writer.draft(
-            f"decision.{answer.action}", answer, actor=answer.by, at=answer.created_at
+            AuditAction(f"decision.{answer.action}"), answer, actor=answer.by, at=answer.created_at
         )
     if proposal.verdict != Ruling.BLOCK:
-        yield writer.draft(f"proposal.{proposal.status}", proposal, at=proposal.finished_at)
+        yield writer.draft(
+            AuditAction(f"proposal.{proposal.status}"), proposal, at=proposal.finished_at
+        )

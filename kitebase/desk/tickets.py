@@ -10,6 +10,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.gate.sweep import subject_changed
 from approvals.models import Mandate, Proposal, User
 from approvals.plumbing import pushes
@@ -124,7 +125,7 @@ def share_note(note: Message, shareable: bool, *, by: User) -> None:
     with _changing(note.ticket, note.created_at):
         notes = Message.objects.filter(pk=note.pk, shareable=not shareable)
         if notes.update(shareable=shareable):
-            action = "note.shared" if shareable else "note.unshared"
+            action = AuditAction.NOTE_SHARED if shareable else AuditAction.NOTE_UNSHARED
             audit.record(action, None, by=by, detail=f"{note} on {note.ticket}")
     note.shareable = shareable
 

@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from agent import runs
 from agent.models import Run
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.audit.erasure import ERASED
 from approvals.gate.moves import lock_rows
 from approvals.models import Mandate, Stop, User
@@ -80,7 +81,10 @@ def _erase(held: Holdings, by: User | None) -> None:
     uploads.forget(Upload.objects.all())
     _drop_unread_notices()
     audit.record(
-        "customer.erased", None, by=by, detail=f"customer {customer.pk}" if customer else ""
+        AuditAction.CUSTOMER_ERASED,
+        None,
+        by=by,
+        detail=f"customer {customer.pk}" if customer else "",
     )
     pushes.refresh_pages()
     # Last, and before the commit: a file that won't go leaves the erasure to be run again.

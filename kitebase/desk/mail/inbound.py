@@ -10,6 +10,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from approvals import audit
+from approvals.audit import AuditAction
 from approvals.gate.sweep import AT_ONCE
 from approvals.models import User
 from approvals.plumbing import pushes, task_queue
@@ -77,7 +78,7 @@ def discard(mail: Mail, *, by: User) -> None:
         raise NoAuthority("Only a manager can discard a mail.")
     if not Mail.objects.filter(pk=mail.pk, state=Mail.State.SET_ASIDE).delete()[0]:
         raise Conflict("This mail is no longer set aside.")
-    audit.record("mail.discarded", None, by=by, detail=str(mail))
+    audit.record(AuditAction.MAIL_DISCARDED, None, by=by, detail=str(mail))
     pushes.refresh_pages()
 
 

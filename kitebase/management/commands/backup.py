@@ -12,6 +12,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 
 from approvals import audit
+from approvals.audit import AuditAction
 
 
 class Command(BaseCommand):
@@ -23,7 +24,7 @@ class Command(BaseCommand):
     def handle(self, *, folder: Path, **options: Any) -> None:
         try:
             folder.mkdir(mode=0o700, parents=True)
-            audit.record("export.backup", None)
+            audit.record(AuditAction.EXPORT_BACKUP, None)
             _copy(folder)
         except (OSError, sqlite3.Error) as error:
             raise CommandError(f"The backup failed: {error}") from None
