@@ -22,6 +22,7 @@ from approvals.models.active_policy import current_policy
 from approvals.plumbing import days, pushes, task_queue
 from approvals.plumbing.errors import Conflict, NoAuthority
 from approvals.plumbing.leases import LEASE, MAX_ATTEMPTS, RENEW_EVERY
+from approvals.plumbing.task_queue import Queue
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
 
@@ -160,15 +161,16 @@ def sweep() -> None:
         for pk in waiting_for_the_day[:AT_ONCE]:
             with locked(pk):
                 _resume(pk, status=Run.Status.WAITING, limit=Run.Limit.DAY)
-    for pk in _due(now):
-        task_queue.enqueue(ADVANCE, pk)
+    due = Run.objects.filter(due_at__lte=now, lease=None).order_by("due_at", "pk")
+    task_queue.top_up(ADVANCE, list(due.values_list("pk", flat=True)))
+    task_queue.top_up(ADVANCE, _abandoned(now), Queue.TAKEOVERS)
 
 
-def _due(now: datetime) -> list[int]:
+def _abandoned(now: datetime) -> list[int]:
     """Runs whose workers keep dying go one at a time, or the one at fault would doom the others."""
-    suspect = Q(lease__isnull=False, attempts__gte=SUSPECT_FROM)
-    runs = Run.objects.order_by("due_at", "pk").values_list("pk", flat=True)
-    due = list(runs.filter(~suspect, due_at__lte=now)[:AT_ONCE])
+    suspect = Q(attempts__gte=SUSPECT_FROM)
+    runs = Run.objects.exclude(lease=None).order_by("due_at", "pk").values_list("pk", flat=True)
+    due = list(runs.filter(~suspect, due_at__lte=now))
     next_suspect = runs.filter(suspect, due_at__lte=now).first()
     # One whose lease is no longer renewed has lost its worker already, and holds no one up.
     under_way = runs.filter(suspect, due_at__gt=now + LEASE - RENEW_EVERY * 1.5)

@@ -154,11 +154,13 @@ RUN_THREADS = _count("KITEBASE_RUN_THREADS", 16)
 CELERY_BROKER_URL = REDIS_URL or "memory://localhost"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_ROUTES = {
+    "agent.list_tools": {"queue": "mcp"},
     "agent.*": {"queue": "runs"},
     "approvals.*": {"queue": "effects"},
+    "desk.poll_mailbox": {"queue": "polls"},
     "desk.*": {"queue": "effects"},
     "imports.*": {"queue": "runs"},
-    "notifications.*": {"queue": "runs"},
+    "notifications.*": {"queue": "notifications"},
     "accounts.*": {"queue": "effects"},
     "setup.test_on_runs": {"queue": "runs"},
     "setup.test_on_effects": {"queue": "effects"},

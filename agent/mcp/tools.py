@@ -21,6 +21,7 @@ from agent.models import Server, ServerTool
 from approvals.gate.policy_summary import restrictions_in_words
 from approvals.models import Proposal
 from approvals.models.cards import Card
+from approvals.plumbing.task_queue import Queue
 from approvals.policy import allowlists
 from approvals.policy.document import Policy, Restriction, ToolSettings
 from approvals.policy.outgoing.invisible import invisible
@@ -46,6 +47,7 @@ class McpTool(OutsideTool[SchemaArguments]):
     restrictions: ClassVar[Mapping[str, Restriction]]
     facts_model = Defaults
     max_attempts = 3
+    queue = Queue.MCP
 
     def __init__(self, args: SchemaArguments, proposal: Proposal) -> None:
         super().__init__(args, proposal)
@@ -127,7 +129,7 @@ class McpTool(OutsideTool[SchemaArguments]):
             raise OSError(exchange.trouble)
         if exchange.offers is not None and not exchange.sent:
             raise NoEffect("Its server has changed the tool, so it was not called.", retry=False)
-        # To wait as long again for a slow server would keep a worker from the mail.
+        # To wait as long again for a slow server would keep a thread from other calls.
         raise NoEffect(exchange.trouble, retry=not exchange.timed_out)
 
 

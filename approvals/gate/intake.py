@@ -183,7 +183,7 @@ def _start(proposal: Proposal, siblings: list[Proposal], weighed: Assessment | N
     started = {"result": result, "started_at": now, "awaited_since": outcome.awaited_since}
     if isinstance(assessment.tool, OutsideTool):
         update(proposal, **started, due_at=now)
-        task_queue.enqueue(DELIVER, proposal.pk)
+        task_queue.enqueue(DELIVER, proposal.pk, assessment.tool.queue)
     else:
         move(proposal, Status.DONE, **started)
 

@@ -1,6 +1,7 @@
 """Ends the cards that have lapsed, and finds effects that a lost message or worker left behind."""
 
 import logging
+from collections import defaultdict
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -15,6 +16,7 @@ from approvals.gate.reassessment import reassess
 from approvals.models import Proposal
 from approvals.models.proposals import Status
 from approvals.plumbing import pushes, task_queue
+from approvals.tools import OutsideTool, registered
 
 logger = logging.getLogger(__name__)
 
@@ -29,9 +31,7 @@ def sweep() -> None:
     _reassess(cards.filter(expires_at__lte=now).order_by("expires_at")[:AT_ONCE])
     for card in cards.filter(escalated=False, escalates_at__lte=now).only("mandate_id")[:AT_ONCE]:
         _escalate(card)
-    due = proposals.filter(due_at__lte=now).order_by("due_at")
-    for pk in due.values_list("pk", flat=True)[:AT_ONCE]:
-        task_queue.enqueue(DELIVER, pk)
+    _queue_deliveries(proposals.filter(due_at__lte=now).order_by("due_at"))
 
 
 def look_again(proposals: QuerySet[Proposal]) -> None:
@@ -45,6 +45,17 @@ def look_again(proposals: QuerySet[Proposal]) -> None:
 def subject_changed(subject: str) -> None:
     look_again(Proposal.objects.filter(mandate__subject=subject))
     pushes.refresh_pages()
+
+
+def _queue_deliveries(due: QuerySet[Proposal]) -> None:
+    if not (calls := list(due.values_list("pk", "tool"))):
+        return
+    tools, waiting = registered(), defaultdict(list)
+    queues = {name: tool.queue for name, tool in tools.items() if issubclass(tool, OutsideTool)}
+    for pk, tool in calls:
+        waiting[queues.get(tool, OutsideTool.queue)].append(pk)
+    for queue, pks in waiting.items():
+        task_queue.top_up(DELIVER, pks, queue)
 
 
 def _reassess(cards: QuerySet[Proposal]) -> None:

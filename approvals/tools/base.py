@@ -15,6 +15,7 @@ from approvals.models import Proposal
 from approvals.models.active_policy import current_policy
 from approvals.models.cards import Card
 from approvals.plumbing.leases import MAX_ATTEMPTS
+from approvals.plumbing.task_queue import Queue
 from approvals.policy.document import Policy
 from approvals.policy.terms import Finding, Risk, Role
 
@@ -202,6 +203,7 @@ class OutsideTool(Tool[A]):
     """The other side acts once per `key`, so a delivery of unknown fate can be made again."""
 
     max_attempts: ClassVar[int] = MAX_ATTEMPTS
+    queue: ClassVar[Queue] = Queue.EFFECTS
 
     @property
     def key(self) -> str:

@@ -2,9 +2,10 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 from celery.concurrency.base import BasePool, apply_target
 from django.conf import settings
@@ -14,6 +15,7 @@ from agent import retention, runs
 from agent.mcp import servers
 from approvals.audit import seals
 from approvals.gate import sweep as cards
+from approvals.plumbing.task_queue import Queue
 from kitebase.celery import create_app
 from kitebase.desk.imports import uploads
 from kitebase.desk.mail import drafts, inbound, mailbox
@@ -23,8 +25,7 @@ from kitebase.setup import probes
 logger = logging.getLogger(__name__)
 
 SWEEP_EVERY = 2
-EFFECT_THREADS = 8
-RUN_GRACE = 2
+SHORT_GRACE = 2
 SWEEPS = (
     cards.sweep,
     runs.sweep,
@@ -37,6 +38,23 @@ SWEEPS = (
     retention.sweep,
     servers.sweep,
 )
+
+
+class Pool(NamedTuple):
+    threads: int
+    grace: float
+    """Seconds that its tasks get to end, when the process stops."""
+
+
+# A model call or a poll that is cut short is made again. A mail cut short has an unknown fate.
+POOLS = {
+    Queue.RUNS: Pool(settings.RUN_THREADS, SHORT_GRACE),
+    Queue.TAKEOVERS: Pool(settings.RUN_THREADS, SHORT_GRACE),
+    Queue.EFFECTS: Pool(8, settings.EMAIL_TIMEOUT),
+    Queue.MCP: Pool(8, settings.EMAIL_TIMEOUT),
+    Queue.POLLS: Pool(2, SHORT_GRACE),
+    Queue.NOTIFICATIONS: Pool(4, SHORT_GRACE),
+}
 
 
 class Threads(BasePool):
@@ -55,10 +73,12 @@ class Threads(BasePool):
         task = [target, *arguments, options["callback"], options["accept_callback"]]
         threading.Thread(target=self._run, args=task, daemon=True).start()
 
-    def drain(self, timeout: float) -> None:
-        """Take no more tasks, and give those under way some time to end."""
+    def refuse_more(self) -> None:
         with self._changed:
             self._closed = True
+
+    def wait_until_idle(self, timeout: float) -> None:
+        with self._changed:
             self._changed.wait_for(lambda: self._free == self._size, timeout)
 
     def _run(self, *task: Any) -> None:
@@ -71,28 +91,27 @@ class Threads(BasePool):
 
 
 def sweep() -> None:
-    for each in (*SWEEPS, probes.sweep):
-        each()
-
-
-def sweep_past_failures() -> None:
-    """The desk counts as swept only if its cards and runs were."""
-    failed = {each for each in SWEEPS if not _succeeds(each)}
-    if not failed & {cards.sweep, runs.sweep}:
-        _succeeds(probes.sweep)
+    """A part that fails holds up no other. The desk counts as swept if its cards and runs were."""
+    failures = {}
+    for part in SWEEPS:
+        try:
+            part()
+        except Exception as error:
+            failures[part] = error
+            connection.close()
+    if not failures.keys() & {cards.sweep, runs.sweep}:
+        probes.sweep()
+    if failures:
+        raise ExceptionGroup(", ".join(part.__module__ for part in failures), [*failures.values()])
 
 
 @contextmanager
 def working() -> Iterator[list[threading.Thread]]:
-    """Work until the block ends, and the process with it.
-
-    Each queue has a pool of its own, so that an effect never waits behind model calls.
-    """
-    agent, effects = _worker("runs", settings.RUN_THREADS), _worker("effects", EFFECT_THREADS)
+    """Work every queue, and sweep, until the block ends, and the process with it."""
+    workers = {queue: _worker(queue.value, pool.threads) for queue, pool in POOLS.items()}
     stopping = threading.Event()
     threads = [
-        threading.Thread(target=agent.start, name="runs", daemon=True),
-        threading.Thread(target=effects.start, name="effects", daemon=True),
+        *(threading.Thread(target=w.start, name=name, daemon=True) for name, w in workers.items()),
         threading.Thread(target=_keep_sweeping, args=[stopping], name="sweep", daemon=True),
     ]
     for thread in threads:
@@ -101,9 +120,11 @@ def working() -> Iterator[list[threading.Thread]]:
         yield threads
     finally:
         stopping.set()
-        # A model call that is cut short is made again. A mail cut short has an unknown fate.
-        agent.pool.drain(RUN_GRACE)
-        effects.pool.drain(settings.EMAIL_TIMEOUT)
+        stopped_at = time.monotonic()
+        for worker in workers.values():
+            worker.pool.refuse_more()
+        for queue, worker in workers.items():
+            worker.pool.wait_until_idle(stopped_at + POOLS[queue].grace - time.monotonic())
 
 
 def _worker(queue: str, threads: int) -> Any:
@@ -124,16 +145,9 @@ def _worker(queue: str, threads: int) -> Any:
 
 def _keep_sweeping(stopping: threading.Event) -> None:
     while not stopping.is_set():
-        sweep_past_failures()
+        try:
+            sweep()
+        except Exception:
+            logger.exception("A part of the sweep failed, and will run again")
         connection.close()
         stopping.wait(SWEEP_EVERY)
-
-
-def _succeeds(step: Callable[[], object]) -> bool:
-    try:
-        step()
-    except Exception:
-        logger.exception("The sweep of %s failed, and will run again", step.__module__)
-        connection.close()
-        return False
-    return True

@@ -1,13 +1,16 @@
 """Embedded mode when people race, a server dies or stops, and a model is slow."""
 
 import asyncio
+import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from tests.processes.steps import load_sample, reach_the_reply, start_story_1
+from tests.support.claude import MODEL, FakeClaude, calls, stand_in
 from tests.support.desk import PATIENCE, eventually, the_demo
+from tests.support.mcp import CLASSIFIED, McpServer
 from tests.support.services import SilentServer
 from tests.support.smtp import MailServer
 
@@ -102,3 +105,39 @@ def test_model_calls_that_fill_every_thread_hold_up_neither_a_mail_nor_stopping(
         assert len(model.calls) == 2
         assert desk.stop() == 0
         assert "Traceback" not in desk.server.log
+
+
+def test_mcp_calls_and_polls_that_fill_their_threads_hold_up_no_mail(desk, smtp):
+    with (
+        McpServer() as tracker,
+        SilentServer() as imap,
+        FakeClaude(otherwise=stand_in) as claude,
+    ):
+        tracker.answer = None
+        load_sample(desk)
+        servers = {"tracker": tracker.entry | {"timeout": 300}}
+        (desk.home / "mcp.json").write_text(json.dumps({"mcpServers": servers}))
+        (desk.home / "policy.toml").write_text(f"format = 1\n{CLASSIFIED}")
+        desk.env |= {
+            "ANTHROPIC_API_KEY": claude.key,
+            "ANTHROPIC_BASE_URL": claude.url,
+            "KITEBASE_MODEL": MODEL,
+            "KITEBASE_MCP_CONFIG": str(desk.home / "mcp.json"),
+            "TRACKER_TOKEN": tracker.token,
+            "IMAP_URL": imap.url.replace("http://", "imaps://desk:secret@"),
+            "KITEBASE_POLL_SECONDS": "1",
+        }
+        desk.run("policy", "apply", "policy.toml")
+        sam = desk.start("serve").api("sam")
+        start_story_1(sam)
+        card = reach_the_reply(sam)
+        claude.otherwise = lambda _: calls(("tracker__find_account", {}))
+        for _ in range(9):
+            sam.post("runs", ticket="KITE-140", request="Look up the account.")
+        eventually(lambda: len(tracker.calls) == 8 and len(imap.calls) >= 2)
+
+        sam.decide(card)
+        eventually(lambda: sam.get(f"proposals/{card['id']}")["status"] == "done")
+
+        assert (len(smtp.mails), len(tracker.calls)) == (1, 8)
+        desk.kill()

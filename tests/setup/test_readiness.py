@@ -27,15 +27,14 @@ def test_a_desk_is_ready_only_while_a_worker_sweeps(client, queue, time_machine)
 
 
 @pytest.mark.parametrize(("table", "parts"), [("agent_run", ["workers"]), ("desk_mail", [])])
-def test_only_the_sweep_of_cards_and_runs_must_succeed(client, queue, caplog, table, parts):
+def test_only_the_sweep_of_cards_and_runs_must_succeed(client, queue, table, parts):
     def refuse_the_table(execute, sql, *more):
         if f'FROM "{table}"' in sql:
             raise OperationalError
         return execute(sql, *more)
 
-    with connection.execute_wrapper(refuse_the_table):
-        workers.sweep_past_failures()
-    assert "will run again" in caplog.text
+    with connection.execute_wrapper(refuse_the_table), pytest.raises(ExceptionGroup):
+        workers.sweep()
     assert missing(client) == parts
 
 

@@ -1,5 +1,6 @@
 """Plays Celery's worker by hand, so that a test decides when a message arrives, or if it does."""
 
+from approvals.plumbing import task_queue
 from kitebase.celery import app
 
 
@@ -7,14 +8,14 @@ class Queue:
     def __init__(self):
         app.loader.import_default_modules()
 
-    def take(self):
-        """Remove the waiting messages, as (task name, arguments)."""
+    def take(self, *names, most=None):
+        """Remove the waiting messages of these queues, or of all, as (task name, arguments)."""
         taken = []
         with app.connection_for_read() as connection:
-            for name in ("effects", "runs"):
-                queue = app.amqp.queues[name].bind(connection.default_channel)
+            for name in names or sorted(task_queue.Queue):
+                queue = app.amqp.queues[str(name)].bind(connection.default_channel)
                 queue.declare()
-                while message := queue.get(no_ack=True):
+                while len(taken) != most and (message := queue.get(no_ack=True)):
                     taken.append((message.headers["task"], message.decode()[0]))
         return taken
 

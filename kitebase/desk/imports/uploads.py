@@ -54,8 +54,8 @@ def forget(uploads: QuerySet[Upload]) -> None:
 
 def sweep() -> None:
     now = timezone.now()
-    for pk in Upload.objects.filter(due_at__lte=now).values_list("pk", flat=True):
-        task_queue.enqueue(READ, pk)
+    due = Upload.objects.filter(due_at__lte=now).order_by("due_at")
+    task_queue.top_up(READ, list(due.values_list("pk", flat=True)))
     if (old := Upload.objects.filter(created_at__lt=now - KEPT_FOR)).exists():
         forget(old)
     # A worker that was killed leaves its copy of the files behind.

@@ -11,7 +11,6 @@ from agent import budgets
 from agent.models import Run
 from approvals.gate import stop_switch
 from approvals.gate.moves import lock_rows
-from approvals.gate.sweep import AT_ONCE
 from approvals.models import Mandate
 from approvals.models.active_policy import current_policy
 from approvals.plumbing import pushes, task_queue
@@ -51,9 +50,8 @@ def start(ticket_id: int) -> None:
 def sweep() -> None:
     """Finds the mail that a run left unread, or that a lost message or a limit held back."""
     waiting = _unread().order_by("message__ticket").values_list("message__ticket", flat=True)
-    if (found := list(waiting.distinct()[:AT_ONCE])) and not _must_wait(current_policy()):
-        for ticket_id in found:
-            task_queue.enqueue(START, ticket_id)
+    if (found := list(waiting.distinct())) and not _must_wait(current_policy()):
+        task_queue.top_up(START, found)
 
 
 def _unread() -> QuerySet[Mail]:

@@ -36,7 +36,7 @@ def sweep() -> None:
     mailbox, _ = Mailbox.objects.get_or_create(name=settings.IMAP_ACCOUNT.name)
     due = Mailbox.objects.filter(pk=mailbox.pk, due_at__lte=timezone.now())
     if mailbox.due_at <= timezone.now() and due.update(due_at=_next_poll()):
-        task_queue.enqueue(POLL, mailbox.pk)
+        task_queue.top_up(POLL, [mailbox.pk])
 
 
 def current() -> Mailbox | None:
