@@ -1,1 +1,1 @@
-"""Desks stored by earlier versions, which this one must still open."""
+"""What each release stored and named, which this version must still open and answer to."""
