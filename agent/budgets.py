@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 from decimal import Decimal
 
-from django.db.models import F
+from django.db.models import F, QuerySet, Subquery
 
 from agent.models import DailySpend, Run, Turn
 from agent.prices import cost_in_micros
 from agent.responses import Usage
 from approvals.models import Mandate
+from approvals.models.active_policy import current_policy
 from approvals.plumbing import days
-from approvals.policy.document import Budget, Policy
+from approvals.policy.document import Budget
 from approvals.policy.verdict import Cause
 
 MILLION = 1_000_000
@@ -40,34 +41,45 @@ def uses(run: Run, budget: Budget) -> list[Use]:
     return [steps, _cards(run, budget), *others]
 
 
+def spent_today() -> Subquery:
+    """In millionths of a dollar, or null. It is fetched with the row that a step reads anyway."""
+    return Subquery(_today().values("micros"))
+
+
 def today(budget: Budget) -> Use:
-    spent = DailySpend.objects.filter(day=days.today()).values_list("micros", flat=True)
-    return Use(Run.Limit.DAY, Decimal(spent.first() or 0) / MILLION, budget.usd_per_day)
+    return _day(_today().values_list("micros", flat=True).first() or 0, budget)
 
 
-def reached(run: Run, history: list[Turn], budget: Budget) -> Use | None:
+def reached(run: Run, history: list[Turn], budget: Budget, spent: int) -> Use | None:
     """The limit that keeps the model from being called again, if any."""
-    limits = _limits(run, budget)
+    limits = _limits(run, budget, spent)
     # A run that has had its last card may still finish, unless it has asked for another.
     if _was_refused_a_card(history, budget):
         limits.insert(1, _cards(run, budget))
     return next((use for use in limits if use.is_spent), None)
 
 
-def is_out_of_money(run: Run, budget: Budget) -> bool:
-    return any(use.is_spent for use in _limits(run, budget) if use.limit in IN_DOLLARS)
+def is_out_of_money(run: Run, budget: Budget, spent: int) -> bool:
+    return any(use.is_spent for use in _limits(run, budget, spent) if use.limit in IN_DOLLARS)
 
 
-def charge(run: Run, model: str, usage: Usage, policy: Policy) -> None:
-    """Call it under the mandate's lock."""
-    cost = cost_in_micros(model, usage, policy)
-    Mandate.objects.filter(pk=run.pk).update(
-        cost_micros=F("cost_micros") + cost, tokens=F("tokens") + usage.total
-    )
+def charge(mandate: Mandate, model: str, usage: Usage) -> int:
+    """Call it last under the mandate's lock: every run waits for the day's row. Gives the cost."""
+    cost = cost_in_micros(model, usage, current_policy())
+    mandate.cost_micros += cost
+    mandate.tokens += usage.total
     spent = DailySpend.objects.filter(day=(day := days.today()))
     while not spent.update(micros=F("micros") + cost):
         DailySpend.objects.get_or_create(day=day)
-    run.mandate.cost_micros += cost
+    return cost
+
+
+def _today() -> QuerySet[DailySpend]:
+    return DailySpend.objects.filter(day=days.today())
+
+
+def _day(spent: int, budget: Budget) -> Use:
+    return Use(Run.Limit.DAY, Decimal(spent) / MILLION, budget.usd_per_day)
 
 
 def _running_totals(run: Run, budget: Budget) -> list[Use]:
@@ -84,8 +96,8 @@ def _cards(run: Run, budget: Budget) -> Use:
     return Use(Run.Limit.CARDS, cards, budget.cards * run.mandate.allowances)
 
 
-def _limits(run: Run, budget: Budget) -> list[Use]:
-    return [*_running_totals(run, budget), *([] if run.past_daily_limit else [today(budget)])]
+def _limits(run: Run, budget: Budget, spent: int) -> list[Use]:
+    return [*_running_totals(run, budget), *([] if run.past_daily_limit else [_day(spent, budget)])]
 
 
 def _was_refused_a_card(history: list[Turn], budget: Budget) -> bool:

@@ -1,16 +1,16 @@
 """Works a run until it finishes or must wait. Each step starts from what is stored."""
 
 import logging
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
 from datetime import timedelta
 from typing import Any
-from uuid import UUID, uuid4
 
-from django.db.models import F
 from django.utils import timezone
 
 from agent import budgets, claude, opinions, transcript
+from agent.claims import Claim, LeaseLost
 from agent.models import Run, Turn
 from agent.responses import Failure, Next, Response, interpret
 from approvals import audit
@@ -18,10 +18,9 @@ from approvals.audit import AuditAction
 from approvals.gate import stop_switch
 from approvals.gate.explanations import reports
 from approvals.gate.intake import Call, propose
-from approvals.gate.moves import locked
+from approvals.gate.locks import locked
 from approvals.models.active_policy import current_policy, in_force
-from approvals.plumbing.leases import MAX_ATTEMPTS, kept_alive, lease_end
-from approvals.policy.document import Policy
+from approvals.plumbing.leases import MAX_ATTEMPTS, kept_alive
 
 logger = logging.getLogger(__name__)
 
@@ -30,145 +29,111 @@ LONGEST_WAIT = 900
 NUDGE = [transcript.text_block("Your last turn was empty. Carry on, or give your final answer.")]
 
 
-class LeaseLost(Exception):
-    """The run was cancelled or taken over, so this one must store nothing more."""
-
-
 def advance(run_id: int) -> None:
-    run = _claim(run_id)
-    if run is None:
+    claim = Claim.take(run_id)
+    if claim is None:
         return
-    lease = run.lease
     try:
-        # While the lease holds, no one else adds a turn.
-        history = list(run.turns.filter(discarded="").select_related("batch"))
-        while run.lease:
-            _step(run, history)
+        while claim.run.lease:
+            with claim.as_last_read():
+                _step(claim)
     except LeaseLost:
-        logger.info("%s was taken over", run)
+        logger.info("%s was taken over", claim.run)
     except Exception:
-        logger.exception("A step of %s failed", run)
-        _recover(run_id, lease)
+        logger.exception("A step of %s failed", claim.run)
+        _recover(claim)
 
 
-def _claim(run_id: int) -> Run | None:
-    lease, runs = uuid4(), Run.objects.filter(pk=run_id)
-    due = runs.filter(status=Run.Status.RUNNING, due_at__lte=timezone.now())
-    if not due.update(lease=lease, due_at=lease_end(), attempts=F("attempts") + 1):
-        return None
-    return runs.filter(lease=lease).select_related("mandate").first()
-
-
-def _step(run: Run, history: list[Turn]) -> None:
+def _step(claim: Claim) -> None:
+    run, last = claim.run, claim.history[-1]
     if stop_switch.agent_is_stopped():
-        with _holding(run):
-            _save(run, lease=None, due_at=timezone.now(), attempts=run.attempts - 1)
+        with claim.locked():
+            run.lease, run.due_at, run.attempts = None, timezone.now(), run.attempts - 1
     elif run.attempts > MAX_ATTEMPTS:
-        with _holding(run):
-            _finish(
-                run, Run.Status.FAILED, problem="Its worker stopped each time it took this run."
-            )
-    elif history[-1].stop_reason == "tool_use":
-        with _holding(run):
-            question = _answer_calls(run, history)
-        if question:
-            _ask_for_an_opinion(run, question)
+        with claim.locked():
+            _fail(run, "Its worker stopped each time it took this run.")
+    elif last.stop_reason != "tool_use":
+        _ask_the_model(claim)
+    elif last.batch and last.batch.settled_at:
+        # These are stored with the response to them. Until then they can be made again.
+        results = map(transcript.result_block, reports(run.mandate, last.batch))
+        claim.tell(list(results))
     else:
-        _ask_the_model(run, history)
+        with claim.locked():
+            question = _put_to_the_gate(run, last)
+        if question:
+            _ask_for_an_opinion(claim, question)
 
 
-def _ask_the_model(run: Run, history: list[Turn]) -> None:
-    policy = current_policy()
-    if use := budgets.reached(run, history, policy.budget):
-        with _holding(run):
+def _ask_the_model(claim: Claim) -> None:
+    run, budget = claim.run, current_policy().budget
+    if use := budgets.reached(run, claim.history, budget, claim.spent_today):
+        with claim.locked():
             _await_extension(run, use)
         return
-    with _asking(run, transcript.request_for(run, history), policy) as answer:
-        if isinstance(answer, Failure):
-            _take_failure(run, answer, history[-1])
-        else:
-            _take_response(run, answer, history)
+    answer = _ask(run, transcript.request_for(run, claim.history))
+    if isinstance(answer, Failure):
+        with claim.locked():
+            _take_failure(run, answer, claim.turns)
+    elif question := _act_on(claim, answer):
+        _ask_for_an_opinion(claim, question)
 
 
-def _ask_for_an_opinion(run: Run, question: opinions.Question) -> None:
-    def keep(answer: Response | Failure) -> None:
+def _act_on(claim: Claim, response: Response) -> opinions.Question | None:
+    """Store a response and propose its calls, in one transaction."""
+    run, as_asked, question = claim.run, claim.copy(), None
+    try:
+        with claim.locked():
+            _take_response(claim, response)
+            last = claim.history[-1]
+            if run.lease and last.stop_reason == "tool_use" and not stop_switch.agent_is_stopped():
+                question = _put_to_the_gate(run, last)
+            claim.spent_today += budgets.charge(run.mandate, run.model, response.usage)
+    except Exception:
+        # A response that came too late, or could not be acted on, has still been paid for.
+        _pay(run, run.model, response)
+        with as_asked.locked():
+            _take_response(as_asked, response)
+        raise
+    return question
+
+
+def _ask_for_an_opinion(claim: Claim, question: opinions.Question) -> None:
+    run = claim.run
+    answer: Response | Failure
+    if run.is_offline:
+        answer = Failure("The stand-in can't give one.")
+    elif budgets.is_out_of_money(run, current_policy().budget, claim.spent_today):
+        answer = Failure("The budget is spent.")
+    else:
+        answer = _ask(run, question.request())
+    if isinstance(answer, Response):
+        _pay(run, question.model, answer)
+    with claim.locked():
         run.opinions.create(call_id=question.call_id, flags=question.flags(answer))
 
-    policy = current_policy()
-    if run.is_offline or budgets.is_out_of_money(run, policy.budget):
-        cause = "The stand-in can't give one." if run.is_offline else "The budget is spent."
-        with _holding(run):
-            keep(Failure(cause))
-    else:
-        with _asking(run, question.request(), policy) as answer:
-            keep(answer)
 
-
-@contextmanager
-def _asking(run: Run, request: dict[str, Any], policy: Policy) -> Iterator[Response | Failure]:
-    """Call the model, then give its answer to a block that holds the run."""
+def _ask(run: Run, request: dict[str, Any]) -> Response | Failure:
+    """The one call to the model. No transaction is open."""
     began = timezone.now()
     with kept_alive(run):
         answer = claude.ask(request)
-    seconds = (timezone.now() - began).total_seconds()
-    with locked(run.pk) as run.mandate:
-        # A response that comes too late to be used has still been paid for.
-        if isinstance(answer, Response):
-            budgets.charge(run, request["model"], answer.usage, policy)
-        run.seconds_worked += seconds
-        if _renew(run):
-            yield answer
-            return
-    raise LeaseLost
+    run.seconds_worked += (timezone.now() - began).total_seconds()
+    return answer
 
 
-def _await_extension(run: Run, use: budgets.Use) -> None:
-    problem = f"It stopped at {use.limit.label}: {use}."
-    _save(run, limit=use.limit, limited_at=timezone.now(), problem=problem)
-    _save(run, status=Run.Status.WAITING, lease=None, due_at=None)
-    audit.record(AuditAction.RUN_LIMITED, run.mandate, detail=use.limit)
+def _pay(run: Run, model: str, response: Response) -> None:
+    with locked(run.pk) as mandate:
+        budgets.charge(mandate, model, response.usage)
 
 
-@contextmanager
-def _holding(run: Run) -> Iterator[None]:
-    """A transaction that commits only while this worker still has the run."""
-    with locked(run.pk) as run.mandate:
-        if not _renew(run):
-            raise LeaseLost
-        yield
-
-
-def _renew(run: Run) -> bool:
-    held = Run.objects.filter(pk=run.pk, lease=run.lease)
-    return bool(held.update(due_at=lease_end(), seconds_worked=run.seconds_worked))
-
-
-def _answer_calls(run: Run, history: list[Turn]) -> opinions.Question | None:
-    """Unless one of them needs a second opinion first."""
-    turn = history[-1]
-    if turn.batch_id is None:
-        calls = [Call(use["id"], use["name"], use.get("input")) for use in turn.blocks("tool_use")]
-        if question := opinions.next_question(run, calls, in_force()):
-            return question
-        batch = turn.batch = propose(run.mandate, opinions.with_opinions(run, calls), turn.text)
-        turn.save(update_fields=["batch"])
-    else:
-        batch = run.mandate.batches.get(pk=turn.batch_id)
-    # The mandate is locked, so the batch can't settle between this look and the run's wait.
-    if batch.settled_at is None:
-        _save(run, status=Run.Status.WAITING, lease=None, due_at=None)
-    else:
-        results = [transcript.result_block(report) for report in reports(batch)]
-        history.append(run.turns.create(role=Turn.Role.USER, content=results))
-    return None
-
-
-def _take_response(run: Run, response: Response, history: list[Turn]) -> None:
+def _take_response(claim: Claim, response: Response) -> None:
+    run, history, usage = claim.run, claim.history, response.usage
     reading = interpret(
         response, {use["id"] for turn in history for use in turn.blocks("tool_use")}
     )
-    usage = response.usage
-    turn = run.turns.create(
+    turn = Turn(
+        run=run,
         role=Turn.Role.ASSISTANT,
         content=response.content,
         stop_reason=response.stop_reason or "",
@@ -179,46 +144,73 @@ def _take_response(run: Run, response: Response, history: list[Turn]) -> None:
         cache_read_tokens=usage.cache_read_input_tokens or 0,
         output_tokens=usage.output_tokens,
     )
-    _save(run, steps=run.steps + 1, attempts=1, problem="")
-    was_nudged = history[-1].content == NUDGE
-    if not turn.discarded:
-        history.append(turn)
+    claim.turns.append(turn)
+    run.steps, run.attempts, run.problem = run.steps + 1, 1, ""
     match reading.next:
-        case Next.NUDGE if not was_nudged:
-            history.append(run.turns.create(role=Turn.Role.USER, content=NUDGE))
+        case Next.NUDGE if history[-1].content != NUDGE:
+            claim.tell(NUDGE)
         case Next.FINISH | Next.NUDGE:
-            _finish(run, Run.Status.DONE, answer=turn.text)
+            run.answer = turn.text
+            _finish(run, Run.Status.DONE)
         case Next.ASK_WITH_MORE_ROOM if run.max_tokens < MOST_TOKENS:
-            _save(run, max_tokens=run.max_tokens * 2)
+            run.max_tokens *= 2
         case Next.FAIL | Next.ASK_WITH_MORE_ROOM:
-            _finish(run, Run.Status.FAILED, problem=reading.discarded)
+            _fail(run, reading.discarded)
 
 
-def _take_failure(run: Run, failure: Failure, last: Turn | None = None) -> None:
-    if failure.thinking_refused and last:
-        _save(run, thinking_from=last.pk + 1)
+def _put_to_the_gate(run: Run, turn: Turn) -> opinions.Question | None:
+    """Propose the turn's calls, unless one needs a second opinion first, and wait if need be."""
+    if turn.batch:
+        turn.batch.refresh_from_db()
+    else:
+        calls = [Call(use["id"], use["name"], use.get("input")) for use in turn.blocks("tool_use")]
+        if question := opinions.next_question(run, calls, in_force()):
+            return question
+        turn.batch = propose(run.mandate, opinions.with_opinions(run, calls), turn.text)
+        if turn.pk:
+            turn.save(update_fields=["batch"])
+    # The mandate is locked, so the batch can't settle between this look and the run's wait.
+    if turn.batch.settled_at is None:
+        _release(run, Run.Status.WAITING)
+    return None
+
+
+def _take_failure(run: Run, failure: Failure, turns: Sequence[Turn] = ()) -> None:
+    if failure.thinking_refused:
+        run.thinking_from = max(turn.pk or 0 for turn in turns) + 1
     wait = max(2 ** (run.attempts - 1), failure.retry_after)
     if failure.transient and run.attempts < MAX_ATTEMPTS and wait <= LONGEST_WAIT:
-        due_at = timezone.now() + timedelta(seconds=wait)
-        _save(run, problem=failure.message, lease=None, due_at=due_at)
+        run.problem, run.lease = failure.message, None
+        run.due_at = timezone.now() + timedelta(seconds=wait)
     else:
-        _finish(run, Run.Status.FAILED, problem=failure.message)
+        _fail(run, failure.message)
 
 
-def _recover(run_id: int, lease: UUID | None) -> None:
+def _recover(claim: Claim) -> None:
     """Back off after a fault of our own. If even that can't be stored, the lease runs out."""
     failure = Failure("Kitebase hit an error; its log has the details.", transient=True)
-    with locked(run_id):
-        if run := Run.objects.select_for_update().filter(pk=run_id, lease=lease).first():
-            _take_failure(run, failure)
+    stored = replace(claim, run=Run.objects.get(pk=claim.run.pk), turns=[])
+    with suppress(LeaseLost), stored.locked():
+        _take_failure(stored.run, failure)
 
 
-def _finish(run: Run, status: Run.Status, **columns: str) -> None:
-    _save(run, status=status, lease=None, due_at=None, finished_at=timezone.now(), **columns)
+def _await_extension(run: Run, use: budgets.Use) -> None:
+    run.limit, run.limited_at = use.limit, timezone.now()
+    run.problem = f"It stopped at {use.limit.label}: {use}."
+    _release(run, Run.Status.WAITING)
+    audit.record(AuditAction.RUN_LIMITED, run.mandate, detail=use.limit)
+
+
+def _fail(run: Run, problem: str) -> None:
+    run.problem = problem
+    _finish(run, Run.Status.FAILED)
+
+
+def _finish(run: Run, status: Run.Status) -> None:
+    run.finished_at = timezone.now()
+    _release(run, status)
     audit.record(AuditAction(f"run.{status}"), run.mandate)
 
 
-def _save(run: Run, **columns: Any) -> None:
-    for name, value in columns.items():
-        setattr(run, name, value)
-    run.save(update_fields=list(columns))
+def _release(run: Run, status: Run.Status) -> None:
+    run.status, run.lease, run.due_at = status, None, None

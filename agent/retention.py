@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from agent import runs
 from agent.models import Run
-from approvals.gate.moves import locked
+from approvals.gate.locks import locked
 from approvals.models import AuditEvent, Incident, Mandate, Proposal
 from approvals.models.proposals import OPEN, Status
 

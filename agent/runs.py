@@ -15,7 +15,7 @@ from approvals import audit
 from approvals.audit import AuditAction
 from approvals.audit.erasure import ERASED, erase_words
 from approvals.gate import mandates, stop_switch
-from approvals.gate.moves import locked
+from approvals.gate.locks import locked
 from approvals.gate.sweep import AT_ONCE
 from approvals.models import Batch, User
 from approvals.models.active_policy import current_policy
@@ -145,7 +145,6 @@ def extend(run: Run, *, by: User) -> None:
             Run.objects.filter(pk=run.pk).update(past_daily_limit=True)
         else:
             mandate.allowances += 1
-            mandate.save(update_fields=["allowances"])
         _resume(run.pk)
         audit.record(AuditAction.RUN_EXTENDED, mandate, by=by, detail=run.limit)
 

@@ -2,9 +2,9 @@
 
 from celery import shared_task
 
-from approvals.gate import execution, intake
+from approvals.gate import execution
 
 
-@shared_task(name=intake.DELIVER)
+@shared_task(name=execution.DELIVER)
 def deliver(proposal_id: int) -> None:
-    execution.deliver(proposal_id)
+    execution.attempt(proposal_id)

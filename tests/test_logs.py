@@ -79,7 +79,7 @@ def test_an_error_is_logged_by_its_place_and_type_and_not_by_what_it_quotes(
     queue.work()
     logging.getLogger("kitebase").warning("It went wrong: %s", error)
 
-    for expected in (f"{names}{run.pk}", "in _answer_calls", "KeyError", "wrong: ValueError"):
+    for expected in (f"{names}{run.pk}", "in _put_to_the_gate", "KeyError", "wrong: ValueError"):
         assert expected in stream.getvalue()
     assert "marmalade" not in stream.getvalue()
 

@@ -6,11 +6,10 @@ import sys
 
 from django.views.debug import technical_500_response
 
-from approvals.gate.explanations import reports
 from kitebase.desk import tickets, work
 from kitebase.desk.models import Article, Message, Order
 from tests.support.claude import MODEL, FakeClaude, stand_in
-from tests.support.gate import deny
+from tests.support.gate import deny, told_of
 
 SENSITIVE = ["+44 20 7946 0958", "omar@other.example", "4111 1111 1111 1111", "Tr0ub4dor&3"]
 TEXT = "Ring {}, write to {}, charge {}. The password is {}".format(*SENSITIVE)
@@ -37,7 +36,7 @@ def test_results_and_reviewers_words_are_masked(proposer, ticket, sam):
     result = json.dumps(proposer.read().result)
     assert (leaks(result), "dana@northwind.example" in result) == ([], True)
     denied = deny(proposer.assign(), sam, TEXT)
-    [report] = reports(denied.batch)
+    [report] = told_of(denied)
     assert (leaks(report.summary), "Ring [phone number]" in report.summary) == ([], True)
 
 

@@ -1,6 +1,6 @@
 """Writes, seals, verifies and exports the audit log. docs/audit.md has its limits."""
 
 from approvals.audit.actions import AuditAction
-from approvals.audit.writer import record
+from approvals.audit.writer import atomic, record
 
-__all__ = ["AuditAction", "record"]
+__all__ = ["AuditAction", "atomic", "record"]

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from django.db import transaction
+
 from approvals.audit import signatures
 from approvals.audit.actions import AuditAction
 from approvals.models import AuditEvent, Decision, Incident, Mandate, PolicyVersion, Proposal, User
@@ -20,6 +22,29 @@ About = Mandate | Proposal | Decision | Incident | User | None
 
 actor: ContextVar[User | None] = ContextVar("actor", default=None)
 """Whoever made this request, for changes that are recorded as a row is saved."""
+
+
+_unsaved: ContextVar[list[AuditEvent] | None] = ContextVar("unsaved", default=None)
+
+
+@contextmanager
+def atomic() -> Iterator[None]:
+    """A transaction whose events are inserted together, as it ends.
+
+    Inside one, use this for any savepoint that records and may be rolled back by itself.
+    """
+    outer, events = _unsaved.get(), list[AuditEvent]()
+    with transaction.atomic():
+        token = _unsaved.set(events)
+        try:
+            yield
+        finally:
+            # Before the commit, whose callbacks may record events of their own.
+            _unsaved.reset(token)
+        if outer is None:
+            AuditEvent.objects.bulk_create(events)
+    if outer is not None:
+        outer.extend(events)
 
 
 @contextmanager
@@ -44,7 +69,10 @@ def record(
     if verdict:
         columns |= {"verdict": verdict.ruling, "cause": verdict.cause, "rule": verdict.rule}
     event = draft(action, about, **columns)
-    event.save()
+    if (unsaved := _unsaved.get()) is None:
+        event.save()
+    else:
+        unsaved.append(event)
     log_context.announce(
         action, run=event.mandate_id, proposal=event.proposal_id, user=event.actor_id
     )

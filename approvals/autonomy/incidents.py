@@ -7,7 +7,7 @@ from approvals import audit
 from approvals.audit import AuditAction
 from approvals.audit.erasure import ERASED
 from approvals.gate import spot_checks
-from approvals.gate.moves import locked_proposal
+from approvals.gate.locks import locked_proposal
 from approvals.models import Incident, Proposal, Tally, User
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict, NoAuthority

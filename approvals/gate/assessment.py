@@ -13,6 +13,7 @@ from approvals.gate.earlier_calls import History
 from approvals.models import Incident, Proposal
 from approvals.models.active_policy import InForce
 from approvals.models.cards import Card
+from approvals.models.columns import Columns
 from approvals.plumbing.text import MAX_DEPTH, storable
 from approvals.policy.conditions import holds
 from approvals.policy.document import Policy
@@ -51,7 +52,7 @@ class Assessment:
             raise RuntimeError("A call with no valid arguments was not blocked.")
         return self.call
 
-    def verdict_columns(self) -> dict[str, Any]:
+    def verdict_columns(self) -> Columns:
         verdict = self.verdict
         return {
             "cause": verdict.cause,
@@ -65,7 +66,7 @@ class Assessment:
             "approvals_needed": verdict.approvals,
         }
 
-    def first_columns(self) -> dict[str, Any]:
+    def first_columns(self) -> Columns:
         """What evidence and replay go by. No edit and no later verdict changes these."""
         case = self.case
         if not case.facts:
@@ -78,7 +79,7 @@ class Assessment:
             "routine": is_routine(case, self.verdict),
         }
 
-    def card_columns(self) -> dict[str, Any]:
+    def card_columns(self) -> Columns:
         if self.card is None:
             return {}
         arguments, shown = self.tool.args.model_dump(mode="json"), asdict(self.card)

@@ -1,44 +1,55 @@
 """What a person can do with a card: approve, edit or deny it, or say how it turned out."""
 
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from approvals import audit
 from approvals.audit import AuditAction
+from approvals.gate import execution
 from approvals.gate.assessment import Assessment, assess
 from approvals.gate.explanations import what_became_of
-from approvals.gate.intake import carry_on
-from approvals.gate.moves import locked_proposal, move, update
-from approvals.gate.reassessment import approved_by, has_approvals, reassess, record_verdict
+from approvals.gate.locks import locked_proposal
+from approvals.gate.moves import cancel_open, move, update
+from approvals.gate.reassessment import approvals_of, are_enough, reassess, record_verdict
 from approvals.models import Decision, Proposal, User
 from approvals.models.active_policy import InForce, in_force
-from approvals.models.proposals import OPEN, Action, Status
-from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
+from approvals.models.proposals import APPROVING, Action, Status
+from approvals.plumbing.errors import Conflict, Invalid, NoAuthority, Refusal
 from approvals.plumbing.text import accept
 from approvals.policy.terms import Risk, Role, Ruling
 from approvals.tools.consults import Checkpoint
 
 MAX_REASON = 2_000
 NO_REASON_TO_OVERRIDE = "Give a reason to send a text that the outgoing check blocks."
+NO_REASON_TO = {
+    Action.DENY: "Give a reason to deny: the agent reads it and acts on it.",
+    Action.REVISE: "Say what should change: the agent reads it and tries again.",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    action: Action
+    by: User
+    digest: str
+    """Of the card that they saw."""
+    reason: str = ""
+    read_ms: int | None = None
+    batched: bool = False
+    changes: Mapping[str, Any] | None = None
+    """The arguments that an approval replaces."""
+    override: bool = False
 
 
 def approve(
     proposal: Proposal, *, by: User, digest: str, reason: str = "", read_ms: int | None = None
 ) -> Proposal:
-    with _open_card(proposal, by, digest, Action.APPROVE) as standing:
-        card = standing.tool.proposal
-        _approve(card, by, reason, read_ms)
-    return card
+    return _decide(proposal, Answer(Action.APPROVE, by, digest, reason, read_ms))
 
 
 def approve_in_batch(proposal: Proposal, *, by: User, digest: str) -> Proposal:
-    with _open_card(proposal, by, digest, Action.APPROVE) as standing:
-        card = standing.tool.proposal
-        if standing.case.risk is not Risk.WRITE or standing.case.findings:
-            raise Invalid("Only an unflagged call that can be undone may be approved in a batch.")
-        _approve(card, by, "", None, batched=True)
-    return card
+    return _decide(proposal, Answer(Action.APPROVE, by, digest, batched=True))
 
 
 def edit(
@@ -55,66 +66,30 @@ def edit(
 
     With `override`, a text that the outgoing check blocks needs a manager instead.
     """
-    with _open_card(proposal, by, digest, Action.APPROVE) as standing:
-        card = standing.tool.proposal
-        edited = _assess_edit(standing, arguments, override=override)
-        if edited.verdict.ruling is Ruling.BLOCK:
-            version = edited.policy_version
-            audit.record(
-                AuditAction.EDIT_BLOCKED,
-                card,
-                by=by,
-                verdict=edited.verdict,
-                policy_version=version,
-            )
-        elif edited.tool.args == standing.tool.args:
-            _approve(card, by, reason, read_ms)
-        else:
-            _apply_edit(card, edited, by, reason, read_ms)
-    # Raised only now, so that the event above is committed.
-    if edited.verdict.ruling is Ruling.BLOCK:
-        raise Invalid(f"Your version is blocked. {edited.verdict.reason}")
-    return card
+    given = Answer(
+        Action.APPROVE, by, digest, reason, read_ms, changes=arguments, override=override
+    )
+    return _decide(proposal, given)
 
 
 def deny(
     proposal: Proposal, *, by: User, digest: str, reason: str, read_ms: int | None = None
 ) -> Proposal:
-    with _open_card(proposal, by, digest, Action.DENY) as standing:
-        card = standing.tool.proposal
-        if not reason.strip():
-            raise Invalid("Give a reason to deny: the agent reads it and acts on it.")
-        decision = _decide(card, Action.DENY, by, reason, read_ms)
-        move(card, Status.DENIED, decision.reason, by=by, answer=decision)
-        if card.tool == Checkpoint.name:
-            for other in card.mandate.proposals.filter(status__in=OPEN, lease=None):
-                move(other, Status.CANCELLED, f"{by} stopped the run.", by=by)
-    return card
+    return _decide(proposal, Answer(Action.DENY, by, digest, reason, read_ms))
 
 
 def revise(
     proposal: Proposal, *, by: User, digest: str, reason: str, read_ms: int | None = None
 ) -> Proposal:
     """Send a draft back for another. Unlike a denial, this never closes its tool."""
-    with _open_card(proposal, by, digest, Action.REVISE) as standing:
-        card = standing.tool.proposal
-        if card.mandate.by_hand:
-            raise Invalid("A teammate wrote this, so there is no agent to write it again.")
-        if not reason.strip():
-            raise Invalid("Say what should change: the agent reads it and tries again.")
-        decision = _decide(card, Action.REVISE, by, reason, read_ms)
-        move(card, Status.DENIED, decision.reason, by=by, answer=decision)
-    return card
+    return _decide(proposal, Answer(Action.REVISE, by, digest, reason, read_ms))
 
 
 def answer(
     proposal: Proposal, *, by: User, digest: str, reason: str, read_ms: int | None = None
 ) -> Proposal:
     """Answer a question. The answer is kept as the decision's reason."""
-    with _open_card(proposal, by, digest, Action.ANSWER) as standing:
-        card = standing.tool.proposal
-        _approve(card, by, accept(reason, name="answer", limit=MAX_REASON), read_ms, Action.ANSWER)
-    return card
+    return _decide(proposal, Answer(Action.ANSWER, by, digest, reason, read_ms))
 
 
 WITH_WORDS_ONLY: Mapping[str, Callable[..., Proposal]] = {
@@ -132,7 +107,8 @@ def settle(proposal: Proposal, *, by: User, happened: bool, reason: str = "") ->
         _require_authority(card, by)
         if card.status != Status.UNKNOWN:
             raise Conflict(what_became_of(card))
-        _decide(card, Action.HAPPENED if happened else Action.DID_NOT_HAPPEN, by, reason, None)
+        action = Action.HAPPENED if happened else Action.DID_NOT_HAPPEN
+        _record(card, Answer(action, by, card.digest, reason))
         move(card, Status.DONE if happened else Status.FAILED, by=by)
     return card
 
@@ -153,6 +129,95 @@ def preview_edit(proposal: Proposal, changes: Mapping[str, Any]) -> Assessment:
     return _assess_edit(standing, changes)
 
 
+def _decide(proposal: Proposal, given: Answer) -> Proposal:
+    """Lock, check, decide, advance."""
+    with locked_proposal(proposal) as card:
+        _require_authority(card, given.by)
+        edits = card.edits
+        standing = reassess(card) if card.status == Status.PENDING else None
+        refusal = standing and (_why_not(card, given) or _apply(standing, given))
+        # After an edit, `standing` is of arguments that are no longer the card's.
+        execution.advance(card, standing if card.edits == edits else None)
+    # Raised only now, so that an expiry, a new verdict or a blocked edit is committed.
+    if standing is None:
+        raise Conflict(what_became_of(card))
+    if refusal:
+        raise refusal
+    return card
+
+
+def _why_not(card: Proposal, given: Answer) -> Refusal | None:
+    """Weighing the card again may have changed it."""
+    if not given.by.has_role(card.approvers):
+        return _no_authority(card)
+    if card.digest != given.digest:
+        return Conflict("This card is not as you saw it. Read it again before you decide.")
+    return None
+
+
+def _require_authority(card: Proposal, by: User) -> None:
+    if not by.has_role(card.approvers):
+        raise _no_authority(card)
+
+
+def _no_authority(card: Proposal) -> NoAuthority:
+    return NoAuthority(f"This card needs someone with the {card.approvers} role.")
+
+
+def _apply(standing: Assessment, given: Answer) -> Refusal | None:
+    card = standing.tool.proposal
+    if given.action not in (takes := standing.tool.labels):
+        raise Invalid(f"This card takes one of these answers: {', '.join(takes)}.")
+    if given.batched and (standing.case.risk is not Risk.WRITE or standing.case.findings):
+        raise Invalid("Only an unflagged call that can be undone may be approved in a batch.")
+    if given.action == Action.ANSWER:
+        accept(given.reason, name="answer", limit=MAX_REASON)
+    if given.changes is not None:
+        return _edit(
+            standing, _assess_edit(standing, given.changes, override=given.override), given
+        )
+    if given.action in APPROVING:
+        _approve(card, given)
+    else:
+        _turn_down(card, given)
+    return None
+
+
+def _approve(card: Proposal, given: Answer) -> None:
+    approvals = approvals_of(card)
+    if given.by.pk not in approvals:
+        decision = _record(card, given)
+        _answer_for_override(card, decision)
+        approvals[decision.by_id] = Role(decision.role)
+    elif _are_enough(card, approvals):
+        decision = card.decisions.filter(by=given.by).latest("pk")
+    else:
+        raise Conflict("You have already approved this. It needs someone else too.")
+    _clear_if_approved(card, decision, approvals)
+
+
+def _edit(standing: Assessment, edited: Assessment, given: Answer) -> Refusal | None:
+    card, verdict = standing.tool.proposal, edited.verdict
+    if verdict.ruling is Ruling.BLOCK:
+        version = edited.policy_version
+        audit.record(
+            AuditAction.EDIT_BLOCKED, card, by=given.by, verdict=verdict, policy_version=version
+        )
+        return Invalid(f"Your version is blocked. {verdict.reason}")
+    if edited.tool.args == standing.tool.args:
+        _approve(card, given)
+        return None
+    columns = edited.card_columns()
+    # The decision keeps the card that was seen, beside the arguments that replace it.
+    update(card, arguments=columns.pop("arguments"), edits=card.edits + 1)
+    decision = _record(card, replace(given, action=Action.EDIT))
+    update(card, **columns | edited.verdict_columns())
+    record_verdict(AuditAction.PROPOSAL_REASSESSED, card, edited)
+    _answer_for_override(card, decision)
+    _clear_if_approved(card, decision, {decision.by_id: Role(decision.role)})
+    return None
+
+
 def _assess_edit(
     standing: Assessment, changes: Mapping[str, Any], *, override: bool = False
 ) -> Assessment:
@@ -168,67 +233,15 @@ def _assess_edit(
     return edited
 
 
-@contextmanager
-def _open_card(proposal: Proposal, by: User, digest: str, action: Action) -> Iterator[Assessment]:
-    """Hold a card that still stands, is as `by` saw it, and is theirs to decide."""
-    with locked_proposal(proposal) as card:
-        _require_authority(card, by)
-        edits = card.edits
-        standing = reassess(card) if card.status == Status.PENDING else None
-        decidable = standing and by.has_role(card.approvers) and card.digest == digest
-        if standing and decidable:
-            if action not in (takes := standing.tool.labels):
-                raise Invalid(f"This card takes one of these answers: {', '.join(takes)}.")
-            yield standing
-        # After an edit, `standing` is of arguments that are no longer the card's.
-        if standing and card.edits == edits:
-            carry_on(card.mandate, card.batch, standing)
-        else:
-            carry_on(card.mandate, card.batch)
-            card.refresh_from_db()
-    # Raised only now, so that an expiry or a new verdict found above is committed.
-    if standing is None:
-        raise Conflict(what_became_of(card))
-    if not decidable:
-        _require_authority(card, by)
-        raise Conflict("This card is not as you saw it. Read it again before you decide.")
-
-
-def _require_authority(card: Proposal, by: User) -> None:
-    if not by.has_role(card.approvers):
-        raise NoAuthority(f"This card needs someone with the {card.approvers} role.")
-
-
-def _approve(
-    card: Proposal,
-    by: User,
-    reason: str,
-    read_ms: int | None,
-    action: Action = Action.APPROVE,
-    *,
-    batched: bool = False,
-) -> None:
-    if by.pk not in approved_by(card, Role.REVIEWER):
-        decision = _decide(card, action, by, reason, read_ms, batched)
-        _answer_for_override(card, decision)
-    elif has_approvals(card, Role(card.approvers), card.approvals_needed):
-        decision = card.decisions.filter(by=by).latest("pk")
-    else:
-        raise Conflict("You have already approved this. It needs someone else too.")
-    _clear_if_approved(card, decision)
-
-
-def _apply_edit(
-    card: Proposal, edited: Assessment, by: User, reason: str, read_ms: int | None
-) -> None:
-    columns = edited.card_columns()
-    # The decision keeps the card that was seen, beside the arguments that replace it.
-    update(card, arguments=columns.pop("arguments"), edits=card.edits + 1)
-    decision = _decide(card, Action.EDIT, by, reason, read_ms)
-    update(card, **columns, **edited.verdict_columns())
-    record_verdict(AuditAction.PROPOSAL_REASSESSED, card, edited)
-    _answer_for_override(card, decision)
-    _clear_if_approved(card, decision)
+def _turn_down(card: Proposal, given: Answer) -> None:
+    if given.action == Action.REVISE and card.mandate.by_hand:
+        raise Invalid("A teammate wrote this, so there is no agent to write it again.")
+    if not given.reason.strip():
+        raise Invalid(NO_REASON_TO[given.action])
+    decision = _record(card, given)
+    move(card, Status.DENIED, decision.reason, by=given.by, answer=decision)
+    if given.action == Action.DENY and card.tool == Checkpoint.name:
+        cancel_open(card.mandate, f"{given.by} stopped the run.", by=given.by)
 
 
 def _answer_for_override(card: Proposal, decision: Decision) -> None:
@@ -240,39 +253,35 @@ def _answer_for_override(card: Proposal, decision: Decision) -> None:
         audit.record(AuditAction.CHECK_OVERRIDDEN, decision, by=decision.by)
 
 
-def _clear_if_approved(card: Proposal, decision: Decision) -> None:
-    if has_approvals(card, Role(card.approvers), card.approvals_needed):
+def _clear_if_approved(card: Proposal, decision: Decision, approvals: Mapping[int, Role]) -> None:
+    if _are_enough(card, approvals):
         move(card, Status.APPROVED, by=decision.by, answer=decision)
     elif card.holder_id == decision.by_id:
-        update(card, holder=None)
+        update(card, holder_id=None)
 
 
-def _decide(
-    card: Proposal,
-    action: Action,
-    by: User,
-    reason: str,
-    read_ms: int | None,
-    batched: bool = False,
-) -> Decision:
-    reason = accept(reason, name="reason", limit=MAX_REASON, required=False)
+def _are_enough(card: Proposal, approvals: Mapping[int, Role]) -> bool:
+    return are_enough(approvals, Role(card.approvers), card.approvals_needed)
+
+
+def _record(card: Proposal, given: Answer) -> Decision:
+    reason = accept(given.reason, name="reason", limit=MAX_REASON, required=False)
     decision = Decision.objects.create(
         proposal=card,
-        by=by,
-        role=by.role,
-        action=action,
+        by=given.by,
+        role=given.by.role,
+        action=given.action,
         # No later erasure would find what is said under a mandate that is erased.
         reason="" if card.mandate.erased_at else reason,
         shown=card.shown or {},
         digest=card.digest,
         arguments=card.arguments or {},
         edits=card.edits,
-        read_ms=read_ms,
-        batched=batched,
+        read_ms=given.read_ms,
+        batched=given.batched,
     )
-    if decision.reason or action == Action.EDIT:
+    if decision.reason or given.action == Action.EDIT:
         # The model will be told these words, which were not written for the customer.
         card.mandate.read_private = True
-        card.mandate.save(update_fields=["read_private"])
-    audit.record(AuditAction(f"decision.{action}"), decision, by=by)
+    audit.record(AuditAction(f"decision.{given.action}"), decision, by=given.by)
     return decision

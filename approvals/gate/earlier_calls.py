@@ -14,10 +14,6 @@ from approvals.tools import Tool
 from approvals.tools.consults import Checkpoint, ProposePlan
 
 COUNTS_TOWARDS_CAP = (Status.PENDING, Status.APPROVED, Status.UNKNOWN, Status.DONE)
-READ = (
-    *("batch_id", "tool", "risk", "status", "ending", "expires_at", "edits"),
-    *("proposed_arguments", "status_reason", "verdict_reason"),
-)
 
 
 @dataclass(frozen=True)
@@ -29,8 +25,7 @@ class History:
 
     @classmethod
     def before(cls, call: Tool[Any]) -> "History":
-        proposal = call.proposal
-        calls = Proposal.objects.filter(mandate=proposal.mandate.pk or 0).only(*READ).order_by("pk")
+        proposal, calls = call.proposal, call.mandate.calls
         if proposal.pk is None:
             return cls(call, list(calls), [])
         earlier = [other for other in calls if other.pk < proposal.pk]

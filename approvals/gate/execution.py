@@ -1,53 +1,131 @@
-"""Outside effects: claimed with a lease, made outside any transaction, then recorded."""
+"""From cleared to sent. It reads downward: advance, act, claim, deliver, record.
+
+A call acts on the database under its mandate's lock. If its effect leaves the database, a worker
+then claims it with a lease, delivers it outside any transaction, and records how that went.
+"""
 
 import logging
+from collections.abc import Mapping
+from dataclasses import asdict
 from datetime import timedelta
 from typing import Any
 from uuid import uuid4
 
+from django.db import OperationalError
 from django.utils import timezone
+from pydantic_core import to_jsonable_python
 
 from approvals import audit
 from approvals.audit import AuditAction
-from approvals.gate import stop_switch
-from approvals.gate.intake import carry_on, remember, result_of
-from approvals.gate.moves import locked_proposal, move, update
-from approvals.gate.reassessment import reassess
-from approvals.models import Proposal
+from approvals.gate import controls, spot_checks, stop_switch, tallies
+from approvals.gate.assessment import Assessment
+from approvals.gate.locks import locked_proposal
+from approvals.gate.moves import move, update
+from approvals.gate.reassessment import reassess, rebase
+from approvals.gate.signals import batch_settled
+from approvals.models import Batch, Mandate, Proposal, Tally
+from approvals.models.columns import Columns
 from approvals.models.proposals import Status
-from approvals.plumbing import log_context
+from approvals.plumbing import log_context, task_queue
 from approvals.plumbing.leases import kept_alive, lease_end
-from approvals.policy.terms import Risk
-from approvals.tools import NoEffect, Outcome, OutsideTool, registered
+from approvals.plumbing.text import storable
+from approvals.policy.outgoing.masks import masked, own_contacts
+from approvals.policy.terms import Risk, Ruling
+from approvals.tools import NoEffect, Outcome, OutsideTool, Tool, registered
 
 logger = logging.getLogger(__name__)
 
+DELIVER = "approvals.deliver"
 
-def deliver(proposal_id: int) -> None:
-    """Make one attempt, if one is due. A repeated message finds nothing to do."""
-    proposal = Proposal.objects.filter(pk=proposal_id, due_at__lte=timezone.now()).first()
-    call = _claim(proposal) if proposal else None
-    if call is None:
+
+def advance(proposal: Proposal, just_weighed: Assessment | None = None) -> None:
+    """Do what a proposal's move has made possible. Call it after each, under the mandate's lock."""
+    weighed = {proposal: just_weighed} if just_weighed else {}
+    if work_through(proposal.mandate, proposal.batch, weighed):
+        batch_settled.send(Batch, batch=proposal.batch)
+
+
+def work_through(mandate: Mandate, batch: Batch, weighed: Mapping[Proposal, Assessment]) -> bool:
+    """Act on each cleared call whose turn has come. Say whether that has settled the batch."""
+    proposals = [proposal for proposal in mandate.calls if proposal.batch_id == batch.pk]
+    for position, proposal in enumerate(proposals):
+        if not proposal.is_open or proposal.started_at:
+            continue
+        awaited = _awaited_by(proposal, proposals[:position])
+        if broken := next(filter(_went_otherwise, awaited), None):
+            reason = (
+                f"It was written to follow “{broken.card.title}”, which didn't run as proposed."
+            )
+            move(proposal, Status.STALE, reason)
+        elif proposal.status == Status.APPROVED and not any(other.is_open for other in awaited):
+            _act(proposal, weighed.get(proposal))
+            # An assessment from this transaction stands only until something acts.
+            weighed = {}
+    if batch.settled_at or any(proposal.is_open for proposal in proposals):
+        return False
+    batch.settled_at = timezone.now()
+    batch.save(update_fields=["settled_at"])
+    return True
+
+
+def _awaited_by(proposal: Proposal, earlier: list[Proposal]) -> list[Proposal]:
+    tool = registered().get(proposal.tool)
+    if tool is None or not tool.outgoing:
+        return []
+    return [other for other in earlier if other.risk != Risk.READ and other.verdict != Ruling.BLOCK]
+
+
+def _went_otherwise(write: Proposal) -> bool:
+    return not write.is_open and (write.status != Status.DONE or write.edits > 0)
+
+
+def _act(proposal: Proposal, weighed: Assessment | None) -> None:
+    if stop_switch.holds(proposal):
+        update(proposal, due_at=timezone.now())
         return
-    failure: Exception | None = None
-    outcome: Outcome | None = None
-    with log_context.about(run=call.mandate.pk, proposal=proposal_id), kept_alive(call.proposal):
-        try:
-            outcome = call.deliver()
-        except NoEffect as error:
-            failure, outcome = error, error.outcome
-        except Exception as error:
-            logger.warning("The fate of %s is unknown: %s", call.proposal, type(error).__name__)
-            failure = error
-    _record(call, failure, outcome)
+    assessment = weighed or reassess(proposal)
+    if assessment is None:
+        return
+    try:
+        with audit.atomic():
+            outcome = assessment.tool.act()
+            result = _result_of(assessment.tool, outcome)
+    except OperationalError:
+        raise
+    except Exception:
+        logger.exception("%s failed", proposal)
+        move(proposal, Status.FAILED, "The tool failed, and nothing was changed.")
+        return
+
+    _remember(proposal.mandate, outcome)
+    if proposal.verdict == Ruling.RUN and proposal.risk != Risk.READ:
+        tallies.count(proposal, Tally.Way.UNASKED)
+        spot_checks.draw(proposal, assessment.policy)
+    now = timezone.now()
+    started = Columns(result=result, started_at=now, awaited_since=outcome.awaited_since)
+    if isinstance(assessment.tool, OutsideTool):
+        update(proposal, **started | {"due_at": now})
+        task_queue.enqueue(DELIVER, proposal.pk, assessment.tool.queue)
+    else:
+        move(proposal, Status.DONE, **started)
+    if proposal.risk != Risk.READ:
+        rebase(proposal.mandate, outcome.seen)
+
+
+def attempt(proposal_id: int) -> None:
+    """A worker's one attempt at an outside effect. A repeated message finds nothing to do."""
+    proposal = Proposal.objects.filter(pk=proposal_id, due_at__lte=timezone.now()).first()
+    if proposal and (call := _claim(proposal)):
+        outcome, failure = _deliver(call)
+        _record(call, outcome, failure)
 
 
 def _claim(stored: Proposal) -> OutsideTool[Any] | None:
-    with locked_proposal(stored) as proposal:
+    with locked_proposal(stored) as proposal, controls.read_again():
         if proposal.status != Status.APPROVED or not proposal.is_due:
             return None
         if proposal.started_at is None:
-            # It was cleared during a stop. `carry_on` starts it, or makes it due again.
+            # It was cleared during a stop. `advance` has it act, or makes it due again.
             update(proposal, due_at=None)
         elif proposal.lease:
             _take_failure(proposal, OSError("the worker stopped."))
@@ -59,23 +137,35 @@ def _claim(stored: Proposal) -> OutsideTool[Any] | None:
             update(proposal, lease=uuid4(), due_at=lease_end(), attempts=proposal.attempts + 1)
             audit.record(AuditAction.EFFECT_ATTEMPTED, proposal)
             return assessment.tool
-        carry_on(proposal.mandate, proposal.batch)
+        advance(proposal)
     return None
 
 
-def _record(call: OutsideTool[Any], failure: Exception | None, outcome: Outcome | None) -> None:
-    result = result_of(call, outcome) if outcome else None
+def _deliver(call: OutsideTool[Any]) -> tuple[Outcome | None, Exception | None]:
+    proposal = call.proposal
+    with log_context.about(run=proposal.mandate_id, proposal=proposal.pk), kept_alive(proposal):
+        try:
+            return call.deliver(), None
+        except NoEffect as failure:
+            return failure.outcome, failure
+        except Exception as failure:
+            logger.warning("The fate of %s is unknown: %s", proposal, type(failure).__name__)
+            return None, failure
+
+
+def _record(call: OutsideTool[Any], outcome: Outcome | None, failure: Exception | None) -> None:
+    result = _result_of(call, outcome) if outcome else None
     with locked_proposal(call.proposal) as proposal:
         if proposal.lease != call.proposal.lease:
             return
         if outcome:
-            remember(proposal.mandate, outcome)
+            _remember(proposal.mandate, outcome)
             update(proposal, result=result)
         if failure is None:
             move(proposal, Status.DONE)
         else:
             _take_failure(proposal, failure)
-        carry_on(proposal.mandate, proposal.batch)
+        advance(proposal)
 
 
 def _take_failure(proposal: Proposal, failure: Exception) -> None:
@@ -103,3 +193,16 @@ def _take_failure(proposal: Proposal, failure: Exception) -> None:
 def _backoff(attempts: int) -> timedelta:
     """From two seconds to over eight minutes, which outlasts a restart and most greylisting."""
     return timedelta(seconds=2 * 4 ** (attempts - 1))
+
+
+def _result_of(call: Tool[Any], outcome: Outcome) -> Any:
+    """As it is stored, and as the model is told it."""
+    own = own_contacts(call.scope, call.policy, outcome.published)
+    return masked(storable(to_jsonable_python(outcome.result)), own, call.identifiers)
+
+
+def _remember(mandate: Mandate, outcome: Outcome) -> None:
+    sources = (asdict(source) for source in outcome.sources)
+    mandate.sources = [*mandate.sources, *(new for new in sources if new not in mandate.sources)]
+    mandate.seen = {**mandate.seen, **outcome.seen}
+    mandate.read_private |= outcome.private

@@ -7,7 +7,7 @@ from django.contrib.humanize.templatetags.humanize import naturaltime
 
 from approvals.gate import stop_switch
 from approvals.gate.policy_summary import whom
-from approvals.models import Batch, Decision, Proposal
+from approvals.models import Batch, Decision, Mandate, Proposal
 from approvals.models.active_policy import current_policy
 from approvals.models.proposals import Action, Ending, Status
 from approvals.policy.outgoing.audience import Audience
@@ -39,12 +39,12 @@ class Report:
     """From a tool, and so not to be trusted."""
 
 
-def reports(batch: Batch) -> list[Report]:
+def reports(mandate: Mandate, batch: Batch) -> list[Report]:
     """One for each call of a settled batch, in the model's order."""
-    proposals = list(batch.proposals.order_by("pk"))
+    proposals = [proposal for proposal in mandate.calls if proposal.batch_id == batch.pk]
     cards = [proposal for proposal in proposals if proposal.expires_at or proposal.in_doubt]
     decided = Decision.objects.filter(proposal__in=cards).select_related("by")
-    own = own_contacts(batch.mandate.scope, current_policy())
+    own = own_contacts(mandate.scope, current_policy())
     return [_report(p, [d for d in decided if d.proposal_id == p.pk], own) for p in proposals]
 
 

@@ -9,12 +9,13 @@ from django.utils import timezone
 
 from approvals import audit
 from approvals.audit import AuditAction
-from approvals.gate import decisions
-from approvals.gate.intake import Call, carry_on, propose
-from approvals.gate.moves import locked, move
+from approvals.gate import decisions, execution
+from approvals.gate.intake import Call, propose
+from approvals.gate.locks import locked
+from approvals.gate.moves import cancel_open
 from approvals.models import FollowUp, Mandate, Proposal, User
 from approvals.models.active_policy import current_policy
-from approvals.models.proposals import OPEN, Status
+from approvals.models.proposals import Status
 from approvals.plumbing.errors import Invalid, NoAuthority
 from approvals.plumbing.text import accept
 from approvals.policy.scope import Scope
@@ -24,7 +25,6 @@ from approvals.tools.consults import Checkpoint, ProposePlan
 MAX_REQUEST = 4_000
 
 
-@transaction.atomic
 def grant(
     scope: Scope,
     *,
@@ -49,8 +49,9 @@ def grant(
     demands = {ProposePlan.name: mode is Mode.PLAN, Checkpoint.name: checkpoint}
     mandate.preconditions = [tool for tool, demanded in demands.items() if demanded]
     mandate.tools = sorted({*scope.tools} - {ProposePlan.name} | {*mandate.preconditions})
-    mandate.save()
-    audit.record(AuditAction.MANDATE_GRANTED, mandate, by=by)
+    with transaction.atomic(savepoint=False):
+        mandate.save()
+        audit.record(AuditAction.MANDATE_GRANTED, mandate, by=by)
     return mandate
 
 
@@ -66,7 +67,6 @@ def follow_up(mandate: Mandate, request: str, *, by: User) -> FollowUp:
     further = mandate.follow_ups.create(by=by, request=request)
     mandate.resumed_after = mandate.proposals.aggregate(last=Max("pk", default=0))["last"]
     mandate.allowances += 1
-    mandate.save(update_fields=["resumed_after", "allowances"])
     audit.record(AuditAction.MANDATE_FOLLOWED_UP, mandate, by=by, detail=str(further.pk))
     return further
 
@@ -86,11 +86,11 @@ def act_by_hand(
     """
     granted = grant(scope, by=by, request=override or "Done by hand.", mode=Mode.ASK, by_hand=True)
     with locked(granted.pk) as mandate:
-        call = Call("by-hand", tool, dict(arguments), override=bool(override))
-        proposal = propose(mandate, [call]).proposals.get()
-        if proposal.status == Status.PENDING and by.has_role(proposal.approvers):
-            return decisions.approve(proposal, by=by, digest=proposal.digest, reason=override)
-        return proposal
+        propose(mandate, [Call("by-hand", tool, dict(arguments), override=bool(override))])
+    [proposal] = mandate.calls
+    if proposal.status == Status.PENDING and by.has_role(proposal.approvers):
+        return decisions.approve(proposal, by=by, digest=proposal.digest, reason=override)
+    return proposal
 
 
 def may_cancel(mandate: Mandate, user: User) -> bool:
@@ -102,11 +102,9 @@ def cancel(mandate: Mandate, *, by: User | None) -> None:
     if by and not may_cancel(mandate, by):
         raise NoAuthority("Only whoever asked, or a manager, can cancel a run.")
     mandate.cancelled_at = timezone.now()
-    mandate.save(update_fields=["cancelled_at"])
-    for proposal in mandate.proposals.filter(status__in=OPEN, lease=None):
-        move(proposal, Status.CANCELLED, f"{by or 'Kitebase'} cancelled the run.", by=by)
-    for batch in mandate.batches.filter(settled_at=None):
-        carry_on(mandate, batch)
+    cancelled = cancel_open(mandate, f"{by or 'Kitebase'} cancelled the run.", by=by)
+    if cancelled:
+        execution.advance(cancelled[-1])
 
 
 def _speaks_for(mandate: Mandate, user: User) -> bool:

@@ -1,19 +1,16 @@
-"""The lock on a mandate, and the one way in which a proposal changes status."""
+"""The one way in which a proposal changes. The caller holds its mandate's lock."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Mapping
+from typing import Unpack
 
-from django.db import connection, transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals import audit
 from approvals.audit import AuditAction
 from approvals.gate import tallies
-from approvals.models import Decision, Mandate, Proposal, Tally, User, active_policy
+from approvals.models import Decision, Mandate, Proposal, Tally, User
+from approvals.models.columns import Columns
 from approvals.models.proposals import MAY_HAVE_HAPPENED, OPEN, Action, Ending, Status
-from approvals.plumbing import log_context, pushes
 from approvals.plumbing.text import clean
 from approvals.policy.terms import Risk
 
@@ -39,29 +36,6 @@ MOVES: dict[str, set[Status]] = {
 }
 
 
-@contextmanager
-def locked(mandate_id: int) -> Iterator[Mandate]:
-    """A transaction that holds a mandate. Take it before any other row lock."""
-    with log_context.about(run=mandate_id), transaction.atomic(), active_policy.read_once():
-        yield Mandate.objects.select_for_update(no_key=True).get(pk=mandate_id)
-        pushes.refresh_pages()
-
-
-@contextmanager
-def locked_proposal(proposal: Proposal) -> Iterator[Proposal]:
-    """A fresh copy of the proposal, which nothing else can move meanwhile."""
-    with locked(proposal.mandate_id) as mandate:
-        yield mandate.proposals.select_related("batch").get(pk=proposal.pk)
-
-
-def lock_rows(rows: QuerySet[Any]) -> None:
-    """For a tool. Outside a transaction its call is only being previewed, and holds no one up."""
-    if connection.in_atomic_block and connection.features.has_select_for_update:
-        list(
-            rows.select_related(None).select_for_update(no_key=True, of=["self"]).values_list("pk")
-        )
-
-
 def move(
     proposal: Proposal,
     status: Status,
@@ -69,7 +43,7 @@ def move(
     *,
     by: User | None = None,
     answer: Decision | None = None,
-    **columns: Any,
+    **columns: Unpack[Columns],
 ) -> None:
     """`answer` is the decision that settles a card."""
     if status not in MOVES.get(proposal.status, ()):
@@ -87,7 +61,7 @@ def move(
     columns["in_queue"] = status == Status.UNKNOWN
     if _would_go_unnoticed(proposal, status):
         columns |= {"in_queue": True, "holder_id": proposal.mandate.holder_id}
-    update(proposal, status=status, **columns)
+    _store(proposal, {**columns, "status": status})
     audit.record(AuditAction(f"proposal.{status}"), proposal, by=by)
     if was_card and status != Status.CANCELLED:
         tallies.count(proposal, proposal.ending or Tally.Way.BLOCKED, answer)
@@ -95,7 +69,20 @@ def move(
         tallies.count_reply(proposal)
 
 
-def update(proposal: Proposal, **columns: Any) -> None:
+def cancel_open(mandate: Mandate, reason: str, *, by: User | None) -> list[Proposal]:
+    """Cancel each of its calls that is not being delivered at this moment."""
+    waiting = [proposal for proposal in mandate.calls if proposal.is_open and not proposal.lease]
+    for proposal in waiting:
+        move(proposal, Status.CANCELLED, reason, by=by)
+    return waiting
+
+
+def update(proposal: Proposal, **columns: Unpack[Columns]) -> None:
+    """Change anything but its status."""
+    _store(proposal, columns)
+
+
+def _store(proposal: Proposal, columns: Mapping[str, object]) -> None:
     if not Proposal.objects.filter(pk=proposal.pk, status=proposal.status).update(**columns):
         raise RuntimeError(f"{proposal} was moved without its mandate's lock.")
     for name, value in columns.items():

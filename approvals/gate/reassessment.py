@@ -9,7 +9,7 @@ from approvals.audit import AuditAction
 from approvals.gate import stop_switch
 from approvals.gate.assessment import Assessment, assess
 from approvals.gate.moves import move, update
-from approvals.models import Proposal
+from approvals.models import Mandate, Proposal
 from approvals.models.active_policy import in_force
 from approvals.models.proposals import APPROVING, Status
 from approvals.policy.terms import Role, Ruling
@@ -33,12 +33,25 @@ def reassess(proposal: Proposal) -> Assessment | None:
         if verdict.ruling is Ruling.ASK and _differs(proposal, assessment):
             record_verdict(AuditAction.PROPOSAL_REASSESSED, proposal, assessment)
             update(proposal, **assessment.verdict_columns())
-    elif verdict.ruling is Ruling.ASK and not has_approvals(
-        proposal, verdict.approvers, verdict.approvals
+    elif verdict.ruling is Ruling.ASK and not are_enough(
+        approvals_of(proposal), verdict.approvers, verdict.approvals
     ):
         record_verdict(AuditAction.PROPOSAL_REASSESSED, proposal, assessment)
         move(proposal, Status.STALE, f"It now needs more approval than it had. {verdict.reason}")
     return assessment if proposal.is_open else None
+
+
+def rebase(mandate: Mandate, changed: Mapping[str, str]) -> None:
+    """A run's own effects never make its proposals stale."""
+    for proposal in mandate.calls:
+        if proposal.is_open and proposal.basis.keys() & changed.keys():
+            update(
+                proposal, basis={key: changed.get(key, was) for key, was in proposal.basis.items()}
+            )
+            # Its "before" is no longer true. Once someone has approved it, it stays as they saw it.
+            is_outdated = proposal.status == Status.PENDING and proposal.card.before
+            if is_outdated and not proposal.decisions.exists():
+                update(proposal, **assess(proposal, proposal.arguments, in_force()).card_columns())
 
 
 def changes_since(then: Mapping[str, str], now: Mapping[str, str]) -> str:
@@ -49,16 +62,20 @@ def changes_since(then: Mapping[str, str], now: Mapping[str, str]) -> str:
     )
 
 
-def has_approvals(proposal: Proposal, approvers: Role, needed: int) -> bool:
-    return len(approved_by(proposal, approvers)) >= needed
+def are_enough(approvals: Mapping[int, Role], approvers: Role, needed: int) -> bool:
+    return sum(role.covers(approvers) for role in approvals.values()) >= needed
 
 
 def approved_by(proposal: Proposal, approvers: Role) -> set[int]:
-    """The people with that authority who approved, or wrote, the card as it stands."""
+    return {by for by, role in approvals_of(proposal).items() if role.covers(approvers)}
+
+
+def approvals_of(proposal: Proposal) -> dict[int, Role]:
+    """The people who approved, or wrote, the card as it stands, and with what authority."""
     answers = proposal.decisions.filter(action__in=APPROVING, edits=proposal.edits)
     if proposal.status == Status.PENDING:
         answers = answers.filter(by__is_active=True)
-    return {by for by, role in answers.values_list("by", "role") if Role(role).covers(approvers)}
+    return {by: Role(role) for by, role in answers.values_list("by", "role")}
 
 
 def record_verdict(action: AuditAction, proposal: Proposal, assessment: Assessment) -> None:

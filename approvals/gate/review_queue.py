@@ -7,7 +7,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from approvals import audit
 from approvals.audit import AuditAction
 from approvals.gate.explanations import what_became_of
-from approvals.gate.moves import locked_proposal, update
+from approvals.gate.locks import locked_proposal
+from approvals.gate.moves import update
 from approvals.gate.reassessment import approved_by
 from approvals.models import Decision, Proposal, User
 from approvals.models.proposals import APPROVING, TO_DECIDE, Status
@@ -104,6 +105,6 @@ def hand_over(proposal: Proposal, *, by: User, to: str) -> Proposal:
         if colleague is None:
             names = ", ".join(map(str, able)) or "no one at present"
             raise Invalid(f"{to or 'That person'} can't decide this card. Those who can: {names}.")
-        update(card, holder=colleague)
+        update(card, holder_id=colleague.pk)
         audit.record(AuditAction.CARD_HANDED_OVER, card, by=by, detail=str(colleague.pk))
     return card

@@ -3,4 +3,4 @@
 from django.dispatch import Signal
 
 batch_settled = Signal()
-"""Sent once with `batch`, inside the transaction that made its last proposal final."""
+"""Sent once with a `batch` that had to wait, in the transaction that made its last call final."""

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from approvals import audit
 from approvals.audit import AuditAction
-from approvals.gate.moves import locked_proposal
+from approvals.gate.locks import locked_proposal
 from approvals.models import Proposal, SpotCheck, User
 from approvals.plumbing.errors import Conflict
 from approvals.policy.document import Policy

@@ -1,5 +1,8 @@
 """The stop switch. Stopped work stays due, so the sweep carries on with it after a start."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from datetime import datetime, timedelta
 
 from django.db import transaction
@@ -19,19 +22,33 @@ from approvals.tools import registered
 AGENT = ""
 MAX_REASON = 300
 
+_is_clear = ContextVar("is_clear", default=False)
+
 
 def in_force() -> QuerySet[Stop]:
     return Stop.objects.filter(lifted_at=None)
 
 
+@contextmanager
+def known_to_be_clear(is_clear: bool) -> Iterator[None]:
+    """Spare the block from looking, when no stop of any kind has just been found."""
+    token = _is_clear.set(is_clear)
+    try:
+        yield
+    finally:
+        _is_clear.reset(token)
+
+
 def agent_is_stopped() -> bool:
-    return in_force().filter(tool=AGENT).exists()
+    return _is_stopped(AGENT)
 
 
 def holds(proposal: Proposal) -> bool:
-    if proposal.mandate.by_hand:
-        return False
-    return in_force().filter(tool__in=[AGENT, proposal.tool]).exists()
+    return not proposal.mandate.by_hand and _is_stopped(AGENT, proposal.tool)
+
+
+def _is_stopped(*tools: str) -> bool:
+    return not _is_clear.get() and in_force().filter(tool__in=tools).exists()
 
 
 def not_held() -> Q:

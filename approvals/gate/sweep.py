@@ -10,8 +10,9 @@ from django.utils import timezone
 from approvals import audit
 from approvals.audit import AuditAction
 from approvals.gate import stop_switch
-from approvals.gate.intake import DELIVER, carry_on
-from approvals.gate.moves import locked_proposal, update
+from approvals.gate.execution import DELIVER, advance
+from approvals.gate.locks import locked_proposal
+from approvals.gate.moves import update
 from approvals.gate.reassessment import reassess
 from approvals.models import Proposal
 from approvals.models.proposals import Status
@@ -63,7 +64,7 @@ def _reassess(cards: QuerySet[Proposal]) -> None:
         try:
             with locked_proposal(stored) as card:
                 if card.status == Status.PENDING and not reassess(card):
-                    carry_on(card.mandate, card.batch)
+                    advance(card)
         except Exception:
             # One card that can't be weighed must not hold up the others.
             logger.exception("Could not look at proposal %s again", stored.pk)

@@ -6,6 +6,9 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.resources import files
+from typing import Any
+
+from django.db.models import QuerySet
 
 from approvals.models import PolicyVersion
 from approvals.policy.document import Policy
@@ -37,9 +40,9 @@ def in_force() -> InForce:
 
 
 @contextmanager
-def read_once() -> Iterator[None]:
-    """Within a transaction, all that is weighed is weighed by one version."""
-    token = _reading.set(cache(_read))
+def read_once(read: Callable[[], InForce] | None = None) -> Iterator[None]:
+    """Within the block, all that is weighed is weighed by one version."""
+    token = _reading.set(cache(read or _read))
     try:
         yield
     finally:
@@ -53,10 +56,17 @@ def current_policy() -> Policy:
 policy_of = lru_cache(maxsize=16)(load)
 
 
+def newest(*columns: str) -> QuerySet[PolicyVersion, Any]:
+    return PolicyVersion.objects.order_by("-number").values_list(*columns)[:1]
+
+
+def loaded(number: int | None = None, source: str | None = None) -> InForce:
+    """With no version stored, the default is in force."""
+    return InForce(number or DEFAULT.number, policy_of(source or DEFAULT.source))
+
+
 def _read() -> InForce:
-    newest = PolicyVersion.objects.order_by("-number").values_list("number", "source").first()
-    number, source = newest or (DEFAULT.number, DEFAULT.source)
-    return InForce(number, policy_of(source))
+    return loaded(*next(iter(newest("number", "source")), ()))
 
 
 _reading: ContextVar[Callable[[], InForce]] = ContextVar("reading", default=_read)

@@ -1,14 +1,19 @@
 """Who asked for what, and the turns of calls made under it."""
 
 import secrets
+from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
+from django.utils.functional import cached_property
 
 from approvals.models.fields import ExactJSONField, choices
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
+
+if TYPE_CHECKING:
+    from approvals.models.proposals import Proposal
 
 
 def new_salt() -> str:
@@ -77,6 +82,11 @@ class Mandate(models.Model):
 
     def __str__(self) -> str:
         return f"Mandate {self.pk} on {self.subject}"
+
+    @cached_property
+    def calls(self) -> list["Proposal"]:
+        """Its proposals in order. Under its lock, all who read or move them share this list."""
+        return list(self.proposals.select_related("batch").order_by("pk")) if self.pk else []
 
     @property
     def from_mail(self) -> bool:

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from django.db.models import QuerySet
 
-from approvals.gate.moves import lock_rows
+from approvals.gate.locks import lock_rows
 from approvals.gate.sweep import look_again
 from approvals.models import Proposal
 from approvals.models.proposals import MAY_HAVE_HAPPENED, Status

@@ -6,7 +6,7 @@ from email.utils import parseaddr
 from django.conf import settings
 from django.db.models import QuerySet
 
-from approvals.gate.moves import lock_rows
+from approvals.gate.locks import lock_rows
 from approvals.models import Mandate, User
 from approvals.policy.scope import Scope
 from approvals.tools import OutOfScope, Source

@@ -7,6 +7,8 @@ from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import Value
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from approvals import audit
@@ -131,19 +133,28 @@ def share_note(note: Message, shareable: bool, *, by: User) -> None:
 
 
 def assign(ticket: Ticket, assignee: User | None) -> None:
-    with _changing(ticket, timezone.now()) as current:
-        current.assignee = assignee
+    ticket.assignee = assignee
+    _save(ticket, "assignee")
 
 
 def set_status(ticket: Ticket, status: Ticket.Status) -> None:
-    with _changing(ticket, timezone.now()) as current:
-        current.status = status
+    ticket.status = status
+    _save(ticket, "status")
 
 
 def customer_changed(customer: Customer) -> None:
     for ticket in customer.tickets.all():
         index_ticket(ticket)
         subject_changed(ticket.key)
+
+
+def _save(ticket: Ticket, field: str) -> None:
+    """Only that field, so that nothing a colleague has changed meanwhile is undone."""
+    now = timezone.now()
+    ticket.updated_at = max(now, ticket.updated_at)
+    changes = {field: getattr(ticket, field), "updated_at": Greatest("updated_at", Value(now))}
+    Ticket.objects.filter(pk=ticket.pk).update(**changes)
+    subject_changed(ticket.key)
 
 
 @contextmanager

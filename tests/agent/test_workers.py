@@ -14,7 +14,8 @@ from django.utils import timezone
 
 from agent import loop, runs
 from agent.models import Run
-from approvals.gate.moves import locked
+from approvals.gate.locks import locked
+from approvals.models import Mandate
 from approvals.plumbing import leases
 from approvals.plumbing.leases import LEASE, MAX_ATTEMPTS, RENEW_EVERY, lease_end
 from tests.agent.steps import ASSIGN, READ, approve
@@ -32,10 +33,20 @@ def raising(error):
     return fail
 
 
+def paid_for(run):
+    return Mandate.objects.get(pk=run.pk).tokens
+
+
+def stored_for(run):
+    return sum(turn.input_tokens + turn.output_tokens for turn in run.turns.all())
+
+
 @pytest.mark.parametrize(
-    "late", [calls(READ), says("Late."), fails(403)], ids=["call", "text", "403"]
+    ("late", "was_answered"),
+    [(calls(READ), True), (says("Late."), True), (fails(403), False)],
+    ids=["call", "text", "403"],
 )
-def test_a_slow_workers_late_response_is_dropped(start, carry_on, clock, late):
+def test_a_slow_workers_late_response_is_dropped(start, carry_on, clock, late, was_answered):
     def overtaken(_):
         clock.shift(LEASE)
         loop.advance(run.pk)
@@ -46,6 +57,8 @@ def test_a_slow_workers_late_response_is_dropped(start, carry_on, clock, late):
 
     assert (run.status, run.answer, run.steps) == ("done", "From the second worker.", 1)
     assert run.turns.count() == 2
+    # A response that is dropped has still been paid for.
+    assert (paid_for(run) > stored_for(run)) == was_answered
 
 
 def test_a_doubled_message_finds_the_run_taken(claude, start, carry_on):
@@ -98,28 +111,41 @@ def test_no_transaction_or_lock_is_held_during_a_model_call(start, carry_on):
     def looks(_):
         assert not worker.in_atomic_block
         with locked(run.pk):
-            return says(f"Turns committed: {run.turns.count()}.")
+            return says(f"Calls committed: {run.mandate.proposals.count()}.")
 
     run = start(calls(READ), looks)
     carry_on(run)
-    assert run.answer == "Turns committed: 3."
+    assert run.answer == "Calls committed: 1."
 
 
-def test_a_response_is_committed_before_its_calls_are_acted_on(
+def test_a_paid_response_survives_a_failure_to_propose_its_calls(
     claude, start, carry_on, monkeypatch
 ):
+    run = start(calls(READ), says("Done."))
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "propose", raising(KeyError()))
+        carry_on(run)
+    assert not run.mandate.proposals.exists()
+    assert paid_for(run) == stored_for(run) > 0
+
+    carry_on(run, after=60)
+    assert (run.status, len(claude.requests)) == ("done", 2)
+    assert run.mandate.proposals.get().call_id == claude.messages[0]["content"][1]["id"]
+    assert paid_for(run) == stored_for(run)
+
+
+def test_a_worker_that_dies_between_turns_repeats_no_call(claude, start, carry_on, monkeypatch):
     run = start(calls(READ), says("Done."))
     with monkeypatch.context() as patch:
         patch.setattr(loop, "reports", raising(Killed))
         with pytest.raises(Killed):
             carry_on(run)
-    assert not run.mandate.proposals.exists()
 
     carry_on(run, after=LEASE - timedelta(seconds=1))
     assert run.status == "running"
     carry_on(run, after=1)
     assert (run.status, len(claude.requests)) == ("done", 2)
-    assert run.mandate.proposals.get().call_id == claude.messages[0]["content"][1]["id"]
+    assert run.mandate.proposals.count() == 1
 
 
 def test_a_run_that_kills_every_worker_is_given_up(start, carry_on, sam, monkeypatch):

@@ -11,14 +11,13 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from agent import budgets
-from agent.models import Run
 from agent.responses import Usage
 from approvals.autonomy import incidents
 from approvals.gate import decisions
+from approvals.gate.locks import locked
 from approvals.gate.sweep import sweep
 from approvals.metrics.figures import Backlog, Runs, Spread, measure
 from approvals.metrics.selection import Selection
-from approvals.models.active_policy import current_policy
 from approvals.plumbing.spreadsheets import csv_line
 from kitebase.desk import tickets, work
 from kitebase.desk.models import Message
@@ -51,7 +50,8 @@ def played(settings, time_machine, ticket, sam, priya, policy, queue, smtp):
     def run(tokens_in, tokens_out):
         agent = Proposer(ticket, sam)
         usage = Usage(input_tokens=tokens_in, output_tokens=tokens_out)
-        budgets.charge(Run(mandate=agent.mandate), "test", usage, current_policy())
+        with locked(agent.mandate.pk) as mandate:
+            budgets.charge(mandate, "test", usage)
         return agent
 
     def answer(service, card, by, *, after, **more):

@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 
 from approvals.gate import decisions, stop_switch
+from approvals.gate.locks import locked
 from approvals.gate.mandates import cancel
-from approvals.gate.moves import locked
 from approvals.models import Proposal
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from approvals.plumbing.leases import MAX_ATTEMPTS

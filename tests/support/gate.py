@@ -9,9 +9,10 @@ from uuid import uuid4
 from django.db import connection
 
 from approvals.gate import decisions
+from approvals.gate.explanations import reports
 from approvals.gate.intake import Call, propose
+from approvals.gate.locks import locked
 from approvals.gate.mandates import grant
-from approvals.gate.moves import locked
 from approvals.models import Proposal, Tally
 from approvals.plumbing.errors import Refusal
 from approvals.policy.terms import Mode
@@ -76,6 +77,12 @@ def repeat(card, times):
     for each, proposal in zip(tallies, Proposal.objects.bulk_create(copies), strict=True):
         each.proposal = proposal
     Tally.objects.bulk_create(tallies)
+
+
+def told_of(call):
+    """What the model would be told of each call in this one's turn."""
+    call = fresh(call)
+    return reports(call.mandate, call.batch)
 
 
 def fresh(row):

@@ -12,7 +12,7 @@ from agent.models import Run
 from approvals import audit
 from approvals.audit import AuditAction
 from approvals.audit.erasure import ERASED
-from approvals.gate.moves import lock_rows
+from approvals.gate.locks import lock_rows
 from approvals.models import Mandate, Stop, User
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict, NoAuthority

@@ -10,7 +10,7 @@ from django.utils import timezone
 from agent import budgets
 from agent.models import Run
 from approvals.gate import stop_switch
-from approvals.gate.moves import lock_rows
+from approvals.gate.locks import lock_rows
 from approvals.models import Mandate
 from approvals.models.active_policy import current_policy
 from approvals.plumbing import pushes, task_queue

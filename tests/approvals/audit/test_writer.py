@@ -1,4 +1,8 @@
-from approvals.audit import writer
+from contextlib import suppress
+
+from django.db import transaction
+
+from approvals.audit import AuditAction, writer
 from approvals.models import AuditEvent
 from kitebase.models import Token
 from tests.support.gate import deny, edit
@@ -61,3 +65,17 @@ def test_what_happens_to_accounts_is_on_record(client, admin, sam):
         ("export.metrics", "admin", None, "2026-01-02 to 2026-01-02"),
         ("account.signed_out", "admin", "admin", ""),
     ]
+
+
+def test_events_are_kept_or_rolled_back_with_their_own_transaction(sam):
+    def record(detail):
+        writer.record(AuditAction.SWITCH_STOPPED, None, by=sam, detail=detail)
+
+    with writer.atomic():
+        record("before")
+        with suppress(KeyError), writer.atomic():
+            record("rolled back")
+            raise KeyError
+        transaction.on_commit(lambda: record("on commit"))
+    stops = AuditEvent.objects.filter(action=AuditAction.SWITCH_STOPPED).order_by("pk")
+    assert list(stops.values_list("detail", flat=True)) == ["before", "on commit"]

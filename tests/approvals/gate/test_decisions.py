@@ -3,14 +3,13 @@ from datetime import timedelta
 import pytest
 
 from approvals.gate import decisions
-from approvals.gate.explanations import reports
 from approvals.gate.sweep import sweep
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from approvals.policy.terms import Risk
 from kitebase.desk import tickets, work
 from kitebase.desk.models import Message, Ticket
 from kitebase.desk.tools.assign import AssignTicket
-from tests.support.gate import approve, at_once, deny, edit, fresh
+from tests.support.gate import approve, at_once, deny, edit, fresh, told_of
 
 LEAK = "It was the SAML certificate we rotated on 9 September."
 
@@ -119,7 +118,7 @@ def test_an_unanswered_card_expires_and_the_model_is_told(proposer, time_machine
     assert fresh(card).status == "pending"
     time_machine.shift(1)
     sweep()
-    [report] = reports(card.batch)
+    [report] = told_of(card)
     assert (fresh(card).status, report.is_error) == ("expired", True)
     assert fresh(card.batch).settled_at
 
@@ -144,7 +143,7 @@ def test_a_draft_goes_stale_when_the_conversation_moves_on(proposer, ticket, pri
     card = proposer.reply()
     change(ticket, priya)
     assert fresh(card).status == "stale"
-    assert "newest message changed" in reports(card.batch)[0].summary
+    assert "newest message changed" in told_of(card)[0].summary
 
 
 def test_a_stale_card_cannot_be_approved_even_if_no_one_noticed(proposer, ticket, sam):

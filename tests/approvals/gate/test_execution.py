@@ -3,13 +3,12 @@
 import pytest
 
 from approvals.gate import decisions
-from approvals.gate.explanations import reports
 from approvals.plumbing.errors import Conflict
 from approvals.plumbing.leases import LEASE, MAX_ATTEMPTS
 from kitebase.desk import tickets
 from kitebase.desk.mail import outbound
 from kitebase.desk.models import Article, Message
-from tests.support.gate import approve, fresh
+from tests.support.gate import approve, fresh, told_of
 from tests.support.ports import free_port
 from tests.support.smtp import HANG_UP
 
@@ -43,7 +42,7 @@ def test_a_permanent_refusal_fails_with_the_servers_words(approved, queue, smtp,
     smtp.answers = ["550 No such user"]
     queue.work()
     assert fresh(approved).status == "failed"
-    assert "550 No such user" in reports(approved.batch)[0].summary
+    assert "550 No such user" in told_of(approved)[0].summary
     assert ticket.conversation()[-1].delivery == "failed"
 
 
@@ -59,7 +58,7 @@ def test_a_mail_with_no_answer_is_unknown_and_never_sent_again(approved, smtp, l
     later()
     later()
     assert (fresh(approved).status, len(smtp.mails)) == ("unknown", 1)
-    assert "Do not repeat it" in reports(approved.batch)[0].summary
+    assert "Do not repeat it" in told_of(approved)[0].summary
 
 
 def test_a_worker_that_dies_after_sending_leaves_it_unknown(

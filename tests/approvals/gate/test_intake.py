@@ -2,14 +2,23 @@
 
 import pytest
 
-from approvals.gate.explanations import reports
 from approvals.gate.signals import batch_settled
 from approvals.models import Batch, User
 from approvals.plumbing.errors import Conflict
 from kitebase.desk.models import Article, Ticket
 from kitebase.desk.tools.assign import AssignTicket
 from kitebase.desk.tools.reply import ReplyToCustomer
-from tests.support.gate import Proposer, approve, assignment, at_once, deny, edit, fresh, reply
+from tests.support.gate import (
+    Proposer,
+    approve,
+    assignment,
+    at_once,
+    deny,
+    edit,
+    fresh,
+    reply,
+    told_of,
+)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +118,7 @@ def test_three_cards_are_decided_in_any_order_and_reported_in_the_models(
     assert fresh(first.batch).settled_at is None
     edit(second, sam, assignee="lena")
 
-    told = reports(fresh(first.batch))
+    told = told_of(first)
     assert [report.call_id for report in told] == [first.call_id, second.call_id, third.call_id]
     assert [report.is_error for report in told] == [False, False, True]
     assert told[1].data["arguments_that_ran"]["assignee"] == "lena"

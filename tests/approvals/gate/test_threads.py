@@ -5,8 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import connection, transaction
 
+from approvals.gate import execution, stop_switch
+from approvals.gate.locks import locked
 from tests.support.desk import eventually
-from tests.support.gate import Proposer
+from tests.support.gate import Proposer, approve
 
 
 def someone_waits_for_a_row():
@@ -35,3 +37,22 @@ def test_a_call_that_waits_for_a_ticket_does_not_stop_the_one_that_holds_it(prop
         eventually(someone_waits_for_a_row)
         assert next_call.assign().status == "pending"
     assert waiting.result().status == "pending"
+
+
+@pytest.mark.only_on("postgresql")
+def test_a_stop_that_comes_while_a_worker_waits_for_the_lock_holds_the_reply(proposer, sam, smtp):
+    reply = approve(proposer.reply(), sam)
+
+    def attempt():
+        try:
+            execution.attempt(reply.pk)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor() as pool, locked(reply.mandate_id):
+        waiting = pool.submit(attempt)
+        eventually(someone_waits_for_a_row)
+        stop_switch.stop(by=sam)
+    waiting.result()
+    reply.refresh_from_db()
+    assert (reply.status, reply.attempts, smtp.texts) == ("approved", 0, [])

@@ -1,0 +1,85 @@
+"""A worker's hold on a run. Its changes are stored together, and only while its lease stands."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Self
+from uuid import UUID, uuid4
+
+from django.db.models import Exists, F, Model
+from django.utils import timezone
+
+from agent import budgets
+from agent.models import Run, Turn
+from agent.transcript import Block
+from approvals.gate import controls
+from approvals.gate.locks import locked
+from approvals.plumbing.leases import lease_end
+
+PROGRESS = (
+    *("status", "lease", "due_at", "attempts", "steps", "seconds_worked", "problem", "answer"),
+    *("max_tokens", "thinking_from", "limit", "limited_at", "finished_at"),
+)
+
+
+class LeaseLost(Exception):
+    """The run was cancelled or taken over, so this worker must store nothing more."""
+
+
+@dataclass
+class Claim:
+    run: Run
+    lease: UUID
+    turns: list[Turn]
+    """While the lease holds, no one else adds one. The newest may not be stored yet."""
+    last_read: Model
+    """The row that the policy, the stops and the day's spend last came with."""
+    spent_today: int
+
+    @classmethod
+    def take(cls, run_id: int) -> Self | None:
+        lease, runs = uuid4(), Run.objects.filter(pk=run_id)
+        due = runs.filter(status=Run.Status.RUNNING, due_at__lte=timezone.now())
+        if not due.update(lease=lease, due_at=lease_end(), attempts=F("attempts") + 1):
+            return None
+        mine = runs.filter(lease=lease).select_related("mandate")
+        run = mine.annotate(**controls.COLUMNS, spent=budgets.spent_today()).first()
+        if run is None:
+            return None
+        turns = list(run.turns.select_related("batch"))
+        return cls(run, lease, turns, run, run.spent or 0)
+
+    @property
+    def history(self) -> list[Turn]:
+        """The turns that the model is shown."""
+        return [turn for turn in self.turns if not turn.discarded]
+
+    def tell(self, content: list[Block]) -> None:
+        self.turns.append(Turn(run=self.run, role=Turn.Role.USER, content=content))
+
+    def as_last_read(self) -> AbstractContextManager[None]:
+        """Between transactions, the worker goes by what it read in the last."""
+        return controls.as_fetched_with(self.last_read)
+
+    def copy(self) -> Self:
+        """To go on from, if a transaction is rolled back."""
+        return replace(self, run=copy(self.run), turns=list(map(copy, self.turns)))
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """A transaction that stores the run's `PROGRESS` and new turns as it ends."""
+        run = self.run
+        # With the steps, a transaction that committed in spite of an error is not made twice.
+        mine = Run.objects.filter(pk=run.pk, lease=self.lease, steps=run.steps)
+        with locked(run.pk, is_mine=Exists(mine), spent=budgets.spent_today()) as mandate:
+            fetched = vars(mandate)
+            if mandate.cancelled_at or not fetched["is_mine"]:
+                raise LeaseLost
+            run.mandate = self.last_read = mandate
+            run.due_at, self.spent_today = lease_end(), fetched["spent"] or 0
+            yield
+            # The look above may be from before the wait for the lock. This one can't be.
+            if not mine.update(**{name: getattr(run, name) for name in PROGRESS}):
+                raise LeaseLost
+            Turn.objects.bulk_create([turn for turn in self.turns if turn.pk is None])
