@@ -23,6 +23,7 @@ drill: .venv/.dev
 lint: .venv/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	! LC_ALL=C.UTF-8 grep -rnE '^.{121}' templates
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 

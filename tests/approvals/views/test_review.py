@@ -188,5 +188,5 @@ def test_a_reply_that_failed_stays_in_its_writers_queue_until_dismissed(
 def test_the_agents_explanation_is_marked_as_its_claim(client, ticket, sam, queue):
     work.ask_agent(ticket, "Assign it to me.", by=sam)
     queue.work()
-    page = client.get("/review/").text
+    page = " ".join(client.get("/review/").text.split())
     assert 'I was told to give KITE-142 to sam.</q> <span class="muted">Not&nbsp;checked.' in page
