@@ -10,7 +10,7 @@ from agent.prices import cost_in_micros
 from agent.responses import Usage
 from approvals.models import Mandate
 from approvals.models.active_policy import current_policy
-from approvals.plumbing import days
+from approvals.plumbing import days, pushes
 from approvals.policy.document import Budget
 from approvals.policy.verdict import Cause
 
@@ -71,6 +71,7 @@ def charge(mandate: Mandate, model: str, usage: Usage) -> int:
     spent = DailySpend.objects.filter(day=(day := days.today()))
     while not spent.update(micros=F("micros") + cost):
         DailySpend.objects.get_or_create(day=day)
+    pushes.refresh_pages(pushes.Topic.RUNS)
     return cost
 
 

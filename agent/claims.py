@@ -15,6 +15,7 @@ from agent.models import Run, Turn
 from agent.transcript import Block
 from approvals.gate import controls
 from approvals.gate.locks import locked
+from approvals.plumbing import pushes
 from approvals.plumbing.leases import lease_end
 
 PROGRESS = (
@@ -83,3 +84,8 @@ class Claim:
             if not mine.update(**{name: getattr(run, name) for name in PROGRESS}):
                 raise LeaseLost
             Turn.objects.bulk_create([turn for turn in self.turns if turn.pk is None])
+            pushes.refresh_pages(pushes.run(run.pk))
+            if run.status != Run.Status.RUNNING:
+                pushes.refresh_run(run.pk, mandate.subject)
+            if run.limited_at:
+                pushes.refresh_pages(pushes.Topic.LIMITS)

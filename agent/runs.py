@@ -17,7 +17,7 @@ from approvals.audit.erasure import ERASED, erase_words
 from approvals.gate import mandates, stop_switch
 from approvals.gate.locks import locked
 from approvals.gate.sweep import AT_ONCE
-from approvals.models import Batch, User
+from approvals.models import Mandate, User
 from approvals.models.active_policy import current_policy
 from approvals.plumbing import days, pushes, task_queue
 from approvals.plumbing.errors import Conflict, NoAuthority
@@ -57,12 +57,12 @@ def start(
     opening = f"{briefing}{first}\n\nRequest: {mandate.request}"
     run.turns.create(role=Turn.Role.USER, content=[text_block(opening)])
     task_queue.enqueue(ADVANCE, run.pk)
-    pushes.refresh_pages()
+    pushes.refresh_run(mandate.pk, mandate.subject)
     return run
 
 
-def wake(batch: Batch, **_: Any) -> None:
-    _resume(batch.mandate_id, status=Run.Status.WAITING)
+def wake(mandate: Mandate, **_: Any) -> None:
+    _resume(mandate, status=Run.Status.WAITING)
 
 
 def can_retry(run: Run) -> bool:
@@ -75,7 +75,7 @@ def retry(run: Run, *, by: User) -> None:
         run.refresh_from_db()
         if not can_retry(run):
             raise Conflict("A run can be retried only if it has failed, other than at a limit.")
-        _resume(run.pk)
+        _resume(mandate)
         audit.record(AuditAction.RUN_RETRIED, mandate, by=by)
 
 
@@ -90,7 +90,7 @@ def follow_up(run: Run, *, by: User, request: str) -> None:
         words = f"Follow-up, on {days.today():%A %d %B %Y}{again}\n\nRequest: {further.request}"
         run.turns.create(role=Turn.Role.USER, content=[text_block(words)])
         Run.objects.filter(pk=run.pk).update(answer="")
-        _resume(run.pk)
+        _resume(mandate)
 
 
 def cancel(run: Run, *, by: User) -> None:
@@ -145,7 +145,8 @@ def extend(run: Run, *, by: User) -> None:
             Run.objects.filter(pk=run.pk).update(past_daily_limit=True)
         else:
             mandate.allowances += 1
-        _resume(run.pk)
+        _resume(mandate)
+        pushes.refresh_pages(pushes.Topic.LIMITS)
         audit.record(AuditAction.RUN_EXTENDED, mandate, by=by, detail=run.limit)
 
 
@@ -158,8 +159,9 @@ def sweep() -> None:
     waiting_for_the_day = at_a_limit().filter(limit=Run.Limit.DAY).values_list("pk", flat=True)
     if not budgets.today(policy.budget).is_spent:
         for pk in waiting_for_the_day[:AT_ONCE]:
-            with locked(pk):
-                _resume(pk, status=Run.Status.WAITING, limit=Run.Limit.DAY)
+            with locked(pk) as mandate:
+                _resume(mandate, status=Run.Status.WAITING, limit=Run.Limit.DAY)
+                pushes.refresh_pages(pushes.Topic.LIMITS)
     due = Run.objects.filter(due_at__lte=now, lease=None).order_by("due_at", "pk")
     task_queue.top_up(ADVANCE, list(due.values_list("pk", flat=True)))
     task_queue.top_up(ADVANCE, _abandoned(now), Queue.TAKEOVERS)
@@ -196,10 +198,13 @@ def _end(run: Run, status: Run.Status, problem: str, *, by: User | None = None) 
         finished_at=timezone.now(),
     )
     audit.record(AuditAction(f"run.{status}"), run.mandate, by=by)
+    pushes.refresh_run(run.pk, run.mandate.subject)
+    if run.limited_at:
+        pushes.refresh_pages(pushes.Topic.LIMITS)
 
 
-def _resume(run_id: int, **only_if: str) -> None:
-    resumed = Run.objects.filter(pk=run_id, **only_if).update(
+def _resume(mandate: Mandate, **only_if: str) -> None:
+    resumed = Run.objects.filter(pk=mandate.pk, **only_if).update(
         status=Run.Status.RUNNING,
         due_at=timezone.now(),
         attempts=0,
@@ -209,4 +214,5 @@ def _resume(run_id: int, **only_if: str) -> None:
         finished_at=None,
     )
     if resumed:
-        task_queue.enqueue(ADVANCE, run_id)
+        task_queue.enqueue(ADVANCE, mandate.pk)
+        pushes.refresh_run(mandate.pk, mandate.subject)

@@ -27,6 +27,7 @@ urlpatterns = [
     path("accounts/sample/", sign_in_as, name="sign_in_as"),
     path("admin/", admin.site.urls),
     path("api/v1/", api_urls),
+    path("frame/", views.frame, name="frame"),
     path("healthz", views.healthz),
     path("readyz", views.readyz),
 ]

@@ -38,7 +38,7 @@ def record(name: str, exchange: Exchange, *, at: datetime) -> None:
             server.listed_at = at
             _take_in(server, offered)
         server.save()
-        pushes.refresh_pages()
+        pushes.refresh_pages(pushes.Topic.SERVERS)
 
 
 @transaction.atomic
@@ -54,7 +54,7 @@ def accept(tool: ServerTool, *, by: User, digest: str) -> None:
         fresh.accepted = fresh.seen
         fresh.save(update_fields=["accepted"])
         audit.record(AuditAction.TOOL_ACCEPTED, None, by=by, detail=f"{tool} {digest[:16]}")
-        pushes.refresh_pages()
+        pushes.refresh_pages(pushes.Topic.SERVERS)
 
 
 @transaction.atomic
@@ -62,7 +62,7 @@ def retire(server: Server) -> None:
     """Its rows stay, so that naming it again can't pass a changed tool off as a new one."""
     Server.objects.filter(pk=server.pk).update(retired=True, asked_at=None)
     look_again(Proposal.objects.filter(tool__in=server.tools.values("name")))
-    pushes.refresh_pages()
+    pushes.refresh_pages(pushes.Topic.SERVERS)
 
 
 def _offered(server: str, offers: Sequence[Offer]) -> Iterator[ServerTool]:

@@ -54,7 +54,7 @@ def ask(server: Server) -> None:
     unchanged = Server.objects.filter(pk=server.pk, asked_at=server.asked_at)
     if unchanged.update(asked_at=timezone.now()):
         task_queue.enqueue(LIST, server.pk)
-        pushes.refresh_pages()
+        pushes.refresh_pages(pushes.Topic.SERVERS)
 
 
 def sweep() -> None:

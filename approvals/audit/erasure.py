@@ -8,6 +8,8 @@ from approvals.audit import signatures, writer
 from approvals.audit.actions import AuditAction
 from approvals.models import AuditEvent, Decision, Incident, Mandate, User
 from approvals.models.proposals import TO_DECIDE
+from approvals.plumbing import pushes
+from approvals.plumbing.pushes import Topic
 
 ERASED = "(erased)"
 BLANK_PROPOSAL: dict[str, object] = {
@@ -39,6 +41,8 @@ def erase_words(mandate: Mandate, *, by: User | None, why: str) -> None:
     mandate.contacts, mandate.seen = [], {}
     mandate.save()
     audit.record(AuditAction.WORDS_ERASED, mandate, by=by, detail=why)
+    pushes.refresh_run(mandate.pk, mandate.subject)
+    pushes.refresh_pages(Topic.QUEUE, Topic.DECIDED, Topic.CHECKS)
 
 
 def accounts_for(event: AuditEvent) -> bool:

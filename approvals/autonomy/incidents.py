@@ -30,6 +30,7 @@ def report(proposal: Proposal, *, by: User, description: str) -> Incident:
         Tally.objects.filter(proposal=action).update(incident=True)
         spot_checks.close(action, by=by)
         audit.record(AuditAction.INCIDENT_REPORTED, incident, by=by)
+        pushes.refresh_pages(pushes.Topic.CHECKS, pushes.run(action.mandate_id))
         if rule:
             audit.record(AuditAction.RULE_SUSPENDED, action, by=by, detail=rule)
     return incident
@@ -47,7 +48,7 @@ def restore(incident: Incident, *, by: User) -> None:
         AuditAction.INCIDENT_CLEARED if is_suspended(incident.rule) else AuditAction.RULE_RESTORED
     )
     audit.record(action, incident, by=by, detail=incident.rule)
-    pushes.refresh_pages()
+    pushes.refresh_pages(pushes.Topic.CHECKS)
 
 
 def is_suspended(rule: str) -> bool:

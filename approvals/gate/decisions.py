@@ -10,7 +10,7 @@ from approvals.gate import execution
 from approvals.gate.assessment import Assessment, assess
 from approvals.gate.explanations import what_became_of
 from approvals.gate.locks import locked_proposal
-from approvals.gate.moves import cancel_open, move, update
+from approvals.gate.moves import cancel_open, move, tell_pages, update
 from approvals.gate.reassessment import approvals_of, are_enough, reassess, record_verdict
 from approvals.models import Decision, Proposal, User
 from approvals.models.active_policy import InForce, in_force
@@ -284,4 +284,5 @@ def _record(card: Proposal, given: Answer) -> Decision:
         # The model will be told these words, which were not written for the customer.
         card.mandate.read_private = True
     audit.record(AuditAction(f"decision.{given.action}"), decision, by=given.by)
+    tell_pages(card)
     return decision

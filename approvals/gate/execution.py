@@ -42,7 +42,7 @@ def advance(proposal: Proposal, just_weighed: Assessment | None = None) -> None:
     """Do what a proposal's move has made possible. Call it after each, under the mandate's lock."""
     weighed = {proposal: just_weighed} if just_weighed else {}
     if work_through(proposal.mandate, proposal.batch, weighed):
-        batch_settled.send(Batch, batch=proposal.batch)
+        batch_settled.send(Batch, batch=proposal.batch, mandate=proposal.mandate)
 
 
 def work_through(mandate: Mandate, batch: Batch, weighed: Mapping[Proposal, Assessment]) -> bool:

@@ -7,6 +7,7 @@ from approvals import audit
 from approvals.audit import AuditAction
 from approvals.gate import execution, tallies
 from approvals.gate.assessment import Assessment, assess
+from approvals.gate.moves import tell_pages
 from approvals.gate.reassessment import changes_since, record_verdict
 from approvals.models import Batch, Mandate, Proposal, Tally
 from approvals.models.active_policy import InForce, in_force
@@ -67,6 +68,7 @@ def _admit(batch: Batch, call: Call) -> tuple[Proposal, Assessment]:
         setattr(proposal, name, value)
     proposal.save()
     earlier.append(proposal)
+    tell_pages(proposal)
     record_verdict(AuditAction.PROPOSAL_MADE, proposal, assessment)
     if proposal.status == Status.STALE:
         audit.record(AuditAction.PROPOSAL_STALE, proposal)

@@ -33,7 +33,7 @@ def locked(mandate_id: int, **also: Subquery) -> Iterator[Mandate]:
             yield mandate
         if changed := [name for name, old in before.items() if getattr(mandate, name) != old]:
             mandate.save(update_fields=changed)
-        pushes.refresh_pages()
+            pushes.refresh_pages(pushes.run(mandate_id))
 
 
 @contextmanager

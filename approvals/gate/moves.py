@@ -11,8 +11,10 @@ from approvals.gate import tallies
 from approvals.models import Decision, Mandate, Proposal, Tally, User
 from approvals.models.columns import Columns
 from approvals.models.proposals import MAY_HAVE_HAPPENED, OPEN, Action, Ending, Status
+from approvals.plumbing import pushes
+from approvals.plumbing.pushes import Topic
 from approvals.plumbing.text import clean
-from approvals.policy.terms import Risk
+from approvals.policy.terms import Risk, Ruling
 
 MOVES: dict[str, set[Status]] = {
     Status.PENDING: {
@@ -85,8 +87,24 @@ def update(proposal: Proposal, **columns: Unpack[Columns]) -> None:
 def _store(proposal: Proposal, columns: Mapping[str, object]) -> None:
     if not Proposal.objects.filter(pk=proposal.pk, status=proposal.status).update(**columns):
         raise RuntimeError(f"{proposal} was moved without its mandate's lock.")
+    # Both the pages that showed it, and those that will.
+    tell_pages(proposal)
     for name, value in columns.items():
         setattr(proposal, name, value)
+    tell_pages(proposal)
+
+
+def tell_pages(proposal: Proposal) -> None:
+    """Push to the pages that show it as it stands. A read that runs shows on its run's alone."""
+    acts = bool(proposal.risk) and Risk(proposal.risk).acts
+    shown_on = {
+        pushes.ticket(proposal.mandate.subject): acts or proposal.in_queue,
+        pushes.tool(proposal.tool): acts,
+        Topic.QUEUE: proposal.in_queue,
+        Topic.DECIDED: proposal.decided_at is not None,
+        Topic.CHECKS: acts and proposal.verdict == Ruling.RUN,
+    }
+    pushes.refresh_pages(pushes.run(proposal.mandate_id), *filter(shown_on.get, shown_on))
 
 
 def _would_go_unnoticed(proposal: Proposal, status: Status) -> bool:

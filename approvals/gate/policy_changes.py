@@ -75,7 +75,7 @@ def apply(
             look_again(
                 Proposal.objects.filter(tool__in=_affected(policy_of(current.source), policy))
             )
-            pushes.refresh_pages()
+            pushes.refresh_pages(pushes.Topic.EVERYTHING)
     except IntegrityError:
         raise overtaken from None
     return new

@@ -3,4 +3,4 @@
 from django.dispatch import Signal
 
 batch_settled = Signal()
-"""Sent once with a `batch` that had to wait, in the transaction that made its last call final."""
+"""Sent once with a `batch` that had to wait, and its `mandate`, as its last call becomes final."""

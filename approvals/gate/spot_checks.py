@@ -7,6 +7,7 @@ from approvals import audit
 from approvals.audit import AuditAction
 from approvals.gate.locks import locked_proposal
 from approvals.models import Proposal, SpotCheck, User
+from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict
 from approvals.policy.document import Policy
 
@@ -28,6 +29,7 @@ def approve(proposal: Proposal, *, by: User) -> None:
         if not close(action, by=by):
             raise Conflict("This action is not waiting for a spot check. Someone may have done it.")
         audit.record(AuditAction.SPOT_CHECK_PASSED, action, by=by)
+        pushes.refresh_pages(pushes.Topic.CHECKS)
 
 
 def close(proposal: Proposal, *, by: User) -> bool:

@@ -70,7 +70,7 @@ def stop(tool: str = AGENT, *, by: User, reason: str = "") -> None:
     )
     if made:
         audit.record(AuditAction.SWITCH_STOPPED, None, by=by, detail=tool)
-        pushes.refresh_pages()
+        pushes.refresh_pages(pushes.Topic.EVERYTHING)
 
 
 @transaction.atomic
@@ -88,7 +88,7 @@ def start(tool: str = AGENT, *, by: User) -> None:
     cards = Proposal.objects.filter(status=Status.PENDING)
     (cards if tool == AGENT else cards.filter(tool=tool)).update(expires_at=F("expires_at") + lost)
     audit.record(AuditAction.SWITCH_STARTED, None, by=by, detail=tool)
-    pushes.refresh_pages()
+    pushes.refresh_pages(pushes.Topic.EVERYTHING)
 
 
 def time_stopped(since: datetime) -> timedelta:

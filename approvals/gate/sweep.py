@@ -45,7 +45,7 @@ def look_again(proposals: QuerySet[Proposal]) -> None:
 
 def subject_changed(subject: str) -> None:
     look_again(Proposal.objects.filter(mandate__subject=subject))
-    pushes.refresh_pages()
+    pushes.refresh_pages(pushes.Topic.TICKETS, pushes.ticket(subject))
 
 
 def _queue_deliveries(due: QuerySet[Proposal]) -> None:

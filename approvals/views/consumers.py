@@ -1,4 +1,4 @@
-"""The socket. It tells a page to fetch itself again, and who is on which card: nothing else."""
+"""The socket. It tells a page which topics have changed, and who is on which card: nothing else."""
 
 import json
 import re
@@ -50,8 +50,8 @@ class LiveConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
             if self.others and time.monotonic() - self.announced_at > RENEW_AFTER:
                 await self._announce()
 
-    async def refresh(self, _: dict[str, Any]) -> None:
-        await self.send("refresh")
+    async def refresh(self, event: dict[str, Any]) -> None:
+        await self.send(" ".join(["refresh", *event.get("topics", [])]))
 
     async def recheck(self, event: dict[str, Any]) -> None:
         if event["user"] == self.scope["user"].pk:

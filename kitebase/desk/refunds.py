@@ -11,6 +11,7 @@ from approvals.gate.locks import lock_rows
 from approvals.gate.sweep import look_again
 from approvals.models import Proposal
 from approvals.models.proposals import MAY_HAVE_HAPPENED, Status
+from approvals.plumbing import pushes
 from kitebase.desk import money
 from kitebase.desk.models import Company, Customer, Order, Refund
 from kitebase.desk.scopes import names_of
@@ -75,6 +76,7 @@ def total(refunds: Sequence[Counted], order: Order, *, but_not_by: int | None = 
 
 def order_changed(order: Order) -> None:
     look_again(Proposal.objects.filter(mandate__customer__in=names_of(order.customer), tool=TOOL))
+    pushes.refresh_pages(pushes.tool(TOOL))
 
 
 def recent_orders(customer: Customer) -> list[dict[str, str]]:

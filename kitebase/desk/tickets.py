@@ -27,6 +27,7 @@ from kitebase.desk.models import (
     Ticket,
     validate_address,
 )
+from kitebase.desk.scopes import names_of
 from kitebase.desk.search import index_ticket
 
 
@@ -82,7 +83,7 @@ def open_ticket(
     )
     attach(message, attachments)
     index_ticket(ticket)
-    pushes.refresh_pages()
+    pushes.refresh_pages(pushes.Topic.TICKETS, *map(pushes.customer, names_of(ticket.customer)))
     return ticket
 
 

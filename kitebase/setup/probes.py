@@ -47,7 +47,7 @@ def answer(pk: int, trials: Mapping[Probe.Part, Callable[[Probe], str]]) -> None
         passed, words = False, str(failure)
     mine = Probe.objects.filter(pk=pk, taken_at=now)
     mine.update(answered_at=timezone.now(), passed=passed, answer=words)
-    pushes.refresh_pages()
+    pushes.refresh_pages(pushes.Topic.SETUP)
 
 
 def sweep() -> None:
@@ -57,4 +57,4 @@ def sweep() -> None:
     if probe.answered_at is None or now - probe.answered_at > BEAT:
         Probe.objects.filter(pk=probe.pk).update(answered_at=now, passed=True)
         if probe.is_open:
-            pushes.refresh_pages()
+            pushes.refresh_pages(pushes.Topic.SETUP)

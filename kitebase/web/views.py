@@ -1,4 +1,4 @@
-"""Signing in and out, the health checks, and the answer to a wrong address."""
+"""Signing in and out, the frame of a page, the health checks, and the answer to a wrong address."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from django.views.defaults import page_not_found
 
@@ -33,6 +34,11 @@ class SignOut(auth.LogoutView):
         if user_id:
             pushes.recheck_sockets(user_id)
         return response
+
+
+@require_safe
+def frame(request: HttpRequest) -> HttpResponse:
+    return render(request, "frame.html")
 
 
 @login_not_required

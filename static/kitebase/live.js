@@ -1,14 +1,19 @@
-// Keeps a page as a reload would show it. A push says only that something changed: the page
-// fetches itself, and swaps each [data-live] region that differs and that no one is using.
+// Keeps a page as a reload would show it. A push names only the topics that changed. If the page
+// follows one ([data-topics]) it fetches itself, and if only its frame does, just the frame. Then
+// it swaps each [data-live] region that differs and that no one is using.
 
 const HEARTBEAT_MS = 15_000;
 const PAUSE_MS = 200;
 const LONGEST_PAUSE_MS = 5_000;
 const SIGNED_OUT = 4401;
+const EVERYTHING = "everything";
+const COUNT_IN_TITLE = /^(\(\d+\) )?/;
 
 const badge = document.getElementById("connection");
+const frame = document.querySelector("[data-frame-url]");
+const pushed = new Set();
 const served = new WeakMap();
-let socket, fetching, wanted, postponed, heard;
+let socket, fetching, postponed, heard;
 let failures = 0;
 
 function show(state) {
@@ -54,15 +59,25 @@ function liveUrl() {
   return document.querySelector("[data-live-url]")?.dataset.liveUrl ?? location.href;
 }
 
-async function catchUp() {
-  const url = liveUrl();
+// Where to fetch what has been pushed, if this page shows any of it.
+function staleUrl() {
+  const follows = (topics) => [EVERYTHING, ...topics.split(" ")].some((topic) => pushed.has(topic));
+  if ([...document.querySelectorAll("[data-topics]")].some((part) => follows(part.dataset.topics))) return liveUrl();
+  return follows(frame.dataset.frameTopics) ? frame.dataset.frameUrl : null;
+}
+
+async function catchUp(url) {
+  const isWhole = url !== frame.dataset.frameUrl;
+  if (isWhole || pushed.has(EVERYTHING)) postponed = false;
+  pushed.clear();
   const response = await fetch(url, { headers: { "X-Live": "1" }, cache: "no-store" });
   if (response.redirected) return show("Signed out");
   if (!response.ok) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   // Another card has been opened meanwhile, and must get nothing of this one's.
-  if (url !== liveUrl()) return (wanted = true);
-  document.title = page.title;
+  if (isWhole && url !== liveUrl()) return pushed.add(EVERYTHING);
+  const [count] = page.title.match(COUNT_IN_TITLE);
+  document.title = isWhole ? page.title : document.title.replace(COUNT_IN_TITLE, count);
   for (const region of document.querySelectorAll("[data-live]")) {
     const fresh = page.getElementById(region.id);
     if (!fresh || fresh.outerHTML === served.get(region)) continue;
@@ -77,15 +92,15 @@ async function catchUp() {
 
 // One fetch at a time, and one more if anything was pushed meanwhile. On a desk that is never
 // quiet the pauses grow, since every open page is fetching too.
-export async function refresh() {
-  wanted = true;
+export async function refresh(topics = []) {
+  for (const topic of topics.length ? topics : [EVERYTHING]) pushed.add(topic);
   if (fetching) return;
   fetching = true;
-  for (let pause = PAUSE_MS; wanted; pause = Math.min(pause * 1.25, LONGEST_PAUSE_MS)) {
-    wanted = postponed = false;
-    await catchUp().catch(() => {}); // The next heartbeat tries again.
+  for (let pause = PAUSE_MS, url; (url = staleUrl()); pause = Math.min(pause * 1.25, LONGEST_PAUSE_MS)) {
+    await catchUp(url).catch(() => {}); // The next heartbeat tries again.
     await new Promise((resume) => setTimeout(resume, pause));
   }
+  pushed.clear();
   fetching = false;
 }
 
@@ -100,7 +115,8 @@ function connect() {
   };
   socket.onmessage = ({ data }) => {
     heard = true;
-    if (data === "refresh") refresh();
+    const [kind, ...topics] = data.split(" ");
+    if (kind === "refresh") refresh(topics);
     else announce("viewers", JSON.parse(data.replace("viewers ", "")));
   };
   socket.onclose = ({ code }) => (code === SIGNED_OUT ? show("Signed out") : reconnect());

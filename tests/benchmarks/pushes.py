@@ -68,7 +68,7 @@ async def race(site, floor_port, cookies, agents):
 
     async def arrivals(sockets):
         async def arrival(socket):
-            assert await socket.recv() == "refresh"
+            assert (await socket.recv()).startswith("refresh")
             return perf_counter()
 
         return await asyncio.wait_for(asyncio.gather(*map(arrival, sockets)), 30)

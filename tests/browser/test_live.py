@@ -1,5 +1,7 @@
 """A live page shows what a reload would, and never disturbs the person using it."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.steps import SERVER_IS_DOWN, draft_for, editor, open_card, press, reason, title
@@ -29,6 +31,23 @@ def test_a_card_arrives_in_an_empty_queue_with_no_reload(sign_in, demo):
     editor(page).fill("Shorter.")
     expect(page.locator("#preview ins")).to_contain_text("Shorter")
     assert loads == []
+
+
+def test_only_the_pages_that_show_a_change_fetch_themselves(sign_in, demo):
+    api, fetched = demo.api("sam"), []
+    shows_it, other = sign_in("sam", "/tickets/KITE-141/"), sign_in("sam", "/tickets/KITE-140/")
+    # Its heartbeat would fetch the page whatever was pushed.
+    other.add_init_script("window.setInterval = () => {}")
+    other.reload(wait_until="networkidle")
+    other.on("request", lambda request: fetched.append(request.url.removeprefix(demo.url)))
+
+    api.post("tickets/KITE-141/messages", kind="note", body="Only on this ticket.")
+    draft_for(api, "KITE-141")
+
+    expect(shows_it.locator("#conversation")).to_contain_text("Only on this ticket.")
+    expect(shows_it.locator("#work")).to_contain_text("Email Aiko Tanabe")
+    expect(other).to_have_title(re.compile(r"^\(3\) KITE-140"))
+    assert fetched == ["/frame/"]
 
 
 def test_a_card_that_arrives_in_mid_edit_moves_no_focus_selection_or_scroll(sign_in, demo):

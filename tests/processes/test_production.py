@@ -31,7 +31,7 @@ def test_story_1_is_worked_by_a_separate_worker_whose_pushes_reach_the_socket(de
         assert next_push(socket) is None
         assert sam.get(f"runs/{run}")["proposals"] == []
         worker = desk.worker()
-        assert socket.recv(timeout=PATIENCE) == "refresh"
+        assert f"run:{run}" in socket.recv(timeout=PATIENCE).split()
 
     card = reach_the_reply(sam)
     edited = card["arguments"]["message"].replace("will be live by Friday", "is being tested")
@@ -72,7 +72,7 @@ def test_a_decision_made_while_redis_is_down_is_carried_out_once_it_is_back(desk
             sam.post("tickets/KITE-140/messages", kind="note", body="Is anyone there?")
             return next_push(socket)
 
-        assert eventually(a_note_is_pushed) == "refresh"
+        assert eventually(a_note_is_pushed).startswith("refresh ")
     assert all(worker.is_running for worker in workers)
 
 

@@ -52,6 +52,7 @@ class Route:
 # The card, the run and the incident are those of a refund, which the reviewer asked for.
 PAGES = {
     "/": Route(SIGNED_IN, TEAM),
+    "/frame/": Route(SIGNED_IN),
     "/healthz": Route(ANYONE),
     "/readyz": Route(ANYONE),
     "/accounts/login/": Route(ANYONE, ANYONE),
@@ -331,6 +332,16 @@ def test_a_socket_that_says_too_much_is_closed(sam, settings, monkeypatch, time_
         return [message.get("text") or message["code"] for message in heard]
 
     assert answers() == ["refresh", "refresh", "refresh", 1008]
+
+
+def test_every_live_region_of_a_page_follows_a_topic(rows, admin):
+    client, deaf = signed_in(admin), []
+    for path in (path.format(**rows) for path, route in PAGES.items() if route.get):
+        page = BeautifulSoup(client.get(path).content, "lxml")
+        regions = page.select("#review [data-live], main [data-live]")
+        following = page.select("[data-topics], [data-topics] *")
+        deaf += [f"{path} #{region['id']}" for region in regions if region not in following]
+    assert deaf == []
 
 
 def test_an_auditor_is_offered_no_button_that_they_would_be_refused(rows, people):

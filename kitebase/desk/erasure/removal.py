@@ -86,7 +86,7 @@ def _erase(held: Holdings, by: User | None) -> None:
         by=by,
         detail=f"customer {customer.pk}" if customer else "",
     )
-    pushes.refresh_pages()
+    pushes.refresh_pages(pushes.Topic.EVERYTHING)
     # Last, and before the commit: a file that won't go leaves the erasure to be run again.
     for path in files:
         path.unlink()

@@ -49,7 +49,7 @@ class Store:
         ]
         if new and not self.dry_run:
             here |= self._create(list(new.values()))
-            pushes.refresh_pages()
+            pushes.refresh_pages(pushes.Topic.TICKETS)
         self.report.changes[Change.ADDED] += len(new)
         for old in again:
             grows = old.may_grow and old.origin in here

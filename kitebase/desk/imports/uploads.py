@@ -49,7 +49,7 @@ def confirm(upload: Upload, *, preview: int) -> None:
 def forget(uploads: QuerySet[Upload]) -> None:
     """A worker that is reading one of them stops. What it has imported stays."""
     uploads.delete()
-    pushes.refresh_pages()
+    pushes.refresh_pages(pushes.Topic.UPLOADS)
 
 
 def sweep() -> None:
@@ -72,5 +72,5 @@ def _hand_to_a_worker(upload: Upload, among: QuerySet[Upload], **changes: object
     fresh = {"due_at": timezone.now(), "lease": None, "attempts": 0, "reading": "", "share_read": 0}
     if handed := among.filter(pk=upload.pk).update(**fresh, **changes):
         task_queue.enqueue(READ, upload.pk)
-        pushes.refresh_pages()
+        pushes.refresh_pages(pushes.Topic.UPLOADS)
     return bool(handed)

@@ -96,4 +96,4 @@ class _Job:
     def _update(self, **changes: object) -> None:
         if not Upload.objects.filter(pk=self.upload.pk, lease=self.upload.lease).update(**changes):
             raise _TakenAway
-        pushes.refresh_pages()
+        pushes.refresh_pages(pushes.Topic.UPLOADS)

@@ -44,7 +44,7 @@ def start(ticket_id: int) -> None:
     if outcome == Mail.Draft.READ:
         work.answer_mail(ticket, policy.mail)
     Mail.objects.filter(pk__in=[mail.pk for mail in unread]).update(draft=outcome)
-    pushes.refresh_pages()
+    pushes.refresh_pages(pushes.ticket(ticket.key))
 
 
 def sweep() -> None:

@@ -69,6 +69,7 @@ def retry(mail: Mail) -> Mail | None:
     aside = Mail.objects.filter(pk=mail.pk, state=Mail.State.SET_ASIDE)
     if not aside.update(state=Mail.State.SAVED, problem="", attempts=0, due_at=_deadline()):
         raise Conflict("This mail is no longer set aside.")
+    pushes.refresh_pages(pushes.Topic.MAIL)
     return file(mail.pk)
 
 
@@ -79,7 +80,7 @@ def discard(mail: Mail, *, by: User) -> None:
     if not Mail.objects.filter(pk=mail.pk, state=Mail.State.SET_ASIDE).delete()[0]:
         raise Conflict("This mail is no longer set aside.")
     audit.record(AuditAction.MAIL_DISCARDED, None, by=by, detail=str(mail))
-    pushes.refresh_pages()
+    pushes.refresh_pages(pushes.Topic.MAIL)
 
 
 def sweep() -> None:
@@ -124,6 +125,8 @@ def _file(saved: Mail, letter: Letter) -> Mail | None:
     if mail.road != Mail.Road.IMPORT and not letter.is_automatic:
         drafts.want(mail, message.ticket)
     mail.save()
+    if letter.is_automatic:
+        pushes.refresh_pages(pushes.Topic.MAIL)
     return mail
 
 
@@ -171,7 +174,7 @@ def _add_to_ticket(mail: Mail, letter: Letter) -> Message:
 def _set_aside(pk: int, problem: str) -> None:
     unfiled = Mail.objects.filter(pk=pk, state=Mail.State.SAVED)
     unfiled.update(state=Mail.State.SET_ASIDE, problem=problem, due_at=None)
-    pushes.refresh_pages()
+    pushes.refresh_pages(pushes.Topic.MAIL)
 
 
 def _deadline() -> datetime:

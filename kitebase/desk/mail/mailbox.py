@@ -67,7 +67,7 @@ def poll(pk: int) -> None:
     else:
         row.update(succeeded_at=timezone.now())
     if before.succeeded_at is None or row.get().is_failing != before.is_failing:
-        pushes.refresh_pages()
+        pushes.refresh_pages(pushes.Topic.MAIL)
 
 
 def _fetch_new(account: Account, row: QuerySet[Mailbox]) -> None:

@@ -30,7 +30,9 @@ async def first_event(socket, after=None):
 
 
 def test_a_new_card_is_pushed_without_its_words(connect, proposer):
-    assert first_event(connect(), after=proposer.reply) == "refresh"
+    assert first_event(connect(), after=proposer.reply) == (
+        f"refresh queue run:{proposer.mandate.pk} ticket:KITE-142 tool:reply_to_customer"
+    )
 
 
 @pytest.mark.parametrize(
