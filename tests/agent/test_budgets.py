@@ -1,9 +1,11 @@
 from datetime import timedelta
+from typing import get_args
 
 import pytest
+from anthropic.types import Model
 
 from agent import runs
-from agent.prices import cost_in_micros
+from agent.prices import cost_in_micros, is_priced
 from agent.responses import Usage
 from approvals.models import Proposal
 from approvals.plumbing.errors import Conflict, NoAuthority
@@ -98,4 +100,10 @@ def test_cost_comes_from_the_usage_and_the_policys_prices(play, policy):
 
 def test_an_unknown_model_costs_as_much_as_the_dearest():
     usage = Usage(input_tokens=1000, output_tokens=100)
-    assert cost_in_micros("claude-new", usage, Policy()) == 1000 * 8 + 100 * 40
+    assert cost_in_micros("claude-new", usage, Policy()) == 1000 * 10 + 100 * 50
+
+
+def test_every_model_that_the_sdk_names_has_a_price():
+    named, _ = get_args(Model)
+    assert get_args(named)
+    assert [model for model in get_args(named) if not is_priced(model, Policy())] == []
