@@ -74,7 +74,7 @@ def _replayed(run: Run, turn: Turn) -> list[Block]:
         _with_object_input(block)
         for block in turn.content
         if not (block["type"] in THINKING and turn.pk < run.thinking_from)
-        and not (block["type"] == "text" and block["text"] == "")
+        and not (block["type"] == "text" and not block["text"].strip())
     ]
 
 

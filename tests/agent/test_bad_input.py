@@ -119,7 +119,7 @@ def test_any_unknown_tool_name_is_a_block(play, name):
 
 def test_odd_output_that_the_api_can_take_is_replayed_as_it_came(claude, play):
     odd = [
-        text("\n\n"),
+        text(" Spaced.\n\n"),
         text("a\x00b"),
         {"type": "not_invented_yet", "size": 1e22, "inner": {"nothing": None}},
         thinking("c\x00d"),
@@ -127,6 +127,13 @@ def test_odd_output_that_the_api_can_take_is_replayed_as_it_came(claude, play):
     ]
     play(answers(*odd, stop_reason="tool_use"), says("Done."))
     assert json.dumps(replayed(claude.requests[1])) == json.dumps([claude.messages[0]["content"]])
+
+
+def test_a_blank_text_is_not_replayed(claude, play):
+    run = play(answers(thinking(), text(" \n"), use(*READ), stop_reason="tool_use"), says("Done."))
+    assert run.status == "done"
+    replayed = claude.requests[1]["messages"][1]["content"]
+    assert [block["type"] for block in replayed] == ["thinking", "tool_use"]
 
 
 @pytest.mark.parametrize(

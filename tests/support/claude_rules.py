@@ -156,6 +156,7 @@ def _check_block(block, where):
     match block:
         case {"type": "text", "text": text}:
             _require(text, f"{where}: Text content blocks must be non-empty")
+            _require(text.strip(), f"{where}: Text content blocks must contain non-whitespace text")
         case {"type": "tool_use", "id": call_id, "input": arguments}:
             _require(CALL_ID.fullmatch(call_id), f"{where}: The tool_use id is not valid")
             _require(isinstance(arguments, dict), f"{where}: Input should be a valid dictionary")
