@@ -45,9 +45,11 @@ class SchemaArguments(Arguments):
     @classmethod
     def model_json_schema(cls, *_: Any, **__: Any) -> dict[str, Any]:
         """The model is not asked for what the gate fills in."""
+        from agent.mcp.validation import as_claude_takes_it
+
         properties = cls._schema.get("properties", {})
         asked = {name: part for name, part in properties.items() if name not in cls._bound}
-        return {**cls._schema, "properties": asked}
+        return as_claude_takes_it({**cls._schema, "properties": asked})
 
     @classmethod
     def testable_fields(cls) -> Mapping[str, FieldInfo]:

@@ -8,6 +8,7 @@ import os
 import tempfile
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 from typing import Any, TextIO
 
 import httpx2
@@ -45,7 +46,7 @@ def talk(server: ServerConfig, request: Request | None) -> Exchange:
             if not exchange.sent:
                 exchange.printed = _without(secrets, _tail(printed))[-LAST_WORDS:]
     if answer := exchange.answer:
-        exchange.answer = Answer(_without(secrets, answer.text), answer.is_error)
+        exchange.answer = replace(answer, text=_without(secrets, answer.text))
     return exchange
 
 
@@ -116,7 +117,7 @@ async def _answer(client: Client, name: str, arguments: Mapping[str, Any]) -> An
     except MCPError as error:
         if error.code not in REFUSALS:
             raise
-        return Answer(error.message, is_error=True)
+        return Answer(error.message, is_error=True, was_refused=True)
     texts = [_text_of(block) for block in result.content]
     if not texts and result.structured_content is not None:
         texts = [json.dumps(result.structured_content, ensure_ascii=False)]

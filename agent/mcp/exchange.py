@@ -19,6 +19,8 @@ class Request:
 class Answer:
     text: str
     is_error: bool
+    was_refused: bool = False
+    """The tool was never run. One that ran and failed may have done part of its work."""
 
 
 @dataclass

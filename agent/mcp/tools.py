@@ -27,6 +27,7 @@ from approvals.policy.document import Policy, Restriction, ToolSettings
 from approvals.policy.outgoing.invisible import invisible
 from approvals.policy.terms import Finding, Risk
 from approvals.tools import Arguments, Facts, NoEffect, Outcome, OutOfScope, OutsideTool, suppliers
+from approvals.tools.base import InDoubt
 from approvals.tools.subjects import subjects
 
 MAX_RESULT = 20_000
@@ -122,9 +123,11 @@ class McpTool(OutsideTool[SchemaArguments]):
         exchange = servers.talk_to(self.server, Request(self.definition, self.values))
         if answer := exchange.answer:
             outcome = Outcome(_result(answer))
-            if answer.is_error:
+            if not answer.is_error:
+                return outcome
+            if answer.was_refused or self.risk is Risk.READ:
                 raise NoEffect("The server says that it failed.", retry=False, outcome=outcome)
-            return outcome
+            raise InDoubt("The server says that it failed, but not how far it got.", outcome)
         if exchange.sent and self.risk is not Risk.READ:
             raise OSError(exchange.trouble)
         if exchange.offers is not None and not exchange.sent:

@@ -9,6 +9,7 @@ import re
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextvars import ContextVar
+from copy import deepcopy
 from functools import cache
 from itertools import islice
 from typing import Any
@@ -23,6 +24,7 @@ from jsonschema import (
 )
 from jsonschema.exceptions import best_match
 from referencing import Registry
+from referencing.jsonschema import DRAFT201909
 
 from agent.mcp.definitions import Definition
 from agent.mcp.schemas import Schema
@@ -56,7 +58,8 @@ def fault_in(definition: Definition) -> str:
     if fault := next(filter(None, map(_fault_in_part, _parts(_body(schema)))), ""):
         return fault
     try:
-        _dialect(schema).check_schema(schema, format_checker=None)
+        _check(schema)
+        _check(as_claude_takes_it(schema))
     except (SchemaError, AttributeError, TypeError):
         return "Its schema is not valid JSON Schema."
     if schema.get("type") != "object" or schema.keys() & {"allOf", "anyOf", "oneOf"}:
@@ -64,6 +67,18 @@ def fault_in(definition: Definition) -> str:
     if not all(map(ARGUMENT_NAME.fullmatch, schema.get("properties", {}))):
         return "Each argument's name must be 1 to 64 letters, digits, _, - or dots."
     return ""
+
+
+def as_claude_takes_it(schema: Schema) -> dict[str, Any]:
+    """In the dialect of 2020-12. Arguments are still held to the server's own."""
+    converted = deepcopy(_body(schema))
+    parts: list[Any] = [converted]
+    for part in parts:
+        # The last draft to have `items` as a list.
+        parts += [each for each in DRAFT201909.subresources_of(part) if isinstance(each, dict)]
+        if isinstance(part.get("items"), list):
+            part["prefixItems"], part["items"] = part["items"], part.pop("additionalItems", True)
+    return converted
 
 
 def faults_in_arguments(schema: Schema, arguments: Mapping[str, Any]) -> list[str]:
@@ -78,6 +93,10 @@ def faults_in_arguments(schema: Schema, arguments: Mapping[str, Any]) -> list[st
     except Exception:
         return ["The tool's schema is broken, or takes too long to apply"]
     return [f"{error.json_path[2:]} {error.message[-MAX_FAULT:]}".strip() for error in errors]
+
+
+def _check(schema: Schema) -> None:
+    _dialect(schema).check_schema(schema, format_checker=None)
 
 
 def _parts(value: object) -> Iterator[Schema]:

@@ -32,6 +32,7 @@ from approvals.plumbing.text import storable
 from approvals.policy.outgoing.masks import masked, own_contacts
 from approvals.policy.terms import Risk, Ruling
 from approvals.tools import NoEffect, Outcome, OutsideTool, Tool, registered
+from approvals.tools.base import InDoubt
 
 logger = logging.getLogger(__name__)
 
@@ -146,7 +147,7 @@ def _deliver(call: OutsideTool[Any]) -> tuple[Outcome | None, Exception | None]:
     with log_context.about(run=proposal.mandate_id, proposal=proposal.pk), kept_alive(proposal):
         try:
             return call.deliver(), None
-        except NoEffect as failure:
+        except (NoEffect, InDoubt) as failure:
             return failure.outcome, failure
         except Exception as failure:
             logger.warning("The fate of %s is unknown: %s", proposal, type(failure).__name__)
@@ -178,7 +179,8 @@ def _take_failure(proposal: Proposal, failure: Exception) -> None:
     else:
         update(proposal, in_doubt=True)
         retry = tool is not None and tool.idempotent
-        reason = f"It was under way, and no answer came: {failure}"
+        silent = "" if isinstance(failure, InDoubt) else "It was under way, and no answer came: "
+        reason = f"{silent}{failure}"
     if retry and tool and proposal.attempts < tool.max_attempts:
         update(proposal, lease=None, due_at=timezone.now() + _backoff(proposal.attempts))
         audit.record(AuditAction.EFFECT_POSTPONED, proposal)

@@ -54,8 +54,7 @@ def _report(proposal: Proposal, decisions: list[Decision], own: Audience) -> Rep
         who = decisions[-1].by if decisions else ""
         way = Ending.REVISED if proposal.ending == Ending.REVISED else proposal.status
         summary = NOT_RUN[way].format(who=who, reason=proposal.reason)
-        said = proposal.result if proposal.status == Status.FAILED else None
-        return Report(proposal.call_id, True, masked(summary, own), said)
+        return Report(proposal.call_id, True, masked(summary, own), proposal.complaint)
 
     summary, data = "Done.", proposal.result
     if editors := [str(decision.by) for decision in decisions if decision.action == Action.EDIT]:

@@ -158,6 +158,13 @@ class Proposal(Leased):
         return self.status_reason or self.verdict_reason
 
     @property
+    def complaint(self) -> object:
+        """What the other side said of a delivery that went wrong, if anything."""
+        is_error = isinstance(self.result, dict) and "error" in self.result
+        has_words = self.status == Status.FAILED or (self.status == Status.UNKNOWN and is_error)
+        return self.result if has_words else None
+
+    @property
     def is_open(self) -> bool:
         return self.status in OPEN
 

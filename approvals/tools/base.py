@@ -61,6 +61,14 @@ class NoEffect(Exception):
         self.retry, self.outcome = retry, outcome
 
 
+class InDoubt(Exception):
+    """The other side answered, but not whether it acted."""
+
+    def __init__(self, message: str, outcome: "Outcome") -> None:
+        super().__init__(message)
+        self.outcome = outcome
+
+
 @dataclass(frozen=True)
 class Source:
     """Something that a call showed to the model."""

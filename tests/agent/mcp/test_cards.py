@@ -58,5 +58,5 @@ def test_all_of_an_outgoing_argument_is_in_the_checked_text():
 def test_a_servers_error_is_shown_as_text(tracker, ask, submit, client):
     tracker.answer, tracker.is_error = "<b>No such project</b>", True
     submit(card := ask("file_issue", title="SSO"))
-    assert (fresh(card).status, fresh(card).in_queue) == ("failed", True)
+    assert (fresh(card).status, fresh(card).in_queue) == ("unknown", True)
     assert "<pre>&lt;b&gt;No such project" in client.get(card.get_absolute_url()).text

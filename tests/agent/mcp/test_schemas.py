@@ -7,6 +7,7 @@ from agent.mcp.arguments import arguments_for
 from agent.mcp.definitions import Definition
 from agent.mcp.editor import fields_for
 
+DRAFT_4 = "http://json-schema.org/draft-04/schema#"
 DRAFT_7 = "http://json-schema.org/draft-07/schema#"
 
 
@@ -25,11 +26,25 @@ def taking(part, **more):
         (taking({"patternProperties": {}}), "patternProperties"),
         (taking({}, anyOf=[{}]), "plain object"),
         (taking({}, **{"$schema": []}), "not valid"),
+        (taking({"minimum": 0, "exclusiveMinimum": True}, **{"$schema": DRAFT_4}), "not valid"),
         ({"type": "object", "properties": {"a b": {}}}, "name"),
     ],
 )
 def test_a_schema_that_cannot_be_used_says_why(schema, fault):
     assert fault in validation.fault_in(Definition("tool", "", schema))
+
+
+def test_an_older_dialect_goes_to_claude_as_2020_12_and_still_holds_the_arguments():
+    pair = {"items": [{"type": "string"}, {"items": [{}]}], "additionalItems": False}
+    schema = {"$schema": DRAFT_7, "type": "object", "properties": {"items": pair}}
+    assert validation.fault_in(Definition("tool", "", schema)) == ""
+    inner = {"prefixItems": [{}], "items": True}
+    assert arguments_for(schema).model_json_schema() == {
+        "type": "object",
+        "properties": {"items": {"prefixItems": [{"type": "string"}, inner], "items": False}},
+    }
+    assert validation.faults_in_arguments(schema, {"items": ["a", []]}) == []
+    assert validation.faults_in_arguments(schema, {"items": ["a", [], 3]})
 
 
 def test_a_reference_is_not_fetched_even_if_it_gets_this_far(tmp_path):
@@ -62,7 +77,7 @@ def test_a_schema_that_would_never_finish_blocks_the_call(part, monkeypatch):
     ],
 )
 def test_any_usable_schema_has_an_editor(part):
-    schema = taking(part, **{"$schema": DRAFT_7, "$defs": {"odd": {"type": {}, "enum": 1}}})
+    schema = taking(part, **{"$schema": DRAFT_7, "$defs": {"odd": {"type": ["array"], "enum": []}}})
     assert validation.fault_in(Definition("tool", "", schema)) == ""
     assert fields_for(schema, {}, [])["a"].clean('"a"') in ("a", '"a"')
     assert list(arguments_for(schema).testable_fields()) == ["a"]
