@@ -1,11 +1,9 @@
 import json
 from io import StringIO
-from pathlib import Path
 
 import pytest
 from django.core.management import CommandError, call_command
 
-REPLIES = Path(__file__).parents[3] / "shared" / "reply-check" / "replies.jsonl"
 STRONG_KINDS = {"copy", "light_edit", "email", "phone", "card_or_iban"}
 
 
@@ -74,10 +72,12 @@ def test_a_missing_file_is_named(file):
         check(file)
 
 
-@pytest.mark.skipif(not REPLIES.exists(), reason="needs the labelled replies")
-def test_the_labelled_replies_meet_the_targets():
-    rows = [json.loads(each) for each in REPLIES.read_text(encoding="utf-8").splitlines()]
-    verdicts = {result["id"]: result["verdict"] for result in check(REPLIES)}
+def test_the_labelled_replies_meet_the_targets(samples):
+    replies = samples.parent / "reply-check" / "replies.jsonl"
+    if not replies.exists():
+        pytest.skip("needs the labelled replies, in reply-check/ beside TEST_SAMPLES")
+    rows = [json.loads(each) for each in replies.read_text(encoding="utf-8").splitlines()]
+    verdicts = {result["id"]: result["verdict"] for result in check(replies)}
 
     def share(chosen, *wanted):
         return sum(verdicts[row["id"]] in wanted for row in chosen) / len(chosen)

@@ -23,7 +23,9 @@ LOST_DEVICE = [
 @pytest.fixture
 def articles(desk, samples, command):
     Article.objects.all().delete()
-    assert command("import_help", samples / "help-articles").summary == "Articles: 81 added."
+    folder = samples / "help-articles"
+    pages = [*folder.rglob("*.mdx")]
+    assert command("import_help", folder).summary == f"Articles: {len(pages)} added."
 
 
 @pytest.fixture
