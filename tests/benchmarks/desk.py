@@ -20,7 +20,7 @@ from django.test import Client  # noqa: E402
 
 from approvals.models import Batch, Mandate, Proposal, Tally, User  # noqa: E402
 from kitebase.demo import sample  # noqa: E402
-from tests.support.desk import Desk  # noqa: E402
+from tests.support.desk import KITEBASE, Desk  # noqa: E402
 
 
 def load_sample():
@@ -33,7 +33,7 @@ def load_sample():
 def processes(**env):
     """For real `serve` and `worker` processes on the same desk."""
     shared = {name: os.environ[name] for name in ("DATABASE_URL", "REDIS_URL")}
-    return Desk(settings.HOME, **shared, **env)
+    return Desk(settings.HOME, command=KITEBASE, **shared, **env)
 
 
 def report(**figures):

@@ -125,6 +125,7 @@ class Site:
     def _desk(self, **more):
         return Desk(
             self._folder / "home",
+            command=KITEBASE,
             DATABASE_URL=self.postgres.url,
             REDIS_URL=self.redis.url,
             PYTHONPATH=str(CHECKOUT),

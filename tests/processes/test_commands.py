@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from tests.processes.steps import make_admin
+from tests.support.desk import KITEBASE
 from tests.support.ports import free_port
 
 IMPORT_THE_POLICY = """
@@ -27,6 +28,7 @@ def test_importing_the_policy_loads_no_django():
 
 def test_commands_that_call_no_model_do_not_import_the_sdk(desk):
     make_admin(desk, "ada")
+    desk.command = KITEBASE
     desk.env["PYTHONPROFILEIMPORTTIME"] = "1"
     for command in (["token", "ada"], ["migrate"]):
         loaded = re.findall(r"\| +([\w.]+)$", desk.run(*command).stderr, re.MULTILINE)

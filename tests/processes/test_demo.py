@@ -6,7 +6,7 @@ import socket
 import pytest
 
 from tests.processes.steps import cookies, make_admin, reach_the_reply, submit
-from tests.support.desk import the_demo
+from tests.support.desk import KITEBASE, the_demo
 
 DEMO = ["demo", "--no-browser"]
 STORIES = [
@@ -22,6 +22,7 @@ def waiting(api):
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM], ids=lambda how: how.name)
 def test_the_demo_prints_its_address_and_stops_without_another_word(desk, how):
+    desk.command = KITEBASE
     desk.prepare(the_demo).start(*DEMO)
     assert desk.stop(how) == 0
     lines = desk.server.log.splitlines()

@@ -9,7 +9,7 @@ import pytest
 
 from tests.processes.steps import load_sample, reach_the_reply, start_story_1
 from tests.support.claude import MODEL, FakeClaude, calls, stand_in
-from tests.support.desk import PATIENCE, eventually, the_demo
+from tests.support.desk import KITEBASE, PATIENCE, eventually, the_demo
 from tests.support.mcp import CLASSIFIED, McpServer
 from tests.support.services import SilentServer
 from tests.support.smtp import MailServer
@@ -86,6 +86,7 @@ def test_a_server_told_to_stop_sees_its_mail_through_first(desk):
 
 
 def test_model_calls_that_fill_every_thread_hold_up_neither_a_mail_nor_stopping(desk, smtp):
+    desk.command = KITEBASE
     with SilentServer() as model:
         desk.env |= {
             "ANTHROPIC_API_KEY": "not-a-key",

@@ -8,6 +8,7 @@ import pytest
 
 from tests.processes.steps import make_admin
 from tests.support.claude import FakeClaude, calls, says
+from tests.support.desk import KITEBASE
 from tests.support.docs import examples
 
 
@@ -33,6 +34,7 @@ def test_the_manuals_tool_runs_by_its_rule_and_otherwise_asks(desk, acme, tmp_pa
     (tmp_path / "policy.toml").write_text("format = 1\n" + examples("tools.md", "toml"))
     with FakeClaude() as claude:
         claude.script(*(calls(("extend_trial", {"days": days})) for days in (7, 60)), says("Done."))
+        desk.command = KITEBASE
         desk.env |= {
             "PYTHONPATH": str(tmp_path),
             "KITEBASE_APPS": "acme",

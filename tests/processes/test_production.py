@@ -3,7 +3,7 @@
 import pytest
 
 from tests.processes.steps import load_sample, open_socket, reach_the_reply, start_story_1
-from tests.support.desk import PATIENCE, eventually
+from tests.support.desk import KITEBASE, PATIENCE, eventually
 
 pytestmark = pytest.mark.postgresql
 
@@ -23,6 +23,7 @@ def next_push(socket):
 
 def test_story_1_is_worked_by_a_separate_worker_whose_pushes_reach_the_socket(desk, smtp):
     load_sample(desk)
+    desk.command = KITEBASE
     sam = desk.start("serve").api("sam")
     assert "needs `kitebase worker` running too" in desk.server.log
     run = start_story_1(sam)

@@ -14,15 +14,18 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from email.message import Message
-from functools import cache
+from functools import cache, partial
 from http.client import HTTPConnection
 from pathlib import Path
 
 from tests.environment import OURS
+from tests.support.forks import Fork
 
 KITEBASE = Path(sys.executable).with_name("kitebase")
 PATIENCE = 60
 """Seconds. It only ends a test that has gone wrong, so it allows for a very busy machine."""
+
+Executed = partial(subprocess.Popen, stdin=subprocess.DEVNULL)
 
 ISSUE_TOKENS = """
 import json
@@ -51,14 +54,13 @@ def steady_port():
 
 
 class Process:
-    def __init__(self, command, **options):
+    def __init__(self, command, *, start=Executed, **options):
         self.name = " ".join(map(str, command))
         descriptor, path = tempfile.mkstemp(prefix="kitebase-", suffix=".log")
+        os.close(descriptor)
         self._log = Path(path)
-        with os.fdopen(descriptor, "wb") as log:
-            self._process = subprocess.Popen(
-                command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, **options
-            )
+        with self._log.open("ab") as log:
+            self._process = start(command, stdout=log, stderr=log, **options)
         self.pid = self._process.pid
 
     @property
@@ -89,9 +91,13 @@ class Process:
 
 
 class Desk:
-    """Use it as a context manager. `env` holds all the settings: none of the caller's leak in."""
+    """Use it as a context manager. `env` holds all the settings: none of the caller's leak in.
 
-    def __init__(self, home, *, command=KITEBASE, **env):
+    With no `command`, its processes are forks, which start quickly. Name one, such as KITEBASE,
+    where Python's own start or exit matters: for PYTHONPATH, what is imported, or a measurement.
+    """
+
+    def __init__(self, home, *, command=None, **env):
         self.home, self.command = Path(home), command
         self.port = steady_port()
         self.url = f"http://127.0.0.1:{self.port}"
@@ -142,15 +148,15 @@ class Desk:
 
     def run(self, *arguments, check=True, timeout=PATIENCE):
         """Run a command to its end."""
-        result = subprocess.run(
-            [self.command, *map(str, arguments)],
-            cwd=self.home,
-            env=self.env,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=timeout,
-        )
+        command = ["kitebase", *map(str, arguments)]
+        with tempfile.NamedTemporaryFile("w+") as out, tempfile.NamedTemporaryFile("w+") as errors:
+            process = self._start(command, stdout=out, stderr=errors)
+            try:
+                status = process.wait(timeout)
+            finally:
+                process.send_signal(signal.SIGKILL)
+            said = [Path(file.name).read_text() for file in (out, errors)]
+        result = subprocess.CompletedProcess(command, status, *said)
         assert not check or result.returncode == 0, result.stderr
         return result
 
@@ -168,8 +174,13 @@ class Desk:
         finally:
             connection.close()
 
+    def _start(self, command, **outputs):
+        if self.command:
+            return Executed([self.command, *command[1:]], cwd=self.home, env=self.env, **outputs)
+        return Fork(command, cwd=self.home, env=self.env, **outputs)
+
     def _spawn(self, *arguments):
-        process = Process([self.command, *arguments], cwd=self.home, env=self.env)
+        process = Process(["kitebase", *arguments], start=self._start)
         self._processes.append(process)
         return process
 
