@@ -1,6 +1,8 @@
 # `make demo` and `make test` set up all that they need, given Python 3.11 or newer.
 
 PYTHON ?= python3
+# Tests of real processes often wait, so even two cores have room for three.
+WORKERS ?= 3
 BIN := .venv/bin
 
 .PHONY: bench demo drill test test-packaging lint
@@ -9,10 +11,10 @@ demo: .venv/.run
 	$(BIN)/kitebase demo $(ARGS)
 
 test: .venv/.dev
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal $(ARGS)
+	$(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)
 
 test-packaging: .venv/.dev
-	$(BIN)/pytest -n 2 -m packaging tests/processes $(ARGS)
+	$(BIN)/pytest -m packaging tests/processes $(ARGS)
 
 bench: .venv/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)

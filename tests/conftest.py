@@ -24,9 +24,39 @@ from tests.support.queue import Queue
 from tests.support.smtp import MailServer
 
 SAMPLES = Path(os.environ.get("TEST_SAMPLES") or Path(__file__).parents[2] / "shared" / "samples")
+# Locks, threads, triggers, search, sums and odd characters are where the two databases differ.
+ON_EACH_DATABASE = [
+    Path(__file__).parent / path
+    for path in (
+        "accounts",
+        "agent/mcp/test_changes.py",
+        "agent/test_bad_input.py",
+        "agent/test_budgets.py",
+        "agent/test_stop_switch.py",
+        "agent/test_workers.py",
+        "api",
+        "approvals/audit",
+        "approvals/gate",
+        "approvals/test_admin.py",
+        "approvals/test_metrics.py",
+        "desk/imports",
+        "desk/mail/test_fuzz.py",
+        "desk/mail/test_inbound.py",
+        "desk/test_erasure.py",
+        "desk/test_refunds.py",
+        "desk/test_search.py",
+        "desk/test_writes.py",
+        "test_cycle.py",
+        "test_guarantees.py",
+        "test_sweeps.py",
+        "web",
+    )
+]
 
 
 def pytest_configure():
+    if moved := [str(path) for path in ON_EACH_DATABASE if not path.exists()]:
+        raise pytest.UsageError(f"ON_EACH_DATABASE names what isn't there: {', '.join(moved)}")
     # Roles give all rights here, and making Django's permissions again would slow every test.
     post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
     if connection.vendor == "postgresql":
@@ -39,15 +69,17 @@ def pytest_configure():
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"db", "transactional_db"} & {*item.fixturenames} or item.get_closest_marker(
-            "django_db"
-        ):
-            item.add_marker("database")
+        if _uses_the_database(item) and any(map(item.path.is_relative_to, ON_EACH_DATABASE)):
+            item.add_marker("each_database")
     items[:] = [
         item
         for item in items
         if all(mark.args == (connection.vendor,) for mark in item.iter_markers("only_on"))
     ]
+
+
+def _uses_the_database(item):
+    return {"db", "transactional_db"} & {*item.fixturenames} or item.get_closest_marker("django_db")
 
 
 def missing(what):

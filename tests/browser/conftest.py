@@ -9,10 +9,11 @@ from tests.support.smtp import MailServer
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture
+@pytest.fixture(scope="package")
 def chromium(program):
-    # Not shared between tests: Playwright keeps an event loop running, which Django's ORM refuses.
-    path = program("chromium", "chromium-browser", "google-chrome")
+    """Not for the session: Playwright keeps an event loop running, which Django's ORM refuses."""
+    # The shell draws the same pages with no browser window round them, for a third of the work.
+    path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 
@@ -46,14 +47,15 @@ def network_errors():
 @pytest.fixture
 def sign_in(chromium, demo, network_errors):
     """Gives a signed-in page in a browser profile of its own. A console error fails the test."""
-    errors = []
+    errors, profiles = [], []
 
     def note(message):
         if message.type == "error" and not any(words in message.text for words in network_errors):
             errors.append(message.text)
 
     def sign_in(username, path="/review/", **options):
-        page = chromium.new_context(base_url=demo.url, **options).new_page()
+        profiles.append(chromium.new_context(base_url=demo.url, **options))
+        page = profiles[-1].new_page()
         page.on("console", note)
         page.on("pageerror", errors.append)
         page.goto(path)
@@ -62,4 +64,6 @@ def sign_in(chromium, demo, network_errors):
         return page
 
     yield sign_in
+    for profile in profiles:
+        profile.close()
     assert errors == []

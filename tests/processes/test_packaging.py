@@ -47,11 +47,18 @@ def fetch_assets(desk, page):
     return statuses
 
 
+@pytest.fixture(scope="module")
+def scripts(tmp_path_factory):
+    """One environment for both sources, since fetching the dependencies takes most of the time."""
+    folder = tmp_path_factory.mktemp("venv")
+    run(sys.executable, "-m", "venv", folder)
+    return folder / "bin"
+
+
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_the_installed_demo_serves_its_cards_styles_and_scripts(tmp_path, source):
-    scripts = tmp_path / "venv" / "bin"
-    run(sys.executable, "-m", "venv", scripts.parent)
+def test_the_installed_demo_serves_its_cards_styles_and_scripts(tmp_path, scripts, source):
     pins = CHECKOUT / "constraints.txt"
+    run(scripts / "pip", "uninstall", "--quiet", "--yes", "kitebase")
     run(scripts / "pip", "install", "--quiet", "--no-compile", "-c", pins, source(tmp_path))
 
     with Desk(tmp_path / "home", command=scripts / "kitebase") as desk:
