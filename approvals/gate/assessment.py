@@ -165,8 +165,8 @@ def _examine(assessment: Assessment, call: Tool[Any], override: bool) -> None:
         requester_role=Role(person.role) if person else Role.REVIEWER,
         from_mail=mandate.from_mail,
     )
-    # A teammate who acts by hand has the ticket in front of them, and no results to go by.
-    assessment.basis = {} if mandate.by_hand else call.basis()
+    # A teammate who acts by hand has the ticket in front of them, unless the call has had to wait.
+    assessment.basis = {} if mandate.by_hand and not call.proposal.basis else call.basis()
     assessment.card = call.card()
     findings = (*call.check(), *history.flags())
     assessment.case = replace(

@@ -10,9 +10,10 @@ from django.utils import timezone
 from approvals import audit
 from approvals.audit import AuditAction
 from approvals.gate import decisions, execution
+from approvals.gate.assessment import call_for
 from approvals.gate.intake import Call, propose
 from approvals.gate.locks import locked
-from approvals.gate.moves import cancel_open
+from approvals.gate.moves import cancel_open, update
 from approvals.models import FollowUp, Mandate, Proposal, User
 from approvals.models.active_policy import current_policy
 from approvals.models.proposals import Status
@@ -87,7 +88,12 @@ def act_by_hand(
     granted = grant(scope, by=by, request=override or "Done by hand.", mode=Mode.ASK, by_hand=True)
     with locked(granted.pk) as mandate:
         propose(mandate, [Call("by-hand", tool, dict(arguments), override=bool(override))])
-    [proposal] = mandate.calls
+        [proposal] = mandate.calls
+        is_theirs = by.has_role(proposal.approvers) and proposal.approvals_needed == 1
+        if proposal.status == Status.PENDING and not is_theirs and (call := call_for(proposal)):
+            # It waits for someone else, so it must go stale as the agent's card would.
+            mandate.seen = dict(call.basis())
+            update(proposal, basis=mandate.seen)
     if proposal.status == Status.PENDING and by.has_role(proposal.approvers):
         return decisions.approve(proposal, by=by, digest=proposal.digest, reason=override)
     return proposal

@@ -133,6 +133,8 @@ def reply_by_hand(
         sent = last.proposal if last and last.author == by else None
         if sent and sent.arguments == arguments and sent.status in MAY_HAVE_HAPPENED:
             return sent
+        if asked := _already_asked(ticket, arguments, by):
+            return asked
         proposal = act_by_hand(
             scope_for(ticket, [tool]), tool, arguments, by=by, override=override.strip()
         )
@@ -140,6 +142,14 @@ def reply_by_hand(
     if proposal.status not in (*MAY_HAVE_HAPPENED, Status.PENDING):
         raise Invalid(proposal.reason)
     return proposal
+
+
+def _already_asked(ticket: Ticket, arguments: dict[str, str], by: User) -> Proposal | None:
+    theirs = Proposal.objects.filter(
+        mandate__subject=ticket.key, mandate__by_hand=True, mandate__requester=by
+    )
+    waiting = theirs.filter(status=Status.PENDING)
+    return next((card for card in waiting if card.arguments == arguments), None)
 
 
 def _briefing(scope: Scope, asker: str) -> str:

@@ -3,7 +3,7 @@
 import pytest
 
 from approvals.gate import decisions
-from approvals.models import AuditEvent
+from approvals.models import AuditEvent, User
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from kitebase.desk import tickets, work
 from kitebase.desk.models import Article, Customer, Message, Ticket
@@ -110,17 +110,41 @@ def test_a_reviewers_blocked_edit_goes_to_the_managers(proposer, sam, priya, que
 
 
 def test_an_override_covers_no_block_that_came_after_it(ticket, sam, priya, queue, smtp):
-    text = f"{LEAK} Our whole billing cluster was down for two days."
-    card = work.reply_by_hand(ticket, text, by=sam, override="They should know")
-    assert card.status == "pending"
-    tickets.add_message(
+    note = tickets.add_message(
         ticket, Message.Kind.NOTE, "Our whole billing cluster was down for two days."
     )
+    tickets.share_note(note, True, by=sam)
+    text = f"{LEAK} {note.body}"
+    card = work.reply_by_hand(ticket, text, by=sam, override="They should know")
+    assert card.status == "pending"
+    tickets.share_note(note, False, by=sam)
     assert fresh(card).status == "blocked"
 
     work.reply_by_hand(ticket, text, by=priya, override="They should know")
     queue.work()
     assert smtp.texts == [text]
+
+
+def test_asking_a_manager_twice_makes_one_card(ticket, sam):
+    first, second = (work.reply_by_hand(ticket, LEAK, by=sam, override="Legal") for _ in "12")
+    assert (first, first.status) == (second, "pending")
+
+
+def test_a_reply_that_waits_for_a_manager_goes_stale_when_the_customer_writes(ticket, sam):
+    card = work.reply_by_hand(ticket, LEAK, by=sam, override="Legal")
+    tickets.add_message(ticket, Message.Kind.CUSTOMER, "Never mind.")
+    card = fresh(card)
+    assert (card.status, card.is_notice, card.holder) == ("stale", True, sam)
+
+
+def test_of_two_teammates_replies_that_wait_only_one_leaves(ticket, sam, priya, queue, smtp):
+    omar = User.objects.create_user("omar")
+    one, other = (work.reply_by_hand(ticket, LEAK, by=by, override="Legal") for by in (sam, omar))
+    decisions.approve(one, by=priya, digest=one.digest, reason="Agreed")
+    with pytest.raises(Conflict, match="stale"):
+        decisions.approve(other, by=priya, digest=other.digest, reason="Agreed")
+    queue.work()
+    assert smtp.texts == [LEAK]
 
 
 def test_an_override_lifts_no_rule(proposer, priya, policy):
