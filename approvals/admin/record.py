@@ -17,7 +17,7 @@ from approvals.models import (
     Proposal,
     Stop,
 )
-from approvals.views.audit_entries import Entry
+from approvals.views.audit_entries import Entry, about_ticket
 
 
 @admin.register(AuditEvent)
@@ -39,7 +39,7 @@ class AuditEventAdmin(Searchable):
 
     def meaning(self, word: str) -> Q:
         actions = [action for action in AuditAction if action.startswith(word.lower())]
-        return super().meaning(word) | (Q(action__in=actions) if actions else Q())
+        return super().meaning(word) | about_ticket(word.upper()) | Q(action__in=actions)
 
     def who(self, event: AuditEvent) -> str:
         return Entry(event).who

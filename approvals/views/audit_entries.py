@@ -7,13 +7,14 @@ from django.utils.functional import cached_property
 
 from approvals.audit import AuditAction, signatures
 from approvals.audit.writer import FINAL_ACTIONS, words_of
-from approvals.models import AuditEvent
+from approvals.models import AuditEvent, Mandate
 from approvals.models.cards import Card
 from approvals.models.proposals import FINDINGS, Action
 from approvals.policy.terms import Finding, Risk, Ruling
 from approvals.views import highlights
 
 LINKED = ("actor", "account", "mandate", "proposal__batch", "decision", "incident", "seal")
+ABOUT_NOTES = (AuditAction.NOTE_SHARED, AuditAction.NOTE_UNSHARED)
 
 
 def events_of(kind: str, key: str | int) -> QuerySet[AuditEvent]:
@@ -25,7 +26,7 @@ def events_of(kind: str, key: str | int) -> QuerySet[AuditEvent]:
         asked = Q(mandate__proposals=key, action__startswith="mandate.")
         ids = [*events.filter(asked).values_list("pk", flat=True)]
         return events.filter(Q(proposal=key) | Q(pk__in=ids)).order_by("pk")
-    column = {"ticket": "mandate__subject", "run": "mandate"}[kind]
+    about = about_ticket(str(key)) if kind == "ticket" else Q(mandate=key)
     # A read that ran says nothing that its proposal doesn't.
     mere_read = Q(action=AuditAction.PROPOSAL_DONE, proposal__risk=Risk.READ)
     # Nor does a question, checkpoint or plan say more than its answer.
@@ -33,7 +34,17 @@ def events_of(kind: str, key: str | int) -> QuerySet[AuditEvent]:
         action__in=[AuditAction.PROPOSAL_APPROVED, AuditAction.PROPOSAL_DONE],
         proposal__risk=Risk.CONSULT,
     )
-    return events.filter(~mere_read, ~mere_echo, **{column: key}).order_by("pk")
+    return events.filter(~mere_read, ~mere_echo, about).order_by("pk")
+
+
+def about_ticket(key: str) -> Q:
+    """An event about a note has no mandate, and names its ticket at the end of its detail."""
+    mandates = Mandate.objects.filter(subject=key)
+    notes = AuditEvent.objects.filter(action__in=ABOUT_NOTES, detail__endswith=f" on {key}")
+    # Both are looked up first, so that the log is read only by its indexes.
+    return Q(mandate__in=[*mandates.values_list("pk", flat=True)]) | Q(
+        pk__in=[*notes.values_list("pk", flat=True)]
+    )
 
 
 @dataclass(frozen=True)

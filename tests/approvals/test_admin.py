@@ -11,6 +11,7 @@ from approvals.audit import writer
 from approvals.models import AuditEvent, Decision, Mandate, Proposal, User
 from approvals.plumbing.errors import NoAuthority
 from kitebase.demo import sample
+from kitebase.desk import tickets
 from kitebase.desk.models import Ticket
 from kitebase.models import Token
 from tests.support.gate import approve
@@ -117,3 +118,12 @@ def test_an_auditor_reads_everything_and_changes_nothing(client):
     assert auditor not in User.objects.team()
     with pytest.raises(NoAuthority):
         approve(card, auditor)
+
+
+def test_a_note_that_is_marked_is_in_its_tickets_story_and_found_by_its_key(client, ticket, sam):
+    tickets.share_note(ticket.messages.get(kind="note"), True, by=sam)
+    for key, times in ("KITE-142", 1), ("KITE-14", 0):
+        story = client.get(reverse("admin:story", args=["ticket", key]))
+        found = client.get(url(AuditEvent, "changelist"), {"q": key.lower()})
+        said = [page.text.count("marked a note as fit to share") for page in (story, found)]
+        assert said == [times, times]
