@@ -132,7 +132,10 @@ class Tool(ABC, Generic[A]):
         "The facts are wrong",
         "I'll handle it myself",
     )
-    """Reasons to deny it, each one click away."""
+    """Reasons to turn it down, each one click away."""
+
+    mendable_reasons: ClassVar[Collection[str]] = ("The facts are wrong", "The tone is wrong")
+    """Those that send the agent's call back for another. The rest deny it."""
 
     labels: ClassVar[Mapping[str, str]] = {
         "approve": "Approve",
@@ -168,6 +171,12 @@ class Tool(ABC, Generic[A]):
     def hides_notes(self) -> bool:
         """The policy keeps what is for the team alone from this run."""
         return self.mandate.mode in self.policy.outgoing.hide_notes
+
+    @property
+    def reasons_to_revise(self) -> list[str]:
+        if self.mandate.by_hand or "revise" not in self.labels:
+            return []
+        return [reason for reason in self.common_reasons if reason in self.mendable_reasons]
 
     @abstractmethod
     def check_scope(self) -> None:

@@ -45,7 +45,8 @@ def card_action(
 
 @card_action
 def decide(request: SignedInRequest, card: Proposal) -> tuple[Proposal, str]:
-    answer: dict[str, Any] = cleaned(AnswerForm(request.POST)) | {"by": request.user}
+    answer: dict[str, Any] = cleaned(AnswerForm(call_for(card), request.POST))
+    answer["by"] = request.user
     action = answer.pop("action")
     if service := decisions.WITH_WORDS_ONLY.get(action):
         return service(card, **answer), ""

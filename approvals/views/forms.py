@@ -42,7 +42,7 @@ class AnswerForm(forms.Form):
         required=False,
     )
     because = forms.CharField(required=False)
-    """A common reason, whose button denies the card."""
+    """A common reason, whose button denies the card or sends it back."""
 
     option = forms.CharField(required=False)
     """One of a question's options, whose button answers it."""
@@ -51,13 +51,18 @@ class AnswerForm(forms.Form):
     reason = forms.CharField(required=False)
     read_ms = forms.IntegerField(required=False, min_value=0)
 
+    def __init__(self, call: Tool[Any] | None, data: QueryDict) -> None:
+        super().__init__(data)
+        self.reasons_to_revise = call.reasons_to_revise if call else []
+
     def clean_read_ms(self) -> int | None:
         read_ms: int | None = self.cleaned_data["read_ms"]
         return read_ms and min(read_ms, A_DAY_IN_MS)
 
     def clean(self) -> dict[str, Any]:
         answer = self.cleaned_data
-        for button, action in {"because": "deny", "option": "answer"}.items():
+        refusal = "revise" if answer.get("because") in self.reasons_to_revise else "deny"
+        for button, action in {"because": refusal, "option": "answer"}.items():
             if words := answer.pop(button, ""):
                 reasons = filter(None, [words, answer.get("reason")])
                 answer |= {"action": action, "reason": ". ".join(reasons)}

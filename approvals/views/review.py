@@ -16,6 +16,7 @@ from approvals.models.cards import Card
 from approvals.models.proposals import Status
 from approvals.plumbing.errors import Refusal
 from approvals.policy.terms import Role, Ruling
+from approvals.tools import Tool
 from approvals.tools.subjects import subjects
 from approvals.views import highlights
 from approvals.views.forms import EditorForm, FilterForm
@@ -72,6 +73,7 @@ def _card(request: SignedInRequest, proposal: Proposal) -> dict[str, Any]:
         "proposal": proposal,
         "card": proposal.card,
         "call": call,
+        "reasons": _reasons(call) if call else [],
         "pending": pending,
         "outcome": "" if pending else what_became_of(proposal),
         "may_decide": request.user.has_role(proposal.approvers),
@@ -83,6 +85,13 @@ def _card(request: SignedInRequest, proposal: Proposal) -> dict[str, Any]:
         "calls": proposal.mandate.proposals.order_by("pk").defer("result"),
         "panel": subjects().panel(proposal.mandate),
     }
+
+
+def _reasons(call: Tool[Any]) -> list[tuple[str, str]]:
+    """Each common reason, with what its button does."""
+    back = call.reasons_to_revise
+    denying = [(reason, "Deny") for reason in call.common_reasons if reason not in back]
+    return [*denying, *((reason, "Send back") for reason in back)]
 
 
 def _words(card: Card) -> str:

@@ -63,7 +63,7 @@ def test_ten_cards_are_cleared_by_keyboard_alone(sign_in, demo, mailbox, decisio
     assert decisions("action, reason")[1:5] == [
         ("edit", ""),
         ("deny", "Just dead wrong"),
-        ("deny", "The facts are wrong"),
+        ("deny", "I'll handle it myself"),
         ("approve", ""),
     ]
 

@@ -158,6 +158,22 @@ def test_the_next_card_is_the_one_after_and_the_filters_stay(client, proposer):
     )
 
 
+@pytest.mark.parametrize("reason", ["The facts are wrong", "The tone is wrong"])
+def test_a_reason_that_can_be_mended_lets_the_agent_correct_its_draft(client, proposer, reason):
+    text = "Your replacement key leaves our warehouse on {} and will reach you two days later."
+    card = proposer.reply(text.format("Monday"))
+    answer(client, card, "", because=reason)
+    assert (fresh(card).ending, fresh(card).reason) == ("revised", reason)
+    assert proposer.reply(text.format("Tuesday")).status == "pending"
+
+
+def test_a_teammates_own_reply_is_denied_for_any_reason(client, ticket, sam, priya):
+    card = work.reply_by_hand(ticket, LEAK, by=sam, override="Legal")
+    client.force_login(priya)
+    answer(client, card, "", because="The facts are wrong")
+    assert fresh(card).ending == "denied"
+
+
 def test_no_irreversible_critical_or_flagged_call_is_approved_in_a_batch(client, proposer, priya):
     deny(proposer.assign("lena"), priya)
     flagged, reply = proposer.turn(assignment(), ("reply_to_customer", REPLY))
