@@ -12,15 +12,16 @@ from django.utils import timezone
 
 from agent import budgets
 from agent.models import Run, Turn
+from agent.responses import CLAUDE
 from agent.transcript import Block
-from approvals.gate import controls
+from approvals.gate import controls, outages
 from approvals.gate.locks import locked
 from approvals.plumbing import pushes
 from approvals.plumbing.leases import lease_end
 
 PROGRESS = (
     *("status", "lease", "due_at", "attempts", "steps", "seconds_worked", "problem", "answer"),
-    *("max_tokens", "thinking_from", "limit", "limited_at", "finished_at"),
+    *("max_tokens", "thinking_from", "limit", "limited_at", "failing_since", "finished_at"),
 )
 
 
@@ -37,6 +38,7 @@ class Claim:
     last_read: Model
     """The row that the policy, the stops and the day's spend last came with."""
     spent_today: int
+    claude_is_failing: bool
 
     @classmethod
     def take(cls, run_id: int) -> Self | None:
@@ -45,11 +47,13 @@ class Claim:
         if not due.update(lease=lease, due_at=lease_end(), attempts=F("attempts") + 1):
             return None
         mine = runs.filter(lease=lease).select_related("mandate")
-        run = mine.annotate(**controls.COLUMNS, spent=budgets.spent_today()).first()
+        also = {"spent": budgets.spent_today(), "in_outage": Exists(outages.failing(CLAUDE))}
+        run = mine.annotate(**controls.COLUMNS, **also).first()
         if run is None:
             return None
         turns = list(run.turns.select_related("batch"))
-        return cls(run, lease, turns, run, run.spent or 0)
+        fetched = vars(run)
+        return cls(run, lease, turns, run, fetched["spent"] or 0, fetched["in_outage"])
 
     @property
     def history(self) -> list[Turn]:
@@ -87,5 +91,7 @@ class Claim:
             pushes.refresh_pages(pushes.run(run.pk))
             if run.status != Run.Status.RUNNING:
                 pushes.refresh_run(run.pk, mandate.subject)
+            if run.status == Run.Status.FAILED:
+                pushes.refresh_pages(pushes.Topic.OUTAGES)
             if run.limited_at:
                 pushes.refresh_pages(pushes.Topic.LIMITS)

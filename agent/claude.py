@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from functools import cache
 from typing import Any
 
@@ -11,11 +12,13 @@ from django.conf import settings
 from django.utils.module_loading import import_string
 
 from agent.models import OFFLINE
-from agent.responses import Failure, Response
+from agent.responses import CLAUDE, Failure, Response
+from approvals.gate import outages
 from approvals.plumbing.text import clean
 from approvals.policy.outgoing.masks import mask
 
-TIMEOUT = httpx2.Timeout(600, connect=5)
+PATIENCE = 600
+TIMEOUT = httpx2.Timeout(PATIENCE, connect=5)
 THINKING_REFUSED = re.compile(r"bound to a different conversation|signature\W+in\W+thinking")
 
 
@@ -25,19 +28,43 @@ def ask(request: dict[str, Any]) -> Response | Failure:
     elif settings.ANTHROPIC_API_KEY:
         client = _client(settings.ANTHROPIC_API_KEY, settings.ANTHROPIC_BASE_URL)
     else:
-        return Failure("No API key is set. Set ANTHROPIC_API_KEY, restart Kitebase, and retry.")
+        advice = "No API key is set. Set ANTHROPIC_API_KEY, restart Kitebase, and retry."
+        return Failure(advice, is_outage=True)
     try:
-        # Unless the call itself names a timeout, the SDK refuses a large `max_tokens`.
-        raw = client.messages.with_raw_response.create(**request, timeout=TIMEOUT).http_response
+        content, request_id = _call(client, request)
     except anthropic.APIStatusError as error:
         return _explain(error, request["model"])
-    except anthropic.APIConnectionError:
-        return Failure("Claude could not be reached.", transient=True)
+    except (anthropic.APIConnectionError, httpx2.RequestError):
+        return _passing("Claude could not be reached.")
     try:
-        request_id = raw.headers.get("request-id", "")[:100]
-        return Response.model_validate({**json.loads(raw.content), "request_id": request_id})
+        return Response.model_validate({**json.loads(content), "request_id": request_id[:100]})
     except (ValueError, TypeError, RecursionError):
-        return Failure("What came back from Claude's address was not a message.", transient=True)
+        return _passing("What came back from Claude's address was not a message.")
+
+
+def report(answer: Response | Failure) -> bool:
+    """Store what an answer shows of Claude's state. Says whether Claude is failing."""
+    if isinstance(answer, Failure) and answer.is_outage:
+        outages.report_failing(CLAUDE, answer.message)
+        return True
+    outages.report_working(CLAUDE)
+    return False
+
+
+def _call(client: anthropic.Anthropic, request: dict[str, Any]) -> tuple[bytes, str]:
+    deadline, content = time.monotonic() + PATIENCE, bytearray()
+    # Unless the call itself names a timeout, the SDK refuses a large `max_tokens`.
+    with client.messages.with_streaming_response.create(**request, timeout=TIMEOUT) as answer:
+        # That timeout starts again with each byte.
+        for piece in answer.iter_bytes():
+            content += piece
+            if time.monotonic() > deadline:
+                raise httpx2.ReadTimeout("The answer never ended.")
+        return bytes(content), answer.headers.get("request-id", "")
+
+
+def _passing(message: str, retry_after: float = 0) -> Failure:
+    return Failure(message, transient=True, is_outage=True, retry_after=retry_after)
 
 
 @cache
@@ -62,11 +89,11 @@ def _stand_in(handler: str) -> anthropic.Anthropic:
 def _explain(error: anthropic.APIStatusError, model: str) -> Failure:
     status, detail = error.status_code, _detail(error)
     if status == 401:
-        return Failure(
-            "Anthropic refused the API key. Correct ANTHROPIC_API_KEY, restart, and retry."
-        )
+        advice = "Anthropic refused the API key. Correct ANTHROPIC_API_KEY, restart, and retry."
+        return Failure(advice, is_outage=True)
     if status == 402 or error.error_code == "enforced_spend_limit_reached":
-        return Failure(f"The Anthropic account is out of credit or at its spend limit. {detail}")
+        advice = f"The Anthropic account is out of credit or at its spend limit. {detail}"
+        return Failure(advice, is_outage=True)
     if status == 404:
         return Failure(f"Anthropic has no model {model} for this key. Check KITEBASE_MODEL.")
     if status == 413 or "prompt is too long" in detail:
@@ -83,13 +110,8 @@ def _explain(error: anthropic.APIStatusError, model: str) -> Failure:
     if not transient:
         return Failure(f"Anthropic refused the request ({status}). {detail}")
     wait = headers.get("retry-after", "").partition(".")[0]
-    return Failure(
-        "Anthropic's rate limit was reached."
-        if status == 429
-        else f"Claude is unavailable ({status}).",
-        transient=True,
-        retry_after=float(wait) if wait.isdecimal() else 0,
-    )
+    what = "Anthropic's rate limit was reached" if status == 429 else "Claude is unavailable"
+    return _passing(f"{what} ({status}). {detail}".strip(), float(wait) if wait.isdecimal() else 0)
 
 
 def _detail(error: anthropic.APIStatusError) -> str:

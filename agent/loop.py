@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.utils import timezone
@@ -12,7 +12,7 @@ from django.utils import timezone
 from agent import budgets, claude, opinions, transcript
 from agent.claims import Claim, LeaseLost
 from agent.models import Run, Turn
-from agent.responses import Failure, Next, Response, interpret
+from agent.responses import CLAUDE, Failure, Next, Response, interpret
 from approvals import audit
 from approvals.audit import AuditAction
 from approvals.gate import stop_switch
@@ -21,11 +21,11 @@ from approvals.gate.intake import Call, propose
 from approvals.gate.locks import locked
 from approvals.models.active_policy import current_policy, in_force
 from approvals.plumbing.leases import MAX_ATTEMPTS, kept_alive
+from approvals.plumbing.patience import next_try
 
 logger = logging.getLogger(__name__)
 
 MOST_TOKENS = 32_768
-LONGEST_WAIT = 900
 NUDGE = [transcript.text_block("Your last turn was empty. Carry on, or give your final answer.")]
 
 
@@ -71,7 +71,7 @@ def _ask_the_model(claim: Claim) -> None:
         with claim.locked():
             _await_extension(run, use)
         return
-    answer = _ask(run, transcript.request_for(run, claim.history))
+    answer = _ask(claim, transcript.request_for(run, claim.history))
     if isinstance(answer, Failure):
         with claim.locked():
             _take_failure(run, answer, claim.turns)
@@ -106,19 +106,22 @@ def _ask_for_an_opinion(claim: Claim, question: opinions.Question) -> None:
     elif budgets.is_out_of_money(run, current_policy().budget, claim.spent_today):
         answer = Failure("The budget is spent.")
     else:
-        answer = _ask(run, question.request())
+        answer = _ask(claim, question.request())
     if isinstance(answer, Response):
         _pay(run, question.model, answer)
     with claim.locked():
         run.opinions.create(call_id=question.call_id, flags=question.flags(answer))
 
 
-def _ask(run: Run, request: dict[str, Any]) -> Response | Failure:
+def _ask(claim: Claim, request: dict[str, Any]) -> Response | Failure:
     """The one call to the model. No transaction is open."""
-    began = timezone.now()
+    run, began = claim.run, timezone.now()
     with kept_alive(run):
         answer = claude.ask(request)
-    run.seconds_worked += (timezone.now() - began).total_seconds()
+    if not run.is_offline and (claim.claude_is_failing or isinstance(answer, Failure)):
+        claim.claude_is_failing = claude.report(answer)
+    if not (isinstance(answer, Failure) and answer.is_outage):
+        run.seconds_worked += (timezone.now() - began).total_seconds()
     return answer
 
 
@@ -145,7 +148,7 @@ def _take_response(claim: Claim, response: Response) -> None:
         output_tokens=usage.output_tokens,
     )
     claim.turns.append(turn)
-    run.steps, run.attempts, run.problem = run.steps + 1, 1, ""
+    run.steps, run.attempts, run.problem, run.failing_since = run.steps + 1, 1, "", None
     match reading.next:
         case Next.NUDGE if history[-1].content != NUDGE:
             claim.tell(NUDGE)
@@ -178,12 +181,23 @@ def _put_to_the_gate(run: Run, turn: Turn) -> opinions.Question | None:
 def _take_failure(run: Run, failure: Failure, turns: Sequence[Turn] = ()) -> None:
     if failure.thinking_refused:
         run.thinking_from = max(turn.pk or 0 for turn in turns) + 1
-    wait = max(2 ** (run.attempts - 1), failure.retry_after)
-    if failure.transient and run.attempts < MAX_ATTEMPTS and wait <= LONGEST_WAIT:
-        run.problem, run.lease = failure.message, None
-        run.due_at = timezone.now() + timedelta(seconds=wait)
+    if failure.transient and (again := _next_attempt(run, failure)):
+        run.problem, run.lease, run.due_at = failure.message, None, again
     else:
         _fail(run, failure.message)
+
+
+def _next_attempt(run: Run, failure: Failure) -> datetime | None:
+    """An outage is waited out by the clock. Only a run's own faults use up its attempts."""
+    now = timezone.now()
+    if not failure.is_outage:
+        wait = timedelta(seconds=2 ** (run.attempts - 1))
+        return now + wait if run.attempts < MAX_ATTEMPTS else None
+    run.attempts, run.failing_since = 0, run.failing_since or now
+    left = (run.failing_since + CLAUDE.patience - now).total_seconds()
+    if left <= failure.retry_after:
+        return None
+    return max(next_try(run.failing_since), now + timedelta(seconds=failure.retry_after))
 
 
 def _recover(claim: Claim) -> None:
@@ -202,7 +216,7 @@ def _await_extension(run: Run, use: budgets.Use) -> None:
 
 
 def _fail(run: Run, problem: str) -> None:
-    run.problem = problem
+    run.problem, run.failing_since = problem, timezone.now()
     _finish(run, Run.Status.FAILED)
 
 

@@ -45,6 +45,9 @@ class Run(Leased):
     )
     status = models.CharField(max_length=20, choices=Status, default=Status.RUNNING)
     problem = models.TextField(blank=True, help_text="Why it failed, or is waiting to try again.")
+    failing_since = models.DateTimeField(
+        null=True, help_text="While it waits out an outage, or has failed and awaits a person."
+    )
     answer = models.TextField(blank=True)
     steps = models.PositiveIntegerField(default=0)
     seconds_worked = models.FloatField(default=0, help_text="Spent waiting on the model.")
@@ -72,6 +75,11 @@ class Run(Leased):
             ),
             models.Index(
                 fields=["due_at"], condition=models.Q(due_at__isnull=False), name="runs_due"
+            ),
+            models.Index(
+                fields=["failing_since"],
+                condition=models.Q(failing_since__isnull=False),
+                name="runs_failing",
             ),
         ]
 

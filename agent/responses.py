@@ -7,6 +7,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, field_validator
 
+from approvals.models.services import Service
+
+CLAUDE = Service("model", "Claude", "The agent writes no drafts until it is back.")
 CALL_ID = re.compile(r"[\w-]{1,200}", re.ASCII)
 MAX_CALLS = 50
 MAX_LEVELS = 100
@@ -73,6 +76,9 @@ class Failure:
 
     message: str
     transient: bool = False
+    is_outage: bool = False
+    """It is Claude's or the account's, and any other request would have met it too."""
+
     retry_after: float = 0
     thinking_refused: bool = False
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from agent import budgets
@@ -77,6 +77,22 @@ def retry(run: Run, *, by: User) -> None:
             raise Conflict("A run can be retried only if it has failed, other than at a limit.")
         _resume(mandate)
         audit.record(AuditAction.RUN_RETRIED, mandate, by=by)
+        pushes.refresh_pages(pushes.Topic.OUTAGES)
+
+
+def failed() -> QuerySet[Run]:
+    """Those that need a person: no one has retried or dismissed them, or begun anything since."""
+    since = Mandate.objects.filter(subject=OuterRef("mandate__subject"), pk__gt=OuterRef("pk"))
+    unheeded = Run.objects.filter(status=Run.Status.FAILED, failing_since__isnull=False)
+    return unheeded.filter(~Exists(since), mandate__erased_at=None).order_by("pk")
+
+
+def dismiss(run: Run, *, by: User) -> None:
+    """Leave a run failed, and stop telling people of it."""
+    with locked(run.pk) as mandate:
+        if failed().filter(pk=run.pk).update(failing_since=None):
+            audit.record(AuditAction.RUN_DISMISSED, mandate, by=by)
+            pushes.refresh_pages(pushes.Topic.OUTAGES, pushes.Topic.RUNS)
 
 
 def follow_up(run: Run, *, by: User, request: str) -> None:
@@ -195,6 +211,7 @@ def _end(run: Run, status: Run.Status, problem: str, *, by: User | None = None) 
         lease=None,
         due_at=None,
         limited_at=None,
+        failing_since=None,
         finished_at=timezone.now(),
     )
     audit.record(AuditAction(f"run.{status}"), run.mandate, by=by)
@@ -211,6 +228,7 @@ def _resume(mandate: Mandate, **only_if: str) -> None:
         problem="",
         limit="",
         limited_at=None,
+        failing_since=None,
         finished_at=None,
     )
     if resumed:

@@ -7,6 +7,7 @@ from agent.mcp import views as mcp
 
 urlpatterns = [
     path("runs/", views.run_list, name="runs"),
+    path("runs/failed/", views.deal_with_failed, name="failed_runs"),
     path("runs/<id:pk>/", views.run_page, name="run"),
     path("runs/<id:pk>/follow-up/", views.follow_up, name="follow_up"),
     path("runs/<id:pk>/retry/", views.steer, {"action": runs.retry}, name="retry"),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -16,9 +17,10 @@ from approvals.models.active_policy import current_policy
 from approvals.plumbing.errors import Refusal
 from approvals.tools.subjects import subjects
 from approvals.views.paging import page_of
-from approvals.views.requests import SignedInRequest
+from approvals.views.requests import SignedInRequest, ticked
 
 RUNS = Run.objects.select_related("mandate__requester").defer("system", "tools")
+MOST_AT_ONCE = 200
 
 
 @require_safe
@@ -27,9 +29,24 @@ def run_list(request: SignedInRequest) -> HttpResponse:
     context = {
         "page": page,
         "limited": runs.at_a_limit().select_related("mandate")[:50],
+        "failed": runs.failed().select_related("mandate").defer("system", "tools")[:MOST_AT_ONCE],
         "today": budgets.today(current_policy().budget),
     }
     return render(request, "agent/runs.html", context)
+
+
+@require_POST
+def deal_with_failed(request: SignedInRequest) -> HttpResponse:
+    """Only those that were ticked, and that no one has dealt with meanwhile."""
+    dismissing = request.POST.get("action") == "dismiss"
+    chosen, done = ticked(request, "run", MOST_AT_ONCE), 0
+    for run in runs.failed().filter(pk__in=chosen):
+        with suppress(Refusal):
+            (runs.dismiss if dismissing else runs.retry)(run, by=request.user)
+            done += 1
+    did = "dismissed" if dismissing else "retried"
+    messages.info(request, f"You {did} {done} of {len(chosen)}." if chosen else "Tick a run first.")
+    return redirect("runs")
 
 
 @require_safe

@@ -273,7 +273,8 @@ IMAP_ACCOUNT = Account.from_url(_imap_url) if _imap_url else None
 POLL_SECONDS = _count("KITEBASE_POLL_SECONDS", 20)
 EMAIL_TIMEOUT = 30
 if _email_url := _url("EMAIL_URL", *env.EMAIL_SCHEMES):
-    globals().update(env.email_url_config(_email_url))
+    _backend = "kitebase.desk.mail.smtp.Backend" if _email_url.startswith("smtp") else None
+    globals().update(env.email_url_config(_email_url, _backend))
     MAIL_FOLDER = None
 else:
     EMAIL_BACKEND = "kitebase.desk.mail.outbound.FolderBackend"

@@ -7,7 +7,7 @@ from django.views.generic import RedirectView
 
 from kitebase.api.routes import api
 from kitebase.demo.signin import sign_in_as
-from kitebase.web import views
+from kitebase.web import errors, views
 
 # A token stands in for a session here, and the API asks for it itself.
 api_urls = api.urls
@@ -31,4 +31,6 @@ urlpatterns = [
     path("healthz", views.healthz),
     path("readyz", views.readyz),
 ]
-handler404 = views.not_found
+handler400 = errors.bad_request
+handler404 = errors.not_found
+handler500 = errors.server_error

@@ -12,6 +12,7 @@ from django.utils import timezone
 
 from approvals.gate import policy_changes
 from approvals.models import User
+from kitebase import outages
 from kitebase.demo import sample
 from kitebase.desk.models import Ticket
 from kitebase.process import workers
@@ -107,6 +108,11 @@ def samples():
     return SAMPLES
 
 
+@pytest.fixture(autouse=True)
+def no_outage_of_an_earlier_test():
+    outages._met.clear()
+
+
 @pytest.fixture
 def queue(transactional_db):
     """Celery's in-memory broker with no worker behind it: `queue.work()` plays the worker."""
@@ -183,7 +189,7 @@ def later(queue, time_machine):
 def smtp(settings):
     """A real mail server on loopback, which this process's replies go to."""
     with MailServer() as server:
-        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_BACKEND = "kitebase.desk.mail.smtp.Backend"
         settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
         settings.MAIL_FOLDER = None
         yield server

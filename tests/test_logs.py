@@ -59,8 +59,7 @@ def test_each_step_of_a_run_is_a_json_line_with_its_ids_and_no_words(log, sam, t
     assert [entry["message"] for entry in logged if entry["level"] == "INFO"] == list(
         run.mandate.events.order_by("pk").values_list("action", flat=True)
     )
-    [warning] = [entry for entry in logged if entry["level"] == "WARNING"]
-    assert warning["proposal"] == reply.pk
+    assert {entry["proposal"] for entry in logged if entry["level"] == "WARNING"} == {reply.pk}
     for words in ("marmalade", ticket.subject, ticket.customer.email, smtp.texts[0][:20]):
         assert words not in stream.getvalue()
 

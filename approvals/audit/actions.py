@@ -15,6 +15,7 @@ class Topic(StrEnum):
     TICKETS = "Tickets"
     ACCOUNTS = "Accounts"
     EXPORTS = "Exports"
+    OUTAGES = "Outages"
     ERASURES = "Erasures"
     VERIFICATIONS = "Verifications"
 
@@ -71,6 +72,7 @@ class AuditAction(StrEnum):
     RUN_LIMITED = "run.limited", Topic.RUNS, "stopped the run at a limit"
     RUN_EXTENDED = "run.extended", Topic.RUNS, "extended the run"
     RUN_RETRIED = "run.retried", Topic.RUNS, "retried the run"
+    RUN_DISMISSED = "run.dismissed", Topic.RUNS, "left the run as failed"
 
     POLICY_APPLIED = "policy.applied", Topic.POLICY, "applied a policy"
     TOOL_CHANGED = "tool.changed", Topic.POLICY, "saw a server change a tool"
@@ -100,6 +102,8 @@ class AuditAction(StrEnum):
     EXPORT_TICKETS = "export.tickets", Topic.EXPORTS, "exported the tickets"
     EXPORT_METRICS = "export.metrics", Topic.EXPORTS, "exported the metrics"
     EXPORT_BACKUP = "export.backup", Topic.EXPORTS, "made a backup"
+
+    OUTAGE_ENDED = "outage.ended", Topic.OUTAGES, "saw the end of an outage"
 
     WORDS_ERASED = "words.erased", Topic.ERASURES, "erased the words of this run"
     CUSTOMER_ERASED = "customer.erased", Topic.ERASURES, "erased a customer"

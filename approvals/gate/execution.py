@@ -7,7 +7,7 @@ then claims it with a lease, delivers it outside any transaction, and records ho
 import logging
 from collections.abc import Mapping
 from dataclasses import asdict
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 from uuid import uuid4
 
@@ -17,7 +17,7 @@ from pydantic_core import to_jsonable_python
 
 from approvals import audit
 from approvals.audit import AuditAction
-from approvals.gate import controls, spot_checks, stop_switch, tallies
+from approvals.gate import controls, outages, spot_checks, stop_switch, tallies
 from approvals.gate.assessment import Assessment
 from approvals.gate.locks import locked_proposal
 from approvals.gate.moves import move, update
@@ -28,7 +28,8 @@ from approvals.models.columns import Columns
 from approvals.models.proposals import Status
 from approvals.plumbing import log_context, task_queue
 from approvals.plumbing.leases import kept_alive, lease_end
-from approvals.plumbing.text import storable
+from approvals.plumbing.patience import next_try
+from approvals.plumbing.text import clean, storable
 from approvals.policy.outgoing.masks import masked, own_contacts
 from approvals.policy.terms import Risk, Ruling
 from approvals.tools import NoEffect, Outcome, OutsideTool, Tool, registered
@@ -119,6 +120,7 @@ def attempt(proposal_id: int) -> None:
     if proposal and (call := _claim(proposal)):
         outcome, failure = _deliver(call)
         _record(call, outcome, failure)
+        _call_the_next(call)
 
 
 def _claim(stored: Proposal) -> OutsideTool[Any] | None:
@@ -134,12 +136,19 @@ def _claim(stored: Proposal) -> OutsideTool[Any] | None:
             return None
         elif proposal.mandate.cancelled_at:
             move(proposal, Status.CANCELLED, "The run was cancelled.")
+        elif not _has_its_turn(proposal):
+            return None
         elif (assessment := reassess(proposal)) and isinstance(assessment.tool, OutsideTool):
             update(proposal, lease=uuid4(), due_at=lease_end(), attempts=proposal.attempts + 1)
             audit.record(AuditAction.EFFECT_ATTEMPTED, proposal)
             return assessment.tool
         advance(proposal)
     return None
+
+
+def _has_its_turn(proposal: Proposal) -> bool:
+    tool = _outside_tool(proposal)
+    return tool is None or tool.service is None or outages.admits(tool.service, proposal)
 
 
 def _deliver(call: OutsideTool[Any]) -> tuple[Outcome | None, Exception | None]:
@@ -163,15 +172,22 @@ def _record(call: OutsideTool[Any], outcome: Outcome | None, failure: Exception 
             _remember(proposal.mandate, outcome)
             update(proposal, result=result)
         if failure is None:
-            move(proposal, Status.DONE)
+            move(proposal, Status.DONE, status_reason="")
         else:
             _take_failure(proposal, failure)
         advance(proposal)
 
 
+def _call_the_next(call: OutsideTool[Any]) -> None:
+    """One that found its service busy need not wait for the sweep."""
+    if call.service:
+        due = outages.deliveries(call.service).filter(lease=None, due_at__lte=timezone.now())
+        if pk := due.order_by("due_at").values_list("pk", flat=True).first():
+            task_queue.enqueue(DELIVER, pk, call.queue)
+
+
 def _take_failure(proposal: Proposal, failure: Exception) -> None:
-    found = registered().get(proposal.tool)
-    tool = found if found and issubclass(found, OutsideTool) else None
+    tool = _outside_tool(proposal)
     if isinstance(failure, NoEffect):
         retry, reason = failure.retry, str(failure)
     elif proposal.risk == Risk.READ and (tool is None or tool.risk is Risk.READ):
@@ -181,8 +197,8 @@ def _take_failure(proposal: Proposal, failure: Exception) -> None:
         retry = tool is not None and tool.idempotent
         silent = "" if isinstance(failure, InDoubt) else "It was under way, and no answer came: "
         reason = f"{silent}{failure}"
-    if retry and tool and proposal.attempts < tool.max_attempts:
-        update(proposal, lease=None, due_at=timezone.now() + _backoff(proposal.attempts))
+    if retry and tool and (again := _next_attempt(tool, proposal)):
+        update(proposal, lease=None, due_at=again, status_reason=clean(reason))
         audit.record(AuditAction.EFFECT_POSTPONED, proposal)
     elif proposal.in_doubt:
         move(proposal, Status.UNKNOWN, reason)
@@ -192,9 +208,19 @@ def _take_failure(proposal: Proposal, failure: Exception) -> None:
         move(proposal, Status.FAILED, reason, result=proposal.result if answered else None)
 
 
-def _backoff(attempts: int) -> timedelta:
-    """From two seconds to over eight minutes, which outlasts a restart and most greylisting."""
-    return timedelta(seconds=2 * 4 ** (attempts - 1))
+def _next_attempt(tool: type[OutsideTool[Any]], proposal: Proposal) -> datetime | None:
+    if tool.service:
+        is_over = outages.has_waited_enough(tool.service, proposal)
+        return None if is_over else next_try(proposal.started_at or proposal.created_at)
+    if proposal.attempts >= tool.max_attempts:
+        return None
+    # From two seconds to over eight minutes, which outlasts a restart.
+    return timezone.now() + timedelta(seconds=2 * 4 ** (proposal.attempts - 1))
+
+
+def _outside_tool(proposal: Proposal) -> type[OutsideTool[Any]] | None:
+    tool = registered().get(proposal.tool)
+    return tool if tool and issubclass(tool, OutsideTool) else None
 
 
 def _result_of(call: Tool[Any], outcome: Outcome) -> Any:

@@ -97,7 +97,8 @@ def what_became_of(proposal: Proposal) -> str:
         case Status.APPROVED if not proposal.started_at:
             return f"{decided} It is waiting for its turn.".strip()
         case Status.APPROVED if proposal.attempts and not proposal.lease:
-            return f"{decided} It could not be delivered yet, and will be tried again.".strip()
+            held = "It could not be delivered yet, and will be tried again."
+            return f"{decided} {held} {proposal.status_reason}".strip()
         case Status.APPROVED:
             return f"{decided} It is on its way.".strip()
     return decided or "This ran without asking anyone."

@@ -6,6 +6,7 @@ from approvals.models.mandates import Batch, FollowUp, Mandate
 from approvals.models.oversight import Incident, SpotCheck, Tally
 from approvals.models.people import User
 from approvals.models.proposals import Decision, Proposal
+from approvals.models.services import ServiceState
 
 __all__ = [
     "AuditEvent",
@@ -17,6 +18,7 @@ __all__ = [
     "PolicyVersion",
     "Proposal",
     "Seal",
+    "ServiceState",
     "SpotCheck",
     "Stop",
     "Tally",

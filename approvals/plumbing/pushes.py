@@ -31,6 +31,8 @@ class Topic(StrEnum):
     UPLOADS = "uploads"
     SERVERS = "servers"
     SETUP = "setup"
+    OUTAGES = "outages"
+    """Failed runs too."""
 
 
 def run(mandate_id: int) -> str:

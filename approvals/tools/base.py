@@ -14,6 +14,7 @@ from pydantic.fields import FieldInfo
 from approvals.models import Proposal
 from approvals.models.active_policy import current_policy
 from approvals.models.cards import Card
+from approvals.models.services import Service
 from approvals.plumbing.leases import MAX_ATTEMPTS
 from approvals.plumbing.task_queue import Queue
 from approvals.policy.document import Policy
@@ -221,6 +222,8 @@ class OutsideTool(Tool[A]):
 
     max_attempts: ClassVar[int] = MAX_ATTEMPTS
     queue: ClassVar[Queue] = Queue.EFFECTS
+    service: ClassVar[Service | None] = None
+    """With one, a delivery waits out its outages, and `max_attempts` doesn't count."""
 
     @property
     def key(self) -> str:

@@ -16,6 +16,12 @@ class SignedInRequest(HttpRequest):
     user: User
 
 
+def ticked(request: HttpRequest, name: str, most: int) -> set[int]:
+    """The ids in a form's check boxes."""
+    values = request.POST.getlist(name)[:most]
+    return {int(value) for value in values if value.isdecimal() and len(value) <= 18}
+
+
 def _only_for(who: str, may: Callable[[User], bool]) -> Callable[[View], View]:
     def guard(view: View) -> View:
         @wraps(view)

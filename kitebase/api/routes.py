@@ -23,6 +23,7 @@ from approvals.plumbing.errors import Invalid, NoAuthority, Refusal
 from approvals.plumbing.text import clean
 from approvals.policy.terms import Mode
 from approvals.views.requests import SignedInRequest
+from kitebase import outages
 from kitebase.api import mail
 from kitebase.api.schemas import (
     DecisionIn,
@@ -85,6 +86,7 @@ def malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
 @api.exception_handler(OperationalError)
 def unavailable(request: HttpRequest, error: OperationalError) -> HttpResponse:
     logger.warning("The database did not answer: %s", error)
+    outages.note(error)
     detail = "The database is busy or out of reach. See where things stand, then try again."
     return api.create_response(request, {"detail": detail}, status=503)
 

@@ -30,9 +30,11 @@ def request_refund(key: str, approved_at: datetime, refund: Mapping[str, str]) -
         "webhook-signature": Webhook(settings.BILLING_SECRET).sign(key, now, body),
     }
     try:
-        status = httpx2.post(
-            settings.BILLING_URL, content=body, headers=headers, timeout=TIMEOUT
-        ).status_code
+        # The answer's body is never read, so one that trickles holds nothing up.
+        with httpx2.stream(
+            "POST", settings.BILLING_URL, content=body, headers=headers, timeout=TIMEOUT
+        ) as answer:
+            status = answer.status_code
     except (httpx2.ConnectError, httpx2.ConnectTimeout) as error:
         raise NoEffect(f"The billing system could not be reached: {error}", retry=True) from error
     if status >= 500 or status in SAYS_NOTHING:

@@ -18,6 +18,7 @@ urlpatterns = [
     path("tickets/<slug:key>/triage/", views.triage, name="triage"),
     path("attachments/<id:pk>/", views.attachment, name="attachment"),
     path("mail/", mail.mail_page, name="mail"),
+    path("mail/send-again/", mail.send_again, name="send_again"),
     path("mail/<id:pk>/", mail.original, name="original_mail"),
     path("mail/<id:pk>/retry/", mail.retry, name="retry_mail"),
     path("mail/<id:pk>/discard/", mail.discard, name="discard_mail"),

@@ -21,6 +21,7 @@ from approvals.views.preview import outlook
 from approvals.views.requests import SignedInRequest, for_the_team
 from kitebase.desk import refunds, search, tickets, work
 from kitebase.desk.forms import NewTicketForm, RunForm, TriageForm
+from kitebase.desk.mail import unsent
 from kitebase.desk.mail.addresses import why_not_to
 from kitebase.desk.models import Article, Attachment, Message, Ticket
 
@@ -90,6 +91,7 @@ def reply(request: SignedInRequest, ticket: Ticket) -> None:
         raise Invalid(NO_REASON_TO_OVERRIDE)
     text, to = form.get("reply", ""), form.get("to", "")
     sent = work.reply_by_hand(ticket, text, by=request.user, to=to, override=reason or "")
+    unsent.dismiss_failed(ticket.key, by=request.user)
     if sent.status == Status.PENDING:
         messages.info(request, "Your reply is with the managers. It goes out if one approves it.")
 

@@ -25,6 +25,9 @@ from kitebase.desk.tools.reply import MAX_REPLY, ReplyToCustomer
 
 SUMMARY_REQUEST = "Summarise this ticket in two lines."
 MAIL_REQUEST = "The customer has written. Draft a reply, if one is needed."
+MAY_HAVE_GONE = (
+    "This same reply may have been sent already. First record, on its card, whether it was."
+)
 
 SYSTEM_PROMPT = """\
 You work tickets at a customer support desk, for the teammate who asks you to.
@@ -132,6 +135,8 @@ def reply_by_hand(
         last = ticket.messages.last()
         sent = last.proposal if last and last.author == by else None
         if sent and sent.arguments == arguments and sent.status in MAY_HAVE_HAPPENED:
+            if sent.status == Status.UNKNOWN:
+                raise Conflict(MAY_HAVE_GONE)
             return sent
         if asked := _already_asked(ticket, arguments, by):
             return asked

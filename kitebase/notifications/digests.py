@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from datetime import timedelta
 from functools import partial
 
@@ -14,10 +15,11 @@ from django.utils import timezone
 from approvals.models import User
 from approvals.plumbing import task_queue
 from approvals.policy.terms import Role
+from kitebase import outages
 from kitebase.notifications import team_mail
-from kitebase.notifications.channels import channels
+from kitebase.notifications.channels import Channel, channels
 from kitebase.notifications.models import Recipient, Told
-from kitebase.notifications.news import News, news_for
+from kitebase.notifications.news import News, news_for, of_outages
 
 logger = logging.getLogger(__name__)
 
@@ -26,6 +28,8 @@ LOOK_EVERY = timedelta(seconds=15)
 QUIET = timedelta(minutes=5)
 REMEMBERED = timedelta(days=30)
 MAX_LINES = 10
+
+_told_directly: set[tuple[Channel, str]] = set()
 
 
 def sweep() -> None:
@@ -58,20 +62,31 @@ def set_muted(user: User, muted: bool) -> None:
 
 
 def tell(pk: int) -> None:
-    """It is recorded before it is sent: a worker that dies between loses it, and never repeats."""
+    """It is recorded once it is sent. If a worker dies between, it goes again after the quiet."""
     recipient = current().filter(pk=pk).select_related("user").first()
     if recipient is None or not (fresh := _claim(recipient)):
         return
     try:
-        _sender(recipient)(*_digest(fresh, recipient))
+        _sender(recipient)(*_digest(fresh, recipient.user))
     except team_mail.NotSent as error:
-        recipient.told.filter(news__in=[news.key for news in fresh]).delete()
         problem = str(error)
         if problem != recipient.problem:
             logger.warning("A notification was not sent, and will be tried again. %s", problem)
     else:
         problem = ""
+        told = [Told(recipient=recipient, news=news.key) for news in fresh]
+        Told.objects.bulk_create(told, ignore_conflicts=True)
     Recipient.objects.filter(pk=pk).update(problem=problem)
+
+
+def tell_without_the_database() -> None:
+    """Each process tells the channels itself of an outage in which nothing can be recorded."""
+    for channel in channels().values():
+        fresh = [n for n in of_outages(outages.local()) if (channel, n.key) not in _told_directly]
+        if fresh:
+            with suppress(team_mail.NotSent):
+                channel.send(*_digest(fresh, None))
+                _told_directly.update((channel, news.key) for news in fresh)
 
 
 def _teammates() -> QuerySet[User]:
@@ -97,7 +112,6 @@ def _claim(recipient: Recipient) -> list[News]:
     with transaction.atomic():
         if not Recipient.objects.filter(as_read).update(quiet_until=now + QUIET):
             return []
-        Told.objects.bulk_create(Told(recipient=recipient, news=news.key) for news in fresh)
         old = recipient.told.filter(at__lt=now - REMEMBERED)
         old.exclude(news__in=[news.key for news in standing]).delete()
     return fresh
@@ -109,17 +123,20 @@ def _sender(recipient: Recipient) -> Callable[[str, str], None]:
     return channels()[recipient.channel].send
 
 
-def _digest(fresh: Sequence[News], recipient: Recipient) -> tuple[str, str]:
+def _digest(fresh: Sequence[News], user: User | None) -> tuple[str, str]:
     """A title and a text, with one line for each card: the most pressing thing about it."""
     first: dict[str, News] = {}
     for news in fresh:
         first.setdefault(news.about, news)
     items = list(first.values())
-    lines = [f"{news.sentence}.\n{team_mail.link_to(news.path)}" for news in items[:MAX_LINES]]
+    lines = [
+        "\n".join(filter(None, [f"{news.sentence}.", news.detail, team_mail.link_to(news.path)]))
+        for news in items[:MAX_LINES]
+    ]
     if rest := len(items[MAX_LINES:]):
-        everything = reverse("review", query=None if recipient.user else {"show": "all"})
+        everything = reverse("review", query=None if user else {"show": "all"})
         lines.append(f"And {rest:,} more.\n{team_mail.link_to(everything)}")
-    if recipient.user:
+    if user:
         lines.append(f"To stop these mails: {team_mail.link_to(reverse('account'))}")
     title = items[0].sentence if len(items) == 1 else f"{len(items):,} things need attention"
     return f"Kitebase: {title}", "\n\n".join(lines)

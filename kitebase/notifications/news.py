@@ -1,30 +1,34 @@
-"""What there is to tell now, worked out from the desk's rows. It holds no one's words."""
+"""What there is to tell now, worked out from the desk's rows. It holds no customer's words."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import Enum
 
 from django.conf import settings
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from agent import runs
 from approvals.gate import review_queue, stop_switch
 from approvals.models import Proposal, User
 from approvals.models.proposals import Status
 from approvals.policy.terms import Role
-from kitebase.desk.mail import mailbox
+from kitebase import outages
+from kitebase.outages import Outage
 
 LAST_CALL = timedelta(hours=1)
-MAILBOX_GRACE = timedelta(minutes=5)
+OUTAGE_GRACE = timedelta(minutes=5)
 
 
 class Topic(Enum):
     """The most pressing first."""
 
-    MAILBOX = "has stopped: no new mail is coming in"
+    OUTAGE = "is failing"
     UNKNOWN = "may or may not have happened; someone must find out"
     FAILED = "did not go through"
+    RUN_FAILED = "has failed"
     EXPIRING = "is about to expire"
     MANAGER = "needs a manager"
     WAITING = "is waiting for a decision"
@@ -34,9 +38,10 @@ class Topic(Enum):
 class News:
     topic: Topic
     about: str
-    """Which card or outage it is."""
+    """Which card, run or outage it is."""
     name: str
     path: str
+    detail: str = ""
 
     @property
     def key(self) -> str:
@@ -62,8 +67,9 @@ def news_for(user: User | None) -> list[News]:
         for card in cards
         for topic in _topics(card, now, can_expire=card.pk in unstopped)
     ]
+    news += _failed_runs(user)
     if user is None or user.is_admin:
-        news += _outage(now)
+        news += of_outages(outages.current())
     return sorted(news, key=lambda each: list(Topic).index(each.topic))
 
 
@@ -82,9 +88,21 @@ def _topics(card: Proposal, now: datetime, *, can_expire: bool) -> Iterator[Topi
         yield Topic.WAITING
 
 
-def _outage(now: datetime) -> Iterator[News]:
-    """An outage is known by the last poll that worked. One that never has is told at once."""
-    box = mailbox.current()
-    if box and box.is_failing and not (box.succeeded_at and now - box.succeeded_at < MAILBOX_GRACE):
-        since = box.succeeded_at.timestamp() if box.succeeded_at else 0
-        yield News(Topic.MAILBOX, f"mailbox:{box.pk}:{since:.0f}", "The mailbox", reverse("mail"))
+def _failed_runs(user: User | None) -> Iterator[News]:
+    failed = runs.failed().select_related("mandate").defer("system", "tools")
+    if user and not user.is_admin:
+        failed = failed.filter(Q(mandate__holder=user) | Q(mandate__holder=None))
+    for run in failed:
+        about = f"run:{run.pk}:{run.failing_since:%Y%m%d%H%M%S}"
+        yield News(
+            Topic.RUN_FAILED, about, f"{run} on {run.mandate.subject}", run.get_absolute_url()
+        )
+
+
+def of_outages(standing: Iterable[Outage]) -> Iterator[News]:
+    for outage in standing:
+        if timezone.now() - outage.since >= OUTAGE_GRACE:
+            service = outage.service
+            about = f"{service.name}:{outage.since:%Y%m%d%H%M%S}"
+            detail = f"{outage.words}\n{service.meanwhile}"
+            yield News(Topic.OUTAGE, about, service.label, reverse("setup"), detail)

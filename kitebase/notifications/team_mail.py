@@ -1,12 +1,13 @@
 """Mail to the team, and the links in it. Mail to customers goes through the gate instead."""
 
-import smtplib
 from email.utils import make_msgid
 
 from django.conf import settings
 from django.core.mail import EmailMessage
 
 from approvals.plumbing.text import clean
+from approvals.tools import NoEffect
+from kitebase.desk.mail import smtp
 from kitebase.desk.mail.addresses import own_address, why_not_to
 
 
@@ -30,13 +31,9 @@ def send(to: str, subject: str, text: str, *, mark: str | None = None) -> None:
         "X-Loop": own_address(),
     }
     try:
-        EmailMessage(subject, text, to=[to], headers=headers).send()
-    except smtplib.SMTPException as error:
-        raise NotSent(clean(f"The mail server refused it: {error!s:.300}")) from error
-    except OSError as error:
-        raise NotSent(f"The mail server could not be reached: {error}") from error
-    except ValueError as error:
-        raise NotSent(f"The mail could not be put together: {error}") from error
+        smtp.hand_over(EmailMessage(subject, text, to=[to], headers=headers))
+    except (NoEffect, OSError) as error:
+        raise NotSent(clean(f"{error!s:.400}")) from error
 
 
 def _why_not(to: str) -> str:

@@ -6,6 +6,14 @@ from django.db import DatabaseError, connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+SECONDS_FOR_A_STATEMENT = 30
+
+
+def expect_quick_answers() -> None:
+    """For a server or a worker. A command's statement may rightly be long, as a migration's is."""
+    connection.settings_dict["PATIENCE"] = SECONDS_FOR_A_STATEMENT
+    connection.close()
+
 
 def connect() -> None:
     try:

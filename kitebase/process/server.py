@@ -9,9 +9,9 @@ from contextlib import ExitStack, suppress
 import uvicorn
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import connection
 
 from agent.models import OFFLINE
+from kitebase.process.database import expect_quick_answers
 from kitebase.process.workers import working
 
 
@@ -46,10 +46,10 @@ def serve(listener: socket.socket, *, with_workers: bool, ready: Callable[[], No
         ws_max_size=1024,
         timeout_graceful_shutdown=5,
     )
+    expect_quick_answers()
     with until_stopped() as stack:
         if with_workers:
             stack.enter_context(working())
-        connection.close()
         config.load()
         # All that is loaded by now stays, so the collector need not pause requests to walk it.
         gc.freeze()

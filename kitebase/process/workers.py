@@ -16,6 +16,7 @@ from agent.mcp import servers
 from approvals.audit import seals
 from approvals.gate import sweep as cards
 from approvals.plumbing.task_queue import Queue
+from kitebase import outages
 from kitebase.celery import create_app
 from kitebase.desk.imports import uploads
 from kitebase.desk.mail import drafts, inbound, mailbox
@@ -25,7 +26,7 @@ from kitebase.setup import probes
 logger = logging.getLogger(__name__)
 
 SWEEP_EVERY = 2
-SHORT_GRACE = 2
+SHORT_GRACE, LONG_GRACE = 2, 30
 SWEEPS = (
     cards.sweep,
     runs.sweep,
@@ -37,6 +38,7 @@ SWEEPS = (
     digests.sweep,
     retention.sweep,
     servers.sweep,
+    outages.sweep,
 )
 
 
@@ -50,8 +52,8 @@ class Pool(NamedTuple):
 POOLS = {
     Queue.RUNS: Pool(settings.RUN_THREADS, SHORT_GRACE),
     Queue.TAKEOVERS: Pool(settings.RUN_THREADS, SHORT_GRACE),
-    Queue.EFFECTS: Pool(8, settings.EMAIL_TIMEOUT),
-    Queue.MCP: Pool(8, settings.EMAIL_TIMEOUT),
+    Queue.EFFECTS: Pool(8, LONG_GRACE),
+    Queue.MCP: Pool(8, LONG_GRACE),
     Queue.POLLS: Pool(2, SHORT_GRACE),
     Queue.NOTIFICATIONS: Pool(4, SHORT_GRACE),
 }
@@ -98,6 +100,7 @@ def sweep() -> None:
             part()
         except Exception as error:
             failures[part] = error
+            outages.note(error)
             connection.close()
     if not failures.keys() & {cards.sweep, runs.sweep}:
         probes.sweep()
@@ -147,7 +150,9 @@ def _keep_sweeping(stopping: threading.Event) -> None:
     while not stopping.is_set():
         try:
             sweep()
-        except Exception:
+        except Exception as error:
             logger.exception("A part of the sweep failed, and will run again")
+            outages.note(error)
+            digests.tell_without_the_database()
         connection.close()
         stopping.wait(SWEEP_EVERY)

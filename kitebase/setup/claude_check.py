@@ -85,6 +85,7 @@ def _ask_for_an_opinion() -> str:
 
 def _ask(request: dict[str, Any]) -> Response:
     answer = claude.ask(request)
+    claude.report(answer)
     if isinstance(answer, Failure):
         raise Failed(answer.message)
     return answer

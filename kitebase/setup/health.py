@@ -5,13 +5,14 @@ from datetime import datetime
 from enum import StrEnum
 
 from django.conf import settings
-from django.utils import timezone
 
 from agent.models import OFFLINE
+from kitebase import outages
 from kitebase.desk.mail import mailbox
 from kitebase.notifications import digests
+from kitebase.outages import Outage
+from kitebase.setup import probes
 from kitebase.setup.models import Probe
-from kitebase.setup.probes import BEAT
 
 Part = Probe.Part
 
@@ -21,7 +22,7 @@ PURPOSES = {
     Part.SENDING: "The test sends you a mail.",
     Part.NOTIFICATIONS: "The test posts to each of NOTIFY_URLS.",
     Part.RUNS: "They call the model and read uploads.",
-    Part.EFFECTS: "They carry out what was approved, and fetch mail.",
+    Part.EFFECTS: "They carry out what was approved.",
     Part.SWEEP: "It expires cards and picks up work that was dropped.",
 }
 
@@ -34,32 +35,53 @@ class State(StrEnum):
     UNSET = "not set up"
 
 
+Standing = tuple[State, str, datetime | None]
+
+
 @dataclass(frozen=True)
 class Health:
-    part: Part
+    part: str
+    label: str
     state: State
     words: str
     at: datetime | None = None
 
+    @property
+    def has_a_test(self) -> bool:
+        return self.part in Part.values
+
 
 def health() -> list[Health]:
-    probes = Probe.objects.in_bulk(field_name="part")
-    return [_of(part, probes.get(part) or Probe(part=part)) for part in Part]
+    failing = {outage.service.name: outage for outage in outages.current()}
+    tests = Probe.objects.in_bulk(field_name="part")
+    parts = [
+        Health(part, part.label, *_of(part, tests.get(part) or Probe(part=part), failing.get(part)))
+        for part in Part
+    ]
+    for service, when_well in ((outages.DATABASE, "It answers."), (outages.DISK, "It has room.")):
+        outage = failing.get(service.name)
+        stands = _failing(outage) if outage else (State.WORKING, when_well, None)
+        parts.append(Health(service.name, service.name.title(), *stands))
+    return parts
 
 
-def _of(part: Part, probe: Probe) -> Health:
+def _of(part: Part, probe: Probe, outage: Outage | None) -> Standing:
     if advice := _unset(part):
-        return Health(part, State.UNSET, advice)
+        return State.UNSET, advice, None
     if probe.is_overdue:
-        return Health(part, State.FAILING, f"The test got no answer. {_restart()}", probe.asked_at)
+        return State.FAILING, f"The test got no answer. {_restart()}", probe.asked_at
     if probe.is_open:
-        return Health(part, State.TESTING, PURPOSES[part])
-    if in_use := _in_use(part, probe):
+        return State.TESTING, PURPOSES[part], None
+    if in_use := _failing(outage) if outage else _in_use(part, probe):
         return in_use
     if probe.answered_at is None:
-        return Health(part, State.UNTESTED, PURPOSES[part])
+        return State.UNTESTED, PURPOSES[part], None
     state = State.WORKING if probe.passed else State.FAILING
-    return Health(part, state, probe.answer or PURPOSES[part], probe.answered_at)
+    return state, probe.answer or PURPOSES[part], probe.answered_at
+
+
+def _failing(outage: Outage) -> Standing:
+    return State.FAILING, outage.words, outage.since
 
 
 def _unset(part: Part) -> str:
@@ -77,23 +99,18 @@ def _unset(part: Part) -> str:
     return ""
 
 
-def _in_use(part: Part, probe: Probe) -> Health | None:
+def _in_use(part: Part, probe: Probe) -> Standing | None:
     """What everyday work shows, which is newer than any test."""
-    if part is Part.MAILBOX and (box := mailbox.current()):
-        if box.is_failing:
-            return Health(part, State.FAILING, box.problem, box.failed_at)
-        if box.succeeded_at:
-            return Health(part, State.WORKING, f"{box} was read.", box.succeeded_at)
+    if part is Part.MAILBOX and (box := mailbox.current()) and box.succeeded_at:
+        return State.WORKING, f"{box} was read.", box.succeeded_at
     if part is Part.NOTIFICATIONS:
         failing = digests.current().filter(user=None).exclude(problem="").first()
         if failing and not (
             probe.answered_at and probe.answered_at > failing.quiet_until - digests.QUIET
         ):
-            return Health(part, State.FAILING, failing.problem)
-    if part is Part.SWEEP and not (
-        probe.answered_at and timezone.now() - probe.answered_at < 3 * BEAT
-    ):
-        return Health(part, State.FAILING, f"It is not running. {_restart()}", probe.answered_at)
+            return State.FAILING, failing.problem, None
+    if part is Part.SWEEP and not probes.is_sweeping():
+        return State.FAILING, f"It is not running. {_restart()}", probe.answered_at
     return None
 
 

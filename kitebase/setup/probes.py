@@ -19,6 +19,7 @@ TASKS = {
     Probe.Part.SENDING: ON_EFFECTS,
     Probe.Part.EFFECTS: ON_EFFECTS,
 }
+QUEUES = {Probe.Part.MAILBOX: task_queue.Queue.POLLS}
 BEAT = timedelta(seconds=30)
 
 
@@ -33,7 +34,7 @@ def ask(part: Probe.Part, *, by: User) -> None:
         return
     Probe(pk=probe.pk, part=part, address=by.email, asked_at=timezone.now()).save()
     if part in TASKS:
-        task_queue.enqueue(TASKS[part], probe.pk)
+        task_queue.enqueue(TASKS[part], probe.pk, QUEUES.get(part))
 
 
 def answer(pk: int, trials: Mapping[Probe.Part, Callable[[Probe], str]]) -> None:
@@ -48,6 +49,11 @@ def answer(pk: int, trials: Mapping[Probe.Part, Callable[[Probe], str]]) -> None
     mine = Probe.objects.filter(pk=pk, taken_at=now)
     mine.update(answered_at=timezone.now(), passed=passed, answer=words)
     pushes.refresh_pages(pushes.Topic.SETUP)
+
+
+def is_sweeping() -> bool:
+    recent = timezone.now() - 3 * BEAT
+    return Probe.objects.filter(part=Probe.Part.SWEEP, answered_at__gt=recent).exists()
 
 
 def sweep() -> None:

@@ -4,19 +4,27 @@ import redis
 from django.conf import settings
 from django.db import DatabaseError
 
-from kitebase.setup.health import Part, State, health
+from kitebase import outages
+from kitebase.setup import probes
+
+VITAL = ("disk", "database", "queue", "workers")
+"""The desk is ready without the others, since its work waits for them."""
 
 
 def readiness() -> dict[str, bool]:
-    try:
-        sweep = next(each for each in health() if each.part is Part.SWEEP)
-    except DatabaseError:
-        sweep = None
-    return {
-        "database": sweep is not None,
+    failing = {outage.service for outage in outages.current()}
+    parts = {service.name: service not in failing for service in outages.SERVICES}
+    return parts | {
         "queue": settings.EMBEDDED or _redis_answers(),
-        "workers": sweep is not None and sweep.state is not State.FAILING,
+        "workers": outages.DATABASE not in failing and _workers_sweep(),
     }
+
+
+def _workers_sweep() -> bool:
+    try:
+        return probes.is_sweeping()
+    except DatabaseError:
+        return False
 
 
 def _redis_answers() -> bool:

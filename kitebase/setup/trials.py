@@ -6,8 +6,8 @@ from django.conf import settings
 from django.urls import reverse
 
 from agent.models import OFFLINE
+from approvals.gate import outages
 from kitebase.desk.mail import mailbox
-from kitebase.desk.models import Mailbox
 from kitebase.notifications import team_mail
 from kitebase.notifications.channels import channels
 from kitebase.setup import claude_check
@@ -26,12 +26,10 @@ def _model(probe: Probe) -> str:
 def _mailbox(probe: Probe) -> str:
     if settings.IMAP_ACCOUNT is None:
         raise Failed("The worker has no IMAP_URL.")
-    box, _ = Mailbox.objects.get_or_create(name=settings.IMAP_ACCOUNT.name)
-    mailbox.poll(box.pk)
-    box.refresh_from_db()
-    if box.is_failing:
-        raise Failed(box.problem)
-    return f"{box} was read."
+    mailbox.poll_now(settings.IMAP_ACCOUNT)
+    if outage := outages.failing(mailbox.MAILBOX).first():
+        raise Failed(outage.words)
+    return f"{settings.IMAP_ACCOUNT.name} is being read."
 
 
 def _sending(probe: Probe) -> str:

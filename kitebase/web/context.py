@@ -11,6 +11,7 @@ from agent.models import OFFLINE
 from approvals.gate import review_queue, spot_checks, stop_switch
 from approvals.models import User
 from approvals.tools import registered
+from kitebase import outages
 from kitebase.desk.mail import views as mail
 
 
@@ -22,6 +23,8 @@ def site(request: HttpRequest) -> dict[str, object]:
         "stops": stop_switch.in_force().select_related("by").order_by("tool"),
         "tool_names": cache(lambda: sorted(registered())),
         "limited_runs": cache(runs.at_a_limit().count),
+        "failed_runs": cache(runs.failed().count),
+        "outages": cache(outages.current),
         "mail_troubles": cache(mail.troubles),
         "checks_due": cache(spot_checks.due().count),
         "is_demo": settings.DEMO,

@@ -1,4 +1,4 @@
-"""Signing in and out, the frame of a page, the health checks, and the answer to a wrong address."""
+"""Signing in and out, the frame of a page, and the health checks."""
 
 from typing import Any
 
@@ -8,12 +8,11 @@ from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
-from django.views.defaults import page_not_found
 
 from approvals.models import User
 from approvals.plumbing import pushes
 from kitebase.demo.signin import offered_accounts
-from kitebase.setup.readiness import readiness
+from kitebase.setup.readiness import VITAL, readiness
 
 
 class SignIn(auth.LoginView):
@@ -55,10 +54,4 @@ def healthz(request: HttpRequest) -> HttpResponse:
 @require_safe
 def readyz(request: HttpRequest) -> HttpResponse:
     parts = readiness()
-    return JsonResponse(parts, status=200 if all(parts.values()) else 503)
-
-
-def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return JsonResponse({"detail": "Not Found"}, status=404)
-    return page_not_found(request, exception)
+    return JsonResponse(parts, status=200 if all(parts[name] for name in VITAL) else 503)

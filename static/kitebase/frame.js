@@ -9,7 +9,7 @@ import "./notifications.js";
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (button?.matches("[data-check-all]")) {
-    for (const box of button.form.querySelectorAll("[type=checkbox]")) box.checked = true;
+    for (const box of button.form.elements) if (box.type === "checkbox") box.checked = true;
   }
   const reason = button?.matches("[data-needs-reason]") && button.form.elements.reason;
   if (reason && !reason.value.trim()) {

@@ -1,6 +1,9 @@
 """What becomes of a run when no message comes back. Every error body here is made up."""
 
+from datetime import timedelta
+
 import pytest
+from django.utils import timezone
 
 from agent import runs
 from approvals.plumbing.errors import Conflict
@@ -37,7 +40,7 @@ LASTING = {
     "404": (fails(404), "no model claude-sonnet-5-6"),
     "413": (fails(413), "too long for the model"),
     "told not to retry": (fails(500, headers={"x-should-retry": "false"}), "(500)"),
-    "an hour's wait": (fails(429, headers={"retry-after": "3600"}), "rate limit"),
+    "an age's wait": (fails(429, headers={"retry-after": "9" * 400}), "rate limit"),
 }
 
 
@@ -69,17 +72,46 @@ def test_retry_after_is_obeyed(play, carry_on):
     assert run.status == "done"
 
 
-def test_an_outage_is_retried_with_backoff_then_left_to_a_person(claude, play, carry_on, sam):
-    run = play(*[fails(529)] * MAX_ATTEMPTS, says("Done."))
-    for attempts, wait in enumerate([1, 2, 4, 8, 16], start=1):
-        carry_on(run, after=wait - 0.5)
-        assert len(claude.requests) == attempts
-        carry_on(run, after=0.5)
-    assert (run.status, run.problem) == ("failed", "Claude is unavailable (529).")
+def test_an_outage_is_waited_out_for_hours_with_capped_pauses(claude, play, carry_on):
+    claude.otherwise = fails(529)
+    run = play()
+    for _ in range(3 * MAX_ATTEMPTS):
+        carry_on(run, after=3_600)
+        assert timezone.now() < run.due_at <= timezone.now() + timedelta(minutes=5)
+    assert (run.status, len(claude.requests)) == ("running", 3 * MAX_ATTEMPTS + 1)
+
+    claude.script(says("Done."))
+    carry_on(run, after=300)
+    assert (run.status, run.failing_since) == ("done", None)
+
+
+def test_runs_that_failed_together_do_not_come_back_together(claude, play):
+    claude.otherwise = fails(529)
+    assert len({play().due_at for _ in range(3)}) == 3
+
+
+def test_after_a_day_of_outage_the_run_is_left_to_a_person(play, carry_on, sam):
+    run = play(fails(529, "Busy."), fails(529, "Overloaded."), says("Done."))
+    carry_on(run, after=timedelta(days=1))
+    assert (run.status, run.problem) == ("failed", "Claude is unavailable (529). Overloaded.")
 
     runs.retry(run, by=sam)
     carry_on(run)
     assert run.status == "done"
+
+
+def test_the_time_lost_to_an_outage_is_not_taken_from_the_runs_budget(play, clock):
+    def slowly(_):
+        clock.shift(10)
+        return fails(504)
+
+    assert play(slowly).seconds_worked == 0
+
+
+def test_an_answer_that_is_still_coming_at_the_deadline_is_given_up(play, monkeypatch):
+    monkeypatch.setattr("agent.claude.PATIENCE", -1)
+    run = play(says("Late."))
+    assert (run.status, run.problem) == ("running", "Claude could not be reached.")
 
 
 def test_faults_with_progress_between_them_do_not_add_up(play, carry_on):

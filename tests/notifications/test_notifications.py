@@ -6,10 +6,12 @@ from functools import partial
 import pytest
 from django.utils import timezone
 
+from approvals.gate.outages import report_working
 from kitebase.desk.mail.account import Account
-from kitebase.desk.models import Mailbox, Ticket
+from kitebase.desk.mail.mailbox import MAILBOX
+from kitebase.desk.models import Ticket
 from kitebase.notifications import digests
-from kitebase.notifications.channels import channels
+from kitebase.notifications.channels import Channel, channels
 from kitebase.notifications.models import Recipient
 from tests.support.gate import Proposer, approve, assignment, at_once, deny
 from tests.support.hooks import HookServer
@@ -124,11 +126,25 @@ def test_a_comma_inside_a_url_does_not_split_it(settings):
 
 def test_each_outage_of_the_mailbox_is_told_once_after_five_minutes(hook, desk, later, settings):
     settings.IMAP_ACCOUNT = Account.from_url(f"imaps://a:b@127.0.0.1:{free_port()}")
-    Mailbox.objects.create(name=settings.IMAP_ACCOUNT.name)
     for outage in (1, 2):
-        Mailbox.objects.update(succeeded_at=timezone.now())
+        report_working(MAILBOX)
+        later(10 * MINUTE)
         later(4 * MINUTE)
         assert len(hook.posts) == outage - 1
         later(2 * MINUTE)
         later(60 * MINUTE)
-        assert hook.titles == ["The mailbox has stopped: no new mail is coming in"] * outage
+        assert hook.titles == ["The mailbox is failing"] * outage
+
+
+def test_a_notification_whose_worker_died_is_sent_again(hook, proposer, later, monkeypatch):
+    def die(*_):
+        raise SystemExit
+
+    proposer.reply()
+    with monkeypatch.context() as dying:
+        dying.setattr(Channel, "send", die)
+        with pytest.raises(SystemExit):
+            later(11 * MINUTE)
+    for _ in range(2):
+        later(6 * MINUTE)
+    assert len(hook.posts) == 1

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 import pytest
-from django.db import OperationalError, connection
+from django.db import OperationalError, ProgrammingError, connection
 from django.utils import timezone
 
 from approvals.models import User
@@ -30,7 +30,7 @@ def test_a_desk_is_ready_only_while_a_worker_sweeps(client, queue, time_machine)
 def test_only_the_sweep_of_cards_and_runs_must_succeed(client, queue, table, parts):
     def refuse_the_table(execute, sql, *more):
         if f'FROM "{table}"' in sql:
-            raise OperationalError
+            raise ProgrammingError
         return execute(sql, *more)
 
     with connection.execute_wrapper(refuse_the_table), pytest.raises(ExceptionGroup):

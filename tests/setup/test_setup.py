@@ -56,7 +56,7 @@ def test_the_model_is_asked_once(press, settings):
 
 def test_sending_mails_the_admin_once(press, smtp, admin):
     smtp.answers.append("535 Wrong password")
-    assert press("sending").startswith("failing: The mail server refused it")
+    assert press("sending").startswith("failing: The mail server answered 535 Wrong password")
     assert press("sending").startswith("working")
     assert smtp.recipients == [[admin.email]]
 

@@ -33,7 +33,7 @@ mail_location = maildir:~/Maildir
 mail_fsync = never
 passdb {{
   driver = static
-  args = password={password} nodelay=y
+  args = password={password} nodelay=y {login_rules}
 }}
 userdb {{
   driver = static
@@ -58,8 +58,8 @@ service imap-login {{
 
 
 class Dovecot:
-    def __init__(self, program):
-        self._program = program
+    def __init__(self, program, login_rules=""):
+        self._program, self._login_rules = program, login_rules
         self.port, plain_port = self._ports = steady_port(), steady_port()
         login = f"{quote(USER, safe='')}:{quote(PASSWORD, safe='')}"
         self.url = f"imaps://{login}@127.0.0.1:{self.port}"
@@ -117,6 +117,7 @@ class Dovecot:
             login="dovenull" if is_root else user.pw_name,
             group=grp.getgrgid(user.pw_gid).gr_name,
             password=PASSWORD,
+            login_rules=self._login_rules,
             port=self.port,
             plain_port=self._ports[1],
         )

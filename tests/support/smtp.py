@@ -2,12 +2,15 @@
 
 import email
 import email.policy
+import ssl
 
 from aiosmtpd.controller import Controller
+from aiosmtpd.smtp import AuthResult
 
 from tests.support.ports import free_port
 
 HANG_UP = "accept the mail, then hang up without a word"
+USER, PASSWORD = "desk", "kite-string"
 
 
 class MailServer:
@@ -18,6 +21,7 @@ class MailServer:
         self.recipients = []
         self.answers = []
         """What to answer the next mails with, in place of accepting them."""
+        self._options = {}
 
     def __enter__(self):
         self._controller = Controller(
@@ -26,6 +30,7 @@ class MailServer:
             port=self.port,
             server_hostname="mail.test",
             ready_timeout=30,
+            **self._options,
         )
         self._controller.start()
         return self
@@ -47,3 +52,27 @@ class MailServer:
     @property
     def texts(self):
         return [mail.get_content().replace("\r\n", "\n").rstrip("\n") for mail in self.mails]
+
+
+class GuardedMailServer(MailServer):
+    """It takes mail only over TLS, and after a login. `authority` is a trustme CA."""
+
+    def __init__(self, authority, scheme="smtp+tls"):
+        super().__init__()
+        self.url = f"{scheme}://{USER}:{PASSWORD}@127.0.0.1:{self.port}"
+        self.refuses_logins, self.logins = False, 0
+        tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+        authority.issue_cert("127.0.0.1").configure_cert(tls)
+        self._options = {"authenticator": self._authenticate, "auth_required": True}
+        if scheme == "smtp+tls":
+            self._options |= {"tls_context": tls, "require_starttls": True}
+        else:
+            # The library doesn't count a line that was TLS from its start.
+            self._options |= {"ssl_context": tls, "auth_require_tls": False}
+        # With one mechanism, a client that is refused doesn't go on to another.
+        self._options["auth_exclude_mechanism"] = ["LOGIN"]
+
+    def _authenticate(self, server, session, envelope, mechanism, given):
+        self.logins += 1
+        is_right = (given.login.decode(), given.password.decode()) == (USER, PASSWORD)
+        return AuthResult(success=is_right and not self.refuses_logins, handled=False)

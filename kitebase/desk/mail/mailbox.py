@@ -1,29 +1,27 @@
-"""Fetches new mail over IMAP. Polls may overlap or die at any point, since a mail counts once."""
+"""Fetches new mail, in one poll at a time. A poll may die at any point: a mail counts once."""
 
-import logging
 import re
-import ssl
-from contextlib import suppress
 from datetime import datetime, timedelta
+from uuid import uuid4
 
 from django.conf import settings
 from django.db import DatabaseError
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.encoding import force_str
-from imap_tools import BaseMailBox, MailBox, MailboxLoginError, MailBoxStartTls
+from imap_tools import BaseMailBox
 
+from approvals.gate import outages
+from approvals.models.services import Service
 from approvals.plumbing import pushes, task_queue
-from approvals.plumbing.text import clean
-from kitebase.desk.mail import inbound
+from approvals.plumbing.leases import kept_alive, lease_end
+from approvals.plumbing.patience import next_try
+from kitebase.desk.mail import imap, inbound
 from kitebase.desk.mail.account import Account
 from kitebase.desk.models import Mail, Mailbox
 
-logger = logging.getLogger(__name__)
-
 POLL = "desk.poll_mailbox"
-TIMEOUT = 20
-MAX_PROBLEM = 300
+MAILBOX = Service("mailbox", "The mailbox", "New mail waits there, and comes in once it is back.")
 
 
 class Refused(Exception):
@@ -31,58 +29,59 @@ class Refused(Exception):
 
 
 def sweep() -> None:
-    if settings.IMAP_ACCOUNT is None:
-        return
-    mailbox, _ = Mailbox.objects.get_or_create(name=settings.IMAP_ACCOUNT.name)
-    due = Mailbox.objects.filter(pk=mailbox.pk, due_at__lte=timezone.now())
-    if mailbox.due_at <= timezone.now() and due.update(due_at=_next_poll()):
+    if settings.IMAP_ACCOUNT and (mailbox := _row_of(settings.IMAP_ACCOUNT)).is_due:
         task_queue.top_up(POLL, [mailbox.pk])
 
 
 def current() -> Mailbox | None:
-    """How the polls of IMAP_URL have gone, or None if it is not set."""
+    """How far IMAP_URL has been read, or None if it is not set."""
     if settings.IMAP_ACCOUNT is None:
         return None
     name = settings.IMAP_ACCOUNT.name
     return Mailbox.objects.filter(name=name).first() or Mailbox(name=name)
 
 
+def poll_now(account: Account) -> None:
+    """Unless a poll is under way."""
+    pk = _row_of(account).pk
+    Mailbox.objects.filter(pk=pk, lease=None).update(due_at=timezone.now())
+    poll(pk)
+
+
 def poll(pk: int) -> None:
-    account = settings.IMAP_ACCOUNT
+    account, lease = settings.IMAP_ACCOUNT, uuid4()
     row = Mailbox.objects.filter(pk=pk, name=account.name if account else "")
-    if account is None or (before := row.first()) is None:
+    due = row.filter(due_at__lte=timezone.now())
+    if account is None or not due.update(lease=lease, due_at=lease_end()):
         return
+    try:
+        with kept_alive(Mailbox(pk=pk, lease=lease)):
+            _fetch_new(account, row)
+    finally:
+        row.filter(lease=lease).update(lease=None, due_at=_next_poll())
+
+
+def _row_of(account: Account) -> Mailbox:
+    return Mailbox.objects.get_or_create(name=account.name, defaults={"due_at": timezone.now()})[0]
+
+
+def _fetch_new(account: Account, row: QuerySet[Mailbox]) -> None:
     # What a poll that died had saved goes first, or its answers would open tickets of their own.
     for mail in Mail.objects.filter(state=Mail.State.SAVED, road=Mail.Road.MAILBOX):
         inbound.file(mail.pk)
     try:
-        _fetch_new(account, row)
+        with imap.signed_in(account) as server:
+            _take_all(server, _new_uids(server, account.folder, row), row)
     except DatabaseError:
         raise
     except Exception as error:
-        problem = _explain(error)
-        if not before.is_failing:
-            logger.warning("The mailbox could not be read. %s", problem)
-        row.update(failed_at=timezone.now(), problem=problem)
+        outages.report_failing(MAILBOX, imap.explain(error, account))
     else:
+        is_first = row.filter(succeeded_at=None).exists()
         row.update(succeeded_at=timezone.now())
-    if before.succeeded_at is None or row.get().is_failing != before.is_failing:
-        pushes.refresh_pages(pushes.Topic.MAIL)
-
-
-def _fetch_new(account: Account, row: QuerySet[Mailbox]) -> None:
-    connect = MailBoxStartTls if account.starttls else MailBox
-    # Without a context, imaplib would accept any certificate.
-    tls = ssl.create_default_context()
-    server = connect(account.host, account.port, timeout=TIMEOUT, ssl_context=tls)
-    try:
-        login = server.login if f"{account.user}{account.password}".isascii() else server.login_utf8
-        login(account.user, account.password, initial_folder=None)
-        _take_all(server, _new_uids(server, account.folder, row), row)
-        server.logout()
-    finally:
-        with suppress(OSError):
-            server.client.shutdown()
+        outages.report_working(MAILBOX)
+        if is_first:
+            pushes.refresh_pages(pushes.Topic.MAIL)
 
 
 def _take_all(server: BaseMailBox, uids: list[int], row: QuerySet[Mailbox]) -> None:
@@ -98,7 +97,6 @@ def _take_all(server: BaseMailBox, uids: list[int], row: QuerySet[Mailbox]) -> N
         if mail:
             inbound.file(mail.pk)
         row.filter(next_uid__lte=uid).update(next_uid=uid + 1)
-        row.update(due_at=_next_poll())
     if refusal:
         raise refusal
 
@@ -136,14 +134,7 @@ def _ask(server: BaseMailBox, command: str, uid: int, *arguments: str) -> list[o
     return list(answer)
 
 
-def _explain(error: Exception) -> str:
-    if isinstance(error, MailboxLoginError):
-        return "The server refused the user name or password in IMAP_URL."
-    if isinstance(error, ssl.SSLCertVerificationError):
-        return f"The server's certificate is not trusted: {error.verify_message}."
-    cause = "could not be reached" if isinstance(error, OSError) else "gave an error"
-    return clean(f"The server {cause}: {error}")[:MAX_PROBLEM]
-
-
 def _next_poll() -> datetime:
-    return timezone.now() + timedelta(seconds=settings.POLL_SECONDS)
+    usual = timezone.now() + timedelta(seconds=settings.POLL_SECONDS)
+    since = outages.failing(MAILBOX).values_list("failing_since", flat=True).first()
+    return max(usual, next_try(since)) if since else usual

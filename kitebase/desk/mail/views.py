@@ -1,4 +1,4 @@
-"""The Mail page: how the mailbox is doing, and what was set aside."""
+"""The Mail page: how mail is doing, what was set aside, and the replies that have not gone."""
 
 from django.conf import settings
 from django.contrib import messages
@@ -6,14 +6,19 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from approvals.gate import outages
+from approvals.gate.explanations import what_became_of
+from approvals.models.proposals import Status
 from approvals.plumbing.errors import Refusal
 from approvals.views.paging import page_of
-from approvals.views.requests import SignedInRequest
-from kitebase.desk.mail import inbound, mailbox
+from approvals.views.requests import SignedInRequest, ticked
+from kitebase.desk.mail import inbound, mailbox, unsent
+from kitebase.desk.mail.smtp import MAIL_SERVER
 from kitebase.desk.models import Mail
 from kitebase.desk.views import download
 
 MOST_AUTOMATIC = 20
+MOST_AT_ONCE = 50
 
 
 @require_safe
@@ -48,11 +53,32 @@ def discard(request: SignedInRequest, pk: int) -> HttpResponse:
     return redirect("mail")
 
 
+@require_POST
+def send_again(request: SignedInRequest) -> HttpResponse:
+    """Each is a reply of its own, so one that is refused holds up no other."""
+    chosen, sent = ticked(request, "again", MOST_AT_ONCE), 0
+    for reply in unsent.REPLIES.filter(pk__in=chosen):
+        key = reply.mandate.subject
+        try:
+            again = unsent.send_again(reply, by=request.user)
+        except Refusal as refusal:
+            messages.warning(request, f"{key}: {refusal}")
+            continue
+        unsent.dismiss_failed(key, by=request.user)
+        if again.status == Status.PENDING:
+            messages.info(request, f"{key}: {what_became_of(again)}")
+        else:
+            sent += 1
+    messages.info(
+        request, f"You sent {sent} of {len(chosen)} again." if chosen else "Tick one first."
+    )
+    return redirect("review" if "digest" in request.POST else "mail")
+
+
 def troubles() -> int:
-    """How many things on the page need a person."""
-    polled = mailbox.current()
-    is_failing = polled is not None and polled.is_failing
-    return Mail.objects.filter(state=Mail.State.SET_ASIDE).count() + is_failing
+    """How many things on the page need a person's eye."""
+    aside = Mail.objects.filter(state=Mail.State.SET_ASIDE)
+    return aside.count() + unsent.held().count() + unsent.failed().count()
 
 
 def _page(request: SignedInRequest, refusal: Refusal | None = None) -> HttpResponse:
@@ -60,6 +86,9 @@ def _page(request: SignedInRequest, refusal: Refusal | None = None) -> HttpRespo
     automatic = newest.filter(message__automatic=True).select_related("message__ticket")
     context = {
         "mailbox": mailbox.current(),
+        "failing": {state.name: state for state in outages.failing(mailbox.MAILBOX, MAIL_SERVER)},
+        "held": unsent.held().select_related("mandate")[:MOST_AT_ONCE],
+        "failed": unsent.failed()[:MOST_AT_ONCE],
         "has_webhook": bool(settings.MAIL_TOKEN),
         "sender": settings.DEFAULT_FROM_EMAIL,
         "only_to": settings.MAIL_ONLY_TO,

@@ -5,6 +5,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from approvals.plumbing.leases import Leased
 from kitebase.desk.models.tickets import MAX_SUBJECT, Message
 
 
@@ -87,25 +88,16 @@ class Mail(models.Model):
         return "" if self.draft in (self.Draft.NONE, self.Draft.READ) else self.get_draft_display()
 
 
-class Mailbox(models.Model):
-    """How far a mailbox has been read, and how its last polls went."""
+class Mailbox(Leased):
+    """How far a mailbox has been read. A poll holds its lease."""
 
     name = models.TextField(unique=True)
-    due_at = models.DateTimeField(default=timezone.now)
     uid_validity = models.BigIntegerField(default=0)
     next_uid = models.BigIntegerField(default=1)
     succeeded_at = models.DateTimeField(null=True)
-    failed_at = models.DateTimeField(null=True)
-    problem = models.TextField(blank=True, help_text="Why the last poll that failed did so.")
 
     class Meta:
         verbose_name_plural = "mailboxes"
 
     def __str__(self) -> str:
         return self.name
-
-    @property
-    def is_failing(self) -> bool:
-        if self.failed_at is None:
-            return False
-        return self.succeeded_at is None or self.succeeded_at < self.failed_at

@@ -17,6 +17,7 @@ from kitebase.desk import tickets
 from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.mail import outbound
 from kitebase.desk.mail.addresses import why_not_to
+from kitebase.desk.mail.smtp import MAIL_SERVER
 from kitebase.desk.models import Message
 from kitebase.desk.tools import basis
 from kitebase.desk.tools.ticket_tool import TicketArguments, TicketTool
@@ -49,6 +50,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     risk = Risk.IRREVERSIBLE
     arguments = ReplyArguments
     outgoing = True
+    service = MAIL_SERVER
     kinds = (ActionKind("all", "Email a customer"),)
     common_reasons = (*TicketTool.common_reasons, "The tone is wrong")
 
@@ -81,7 +83,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
                 "To": customer.email,
                 "Subject": subject if subject.lower().startswith("re:") else f"Re: {subject}",
             },
-            text="\n\n".join(filter(None, [self.args.message, settings.MAIL_SIGNATURE])),
+            text=_signed(self.args.message),
             consequence=why_not_to(customer.email)
             or "It goes out exactly as shown, with nothing added.",
         )
@@ -106,6 +108,13 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
 
     def deliver(self) -> None:
         outbound.send(Message.objects.get(proposal=self.proposal), self.proposal.card)
+
+
+def _signed(message: str) -> str:
+    """A reply that is pasted back from the ticket has its signature already."""
+    signature = settings.MAIL_SIGNATURE
+    is_signed = not signature or message.endswith(f"\n\n{signature.rstrip()}")
+    return message if is_signed else f"{message}\n\n{signature}"
 
 
 def _unanswered_since(conversation: Sequence[Message]) -> datetime | None:

@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
+from kitebase.process.database import expect_quick_answers
 from kitebase.process.server import until_stopped
 from kitebase.process.workers import working
 
@@ -19,6 +20,7 @@ class Command(BaseCommand):
             raise CommandError(
                 "A worker needs REDIS_URL. Without it, `kitebase serve` does the work."
             )
+        expect_quick_answers()
         with until_stopped() as stack:
             threads = stack.enter_context(working())
             gc.freeze()

@@ -4,12 +4,11 @@ import pytest
 
 from approvals.gate import decisions
 from approvals.plumbing.errors import Conflict
-from approvals.plumbing.leases import LEASE, MAX_ATTEMPTS
+from approvals.plumbing.leases import LEASE
 from kitebase.desk import tickets
 from kitebase.desk.mail import outbound
 from kitebase.desk.models import Article, Message
 from tests.support.gate import approve, fresh, told_of
-from tests.support.ports import free_port
 from tests.support.smtp import HANG_UP
 
 
@@ -44,13 +43,6 @@ def test_a_permanent_refusal_fails_with_the_servers_words(approved, queue, smtp,
     assert fresh(approved).status == "failed"
     assert "550 No such user" in told_of(approved)[0].summary
     assert ticket.conversation()[-1].delivery == "failed"
-
-
-def test_an_unreachable_server_is_tried_a_bounded_number_of_times(approved, settings, later):
-    settings.EMAIL_PORT = free_port()
-    for _ in range(MAX_ATTEMPTS + 2):
-        later()
-    assert (fresh(approved).status, fresh(approved).attempts) == ("failed", MAX_ATTEMPTS)
 
 
 def test_a_mail_with_no_answer_is_unknown_and_never_sent_again(approved, smtp, later):

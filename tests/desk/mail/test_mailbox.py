@@ -3,6 +3,7 @@
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
+from kitebase import outages
 from kitebase.desk.mail import inbound, mailbox
 from kitebase.desk.mail.account import Account
 from kitebase.desk.models import Mail, Mailbox, Ticket
@@ -10,6 +11,7 @@ from tests.support.dovecot import PROGRAM, Dovecot
 from tests.support.letters import answer, compose
 from tests.support.ports import free_port
 from tests.support.services import SilentServer
+from tests.support.stalling import StallingMailbox
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +27,10 @@ def imap(server, settings, monkeypatch, policy):
     settings.IMAP_ACCOUNT = Account.from_url(server.url)
     server.empty()
     return server
+
+
+def trouble():
+    return "".join(outage.words for outage in outages.current())
 
 
 def bodies():
@@ -99,9 +105,9 @@ def test_a_mail_that_the_server_withholds_holds_up_no_other(imap, later, monkeyp
     with monkeypatch.context() as faulty:
         faulty.setattr(mailbox, "_save", refuse)
         later()
-    assert (bodies(), mailbox.current().is_failing) == (["Two"], True)
+    assert (bodies(), bool(trouble())) == (["Two"], True)
     later()
-    assert (bodies(), mailbox.current().is_failing) == (["Two", "One"], False)
+    assert (bodies(), bool(trouble())) == (["Two", "One"], False)
 
 
 def test_a_mail_over_the_limit_is_set_aside_unfetched(imap, later, settings):
@@ -117,7 +123,7 @@ def test_a_mail_over_the_limit_is_set_aside_unfetched(imap, later, settings):
 @pytest.mark.parametrize(
     ("fault", "problem"),
     [
-        ("password", "refused the user name or password"),
+        ("password", "user name or password in IMAP_URL: [AUTHENTICATIONFAILED]"),
         ("certificate", "certificate is not trusted"),
         ("folder", "doesn't exist: Nowhere"),
         ("down", "could not be reached"),
@@ -137,15 +143,56 @@ def test_a_failing_mailbox_is_shown_until_it_recovers(
         if fault == "certificate":
             faulty.delenv("SSL_CERT_FILE")
         if fault == "silent":
-            faulty.setattr(mailbox, "TIMEOUT", 0.1)
+            faulty.setattr("kitebase.desk.mail.imap.TIMEOUT", 0.1)
         later()
-    assert problem in mailbox.current().problem
+    assert problem in trouble()
     assert ">failing<" in client.get("/mail/").text
     assert bodies() == []
 
     settings.IMAP_ACCOUNT = Account.from_url(imap.url)
     later()
-    assert (mailbox.current().is_failing, len(bodies())) == (False, 1)
+    assert (bool(trouble()), len(bodies())) == (False, 1)
+
+
+def test_a_login_that_is_refused_for_another_reason_does_not_blame_the_password(
+    program, settings, monkeypatch, later
+):
+    with Dovecot(program(*PROGRAM), "nologin=y reason=Moving_house") as server:
+        monkeypatch.setenv("SSL_CERT_FILE", server.ca_file)
+        settings.IMAP_ACCOUNT = Account.from_url(server.url)
+        later()
+    assert "Moving_house" in trouble()
+    assert "password" not in trouble()
+
+
+def test_a_mailbox_that_stalls_is_given_up_shown_and_read_later(imap, settings, monkeypatch, later):
+    imap.deliver(compose("One"))
+    with StallingMailbox(imap, every=0.05) as stalling:
+        settings.IMAP_ACCOUNT, stalling.is_stalling = Account.from_url(stalling.url), True
+        with monkeypatch.context() as impatient:
+            impatient.setattr("kitebase.desk.mail.imap.TIMEOUT", 2)
+            later()
+        assert (stalling.stalls, bodies()) == (1, [])
+        assert "timed out" in trouble()
+        stalling.is_stalling = False
+        later()
+    assert (trouble(), bodies()) == ("", ["One"])
+
+
+def test_no_poll_begins_while_one_is_under_way(imap, later, queue, monkeypatch, settings):
+    imap.deliver(compose("One"))
+    save, asked = mailbox._save, []
+
+    def slowly(server, uid):
+        asked.append(uid)
+        mailbox.poll_now(settings.IMAP_ACCOUNT)
+        mailbox.sweep()
+        assert queue.take() == []
+        return save(server, uid)
+
+    monkeypatch.setattr(mailbox, "_save", slowly)
+    later()
+    assert (len(asked), bodies(), trouble()) == (1, ["One"], "")
 
 
 def test_many_sweeps_ask_for_one_poll(settings, queue):

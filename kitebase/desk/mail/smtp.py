@@ -1,0 +1,118 @@
+"""Hands one mail to the mail server, and tells a sure failure from an unknown fate."""
+
+import smtplib
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+from django.core.mail import EmailMessage, get_connection
+from django.core.mail.backends.smtp import EmailBackend
+from django.utils.encoding import force_str
+
+from approvals.gate import outages
+from approvals.models.services import Service
+from approvals.plumbing.patience import cut_off
+from approvals.tools import NoEffect
+
+MAIL_SERVER = Service(
+    "sending",
+    "The mail server",
+    "Approved replies wait, and go out by themselves once it is back.",
+    patience=timedelta(days=3),
+    # Exchange Online takes no more from one mailbox.
+    at_once=3,
+)
+TIME_TO_ACCEPT = 600
+"""Seconds for the answer to a mail's last line, as RFC 5321 asks. Others get EMAIL_TIMEOUT."""
+GO_AHEAD = 354
+SIGN_IN_FIRST = 530
+CLOSING_DOWN = 421
+ANSWERS_TO_A_MAIL = (
+    smtplib.SMTPSenderRefused,
+    smtplib.SMTPRecipientsRefused,
+    smtplib.SMTPDataError,
+)
+
+
+def hand_over(message: EmailMessage) -> None:
+    """Raises `NoEffect` if the mail surely didn't go, and `OSError` if it may have."""
+    try:
+        message.message()
+    except ValueError as error:
+        raise NoEffect(f"The mail could not be put together: {error}", retry=False) from error
+    backend = get_connection()
+    try:
+        backend.open()
+        backend.send_messages([message])
+    except (OSError, UnicodeError) as error:
+        raise _meaning_of(error, isinstance(backend, Backend) and backend.sent_a_body) from error
+    else:
+        outages.report_working(MAIL_SERVER)
+    finally:
+        # The mail's fate is settled by now; a failed goodbye must not cast doubt on it.
+        with suppress(OSError):
+            backend.close()
+
+
+def _meaning_of(error: Exception, sent_a_body: bool) -> Exception:
+    """What is not about this one mail is an outage, which it waits out."""
+    code, words = _answer_in(error)
+    is_refusal = code >= 400 and isinstance(error, ANSWERS_TO_A_MAIL)
+    is_final = is_refusal and code >= 500 and code != SIGN_IN_FIRST
+    is_recipients = isinstance(error, smtplib.SMTPRecipientsRefused)
+    if is_final or (is_recipients and code not in (SIGN_IN_FIRST, CLOSING_DOWN)):
+        outages.report_working(MAIL_SERVER)
+    else:
+        outages.report_failing(MAIL_SERVER, words)
+    return OSError(words) if sent_a_body and not is_refusal else NoEffect(words, retry=not is_final)
+
+
+def _answer_in(error: Exception) -> tuple[int, str]:
+    match error:
+        case smtplib.SMTPRecipientsRefused():
+            code, answer = next(iter(error.recipients.values()))
+            return code, f"The mail server answered {code} {force_str(answer, errors='replace')}"
+        case smtplib.SMTPResponseException(smtp_code=code, smtp_error=said):
+            is_login = isinstance(error, smtplib.SMTPAuthenticationError)
+            did = "refused the login in EMAIL_URL:" if is_login else "answered"
+            return code, f"The mail server {did} {code} {force_str(said, errors='replace')}"
+        case smtplib.SMTPServerDisconnected():
+            return 0, f"The mail server stopped answering ({error})."
+        case UnicodeError():
+            return 0, "The host or login in EMAIL_URL has a character that can't be sent."
+    return 0, f"The mail server could not be reached: {error}"
+
+
+class _Client(smtplib.SMTP):
+    """Each answer has a deadline. Until a body is sent, nothing can have been accepted."""
+
+    sent_a_body = False
+    _last_code = 0
+
+    def getreply(self) -> tuple[int, bytes]:
+        if self.sock is None:
+            raise smtplib.SMTPServerDisconnected("The connection is closed")
+        seconds = TIME_TO_ACCEPT if self._last_code == GO_AHEAD else self.timeout
+        self.sock.settimeout(seconds)
+        try:
+            with cut_off(self.sock, after=seconds):
+                self._last_code, answer = super().getreply()
+        except TimeoutError:
+            self.close()
+            raise smtplib.SMTPServerDisconnected(f"No answer in {seconds:g} seconds") from None
+        self.sent_a_body |= self._last_code == GO_AHEAD
+        return self._last_code, answer
+
+
+class _TlsClient(_Client, smtplib.SMTP_SSL):
+    pass
+
+
+class Backend(EmailBackend):
+    @property
+    def connection_class(self) -> Any:
+        return _TlsClient if self.use_ssl else _Client
+
+    @property
+    def sent_a_body(self) -> bool:
+        return isinstance(self.connection, _Client) and self.connection.sent_a_body

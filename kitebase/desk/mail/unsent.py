@@ -1,0 +1,57 @@
+"""Replies that were approved and have not gone: those that are held, and those that failed."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from approvals.gate import decisions, outages
+from approvals.gate.review_queue import CARDS
+from approvals.models import Proposal, User
+from approvals.models.proposals import Status
+from approvals.plumbing.errors import Conflict, Invalid
+from kitebase.desk import work
+from kitebase.desk.mail.smtp import MAIL_SERVER
+from kitebase.desk.models import Message, Ticket
+from kitebase.desk.tools.reply import ReplyToCustomer
+
+REPLIES = CARDS.filter(tool=ReplyToCustomer.name).order_by("pk")
+
+
+def held() -> QuerySet[Proposal]:
+    """They have been tried, and will be again."""
+    return outages.deliveries(MAIL_SERVER).exclude(status_reason="").order_by("pk")
+
+
+def failed() -> QuerySet[Proposal]:
+    return REPLIES.filter(status=Status.FAILED, in_queue=True)
+
+
+def send_again(reply: Proposal, *, by: User) -> Proposal:
+    """It becomes that person's own reply, and so meets today's policy and checks."""
+    message = Message.objects.filter(proposal=reply, proposal__status=Status.FAILED).first()
+    if message is None or reply.mandate.erased_at:
+        raise Conflict("Only a reply that failed can be sent again.")
+    with transaction.atomic():
+        ticket = Ticket.objects.select_for_update(no_key=True).get(pk=message.ticket_id)
+        _refuse_if_overtaken(ticket, message)
+        try:
+            return work.reply_by_hand(
+                ticket, reply.arguments["message"], by=by, to=reply.card.lines["To"]
+            )
+        except Invalid as block:
+            refusal = block
+    # Raised only now, so that a block stays on the record.
+    raise refusal
+
+
+def dismiss_failed(ticket_key: str, *, by: User) -> None:
+    """Once a person has replied, no one need hear that an earlier reply failed."""
+    for reply in failed().filter(mandate__subject=ticket_key):
+        decisions.dismiss(reply, by=by)
+
+
+def _refuse_if_overtaken(ticket: Ticket, reply: Message) -> None:
+    for later in (message for message in ticket.conversation() if message.pk > reply.pk):
+        if later.delivery not in ("", "failed"):
+            raise Conflict("Another reply has been sent since. See the ticket.")
+        if later.kind == Message.Kind.CUSTOMER and not later.automatic:
+            raise Conflict("The customer has written since. Read that, and reply on the ticket.")
