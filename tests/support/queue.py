@@ -1,12 +1,20 @@
 """Plays Celery's worker by hand, so that a test decides when a message arrives, or if it does."""
 
+from functools import cache
+
 from approvals.plumbing import task_queue
 from kitebase.celery import app
 
 
+@cache
+def _load_tasks():
+    """Once only: Celery also runs Django's system checks, which take as long as many a test."""
+    app.loader.import_default_modules()
+
+
 class Queue:
     def __init__(self):
-        app.loader.import_default_modules()
+        _load_tasks()
 
     def take(self, *names, most=None):
         """Remove the waiting messages of these queues, or of all, as (task name, arguments)."""
