@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+from tests.drill import outages
 from tests.drill.judge import Evidence, judge
 from tests.drill.outside import Outside
 from tests.drill.plan import CUSTOMERS_WORDS, Fault, Mishap
@@ -49,7 +50,10 @@ def drill(plan, folder, *, workers, without):
         site.start(outside.envs)
         with Watch(site) as watch, Team(plan, site.webs, tokens) as team:
             struck = _play(plan, site, outside, watch, team)
-        return _gather(plan, site, outside, watch, team, struck)
+            missed = outages.play(plan, site, outside, watch, lambda what: _say(f"Until {what}"))
+        result = _gather(plan, site, outside, watch, team, struck)
+        result.checks["every outage showed, and was waited out with no one's help"] = missed
+        return result
 
 
 def _play(plan, site, outside, watch, team):

@@ -1,16 +1,20 @@
-"""The model, the mail server and the billing system: they misbehave, and keep their own record."""
+"""The model, the mailbox, the mail server and billing: they misbehave, and keep a record."""
 
 import json
 import re
+import shutil
 import threading
 import time
 from collections import defaultdict
 from contextlib import ExitStack
+from functools import partial
 
 from tests.drill.plan import Mishap
 from tests.support.billing import LOSE_THE_ANSWER, BillingServer
 from tests.support.claude import FakeClaude, calls, fails, says
-from tests.support.smtp import HANG_UP, MailServer
+from tests.support.dovecot import PROGRAM, Dovecot
+from tests.support.smtp import HANG_UP, GuardedMailServer
+from tests.support.stalling import StallingMailbox
 
 STALL, LONG_STALL = 4, 35
 """Seconds. The long one outlasts a lease."""
@@ -20,18 +24,22 @@ class Outside:
     """Each worker has its own door to mail and billing, so that the one at it can be killed."""
 
     def __init__(self, plan, workers, kill):
-        self.plan = plan
+        self.plan, self._workers, self._kill = plan, workers, kill
         self.model = Model(self)
-        self.doors = [
-            (Mail(self, lambda n=n: kill(n)), Billing(self, lambda n=n: kill(n)))
-            for n in range(workers)
-        ]
         self.befallen = {}
         self._lock = threading.Lock()
 
     def __enter__(self):
+        program = next(filter(None, map(shutil.which, PROGRAM)), None)
+        if program is None:
+            raise SystemExit("The drill needs dovecot.")
         self._stack = ExitStack()
-        for server in (self.model, *(server for pair in self.doors for server in pair)):
+        self.dovecot = self._stack.enter_context(Dovecot(program))
+        self.mailbox = StallingMailbox(self.dovecot, every=10)
+        self.mailbox.is_stalling = True
+        kills = [partial(self._kill, n) for n in range(self._workers)]
+        self.doors = [(Mail(self, kill), Billing(self, kill)) for kill in kills]
+        for server in (self.model, self.mailbox, *(each for pair in self.doors for each in pair)):
             self._stack.enter_context(server)
         return self
 
@@ -42,7 +50,8 @@ class Outside:
     def env(self):
         """For every process."""
         model = {"ANTHROPIC_API_KEY": self.model.key, "ANTHROPIC_BASE_URL": self.model.url}
-        return model | self.envs[0]
+        mailbox = {"IMAP_URL": self.mailbox.url, "SSL_CERT_FILE": self.dovecot.ca_file}
+        return model | mailbox | {"KITEBASE_POLL_SECONDS": "2"} | self.envs[0]
 
     @property
     def envs(self):
@@ -51,6 +60,14 @@ class Outside:
             {"EMAIL_URL": mail.url, "BILLING_URL": billing.url, "BILLING_SECRET": billing.secret}
             for mail, billing in self.doors
         ]
+
+    @property
+    def logins_refused(self):
+        return sum(mail.logins_refused for mail, _ in self.doors)
+
+    def refuse_logins(self, refuse):
+        for mail, _ in self.doors:
+            mail.refuses_logins = refuse
 
     def mishap(self, case, *kinds):
         """The case's mishap, if it is of these kinds and is still to come."""
@@ -79,7 +96,7 @@ class Outside:
 class Model(FakeClaude):
     def __init__(self, outside):
         super().__init__(otherwise=self._play)
-        self._outside = outside
+        self._outside, self.is_down = outside, False
 
     def __enter__(self):
         super().__enter__()
@@ -96,6 +113,8 @@ class Model(FakeClaude):
         return super().answer(path, authorization, raw)
 
     def _play(self, request):
+        if self.is_down:
+            return fails(529)
         plan, messages = self._outside.plan, request["messages"]
         case = plan.case(re.search(r"KITE-\d+", json.dumps(messages[0]))[0])
         turns, turn = _turns(case), len(messages) // 2
@@ -127,11 +146,11 @@ def _turns(case):
     return [calls(*reads), calls(*writes, reply), says("That is all.")]
 
 
-class Mail(MailServer):
+class Mail(GuardedMailServer):
     MISHAPS = (Mishap.MAIL_DEFERRED, Mishap.MAIL_DROPPED, Mishap.MAIL_UNANSWERED, Mishap.MAIL_KILLS)
 
     def __init__(self, outside, kill_sender):
-        super().__init__()
+        super().__init__(outside.dovecot.authority)
         self._outside, self._kill_sender = outside, kill_sender
 
     async def handle_DATA(self, server, session, envelope):

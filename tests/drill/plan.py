@@ -75,6 +75,8 @@ class Case:
     mishap: Mishap | None = None
     ignored: bool = False
     """No one answers its cards."""
+    by_mail: bool = False
+    """Its customer's mail starts its run, during the outages."""
     breaks: str = ""
     """The tool of `app/tools.py` that it calls."""
 
@@ -98,6 +100,7 @@ class Case:
 class Plan:
     def __init__(self, seed, runs):
         self.seed, self.is_long = seed, runs >= LONG_FROM
+        self.mails, self.seconds_without_the_model = (20, 120) if self.is_long else (3, 3)
         dice = self.dice("plan")
         broken = ["raise_error", "kill_worker"] if self.is_long else ["raise_error"]
         self.cases = [Case(number, breaks=tool) for number, tool in enumerate(broken, 1)]
@@ -115,6 +118,10 @@ class Plan:
     def one_more(self, mishap):
         """The desk has a spare ticket for each kind of mishap."""
         self.cases.append(Case(len(self.cases) + 1, SMALL, mishap=mishap))
+        return self.cases[-1]
+
+    def one_by_mail(self):
+        self.cases.append(Case(len(self.cases) + 1, by_mail=True))
         return self.cases[-1]
 
     def dice(self, *purpose):

@@ -72,7 +72,8 @@ class Site:
 
     def load(self, plan):
         """Migrate, make the team and the tickets, and give each person's token."""
-        code = f"from tests.drill.app.load import load; load({len(plan.cases) + len(Mishap)})"
+        tickets = len(plan.cases) + len(Mishap) + plan.mails
+        code = f"from tests.drill.app.load import load; load({tickets})"
         return json.loads(self.run("shell", "--no-imports", "--command", code).stdout)
 
     def run(self, *command, check=True):

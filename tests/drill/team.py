@@ -89,7 +89,7 @@ class Team:
             return []
         dice = self._plan.dice("clicks", case.number, card["tool"])
         # A run with a mishap in store is let through, so that it gets there.
-        actions = ["approve"] * 6 + ([] if case.mishap else ["deny"])
+        actions = ["approve"] * 6 + ([] if case.mishap or case.by_mail else ["deny"])
         if card["tool"] == "issue_refund":
             # sam has no authority over money, and tries all the same.
             answers = [Click(card, name, dice.choice(actions)) for name in dice.sample(MANAGERS, 2)]

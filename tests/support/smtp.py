@@ -2,6 +2,7 @@
 
 import email
 import email.policy
+import logging
 import ssl
 
 from aiosmtpd.controller import Controller
@@ -11,6 +12,9 @@ from tests.support.ports import free_port
 
 HANG_UP = "accept the mail, then hang up without a word"
 USER, PASSWORD = "desk", "kite-string"
+
+# The library warns of its own use of a deprecated name, at every login.
+logging.getLogger("mail.log").setLevel(logging.ERROR)
 
 
 class MailServer:
@@ -60,7 +64,7 @@ class GuardedMailServer(MailServer):
     def __init__(self, authority, scheme="smtp+tls"):
         super().__init__()
         self.url = f"{scheme}://{USER}:{PASSWORD}@127.0.0.1:{self.port}"
-        self.refuses_logins, self.logins = False, 0
+        self.refuses_logins, self.logins_refused = False, 0
         tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
         authority.issue_cert("127.0.0.1").configure_cert(tls)
         self._options = {"authenticator": self._authenticate, "auth_required": True}
@@ -73,6 +77,7 @@ class GuardedMailServer(MailServer):
         self._options["auth_exclude_mechanism"] = ["LOGIN"]
 
     def _authenticate(self, server, session, envelope, mechanism, given):
-        self.logins += 1
         is_right = (given.login.decode(), given.password.decode()) == (USER, PASSWORD)
-        return AuthResult(success=is_right and not self.refuses_logins, handled=False)
+        is_let_in = is_right and not self.refuses_logins
+        self.logins_refused += not is_let_in
+        return AuthResult(success=is_let_in, handled=False)

@@ -62,7 +62,7 @@ def test_replies_wait_out_a_refused_login_and_one_tries_for_all(
         queue.work()
         for _ in range(2):
             later(timedelta(hours=12))
-        assert server.logins == 3 + 2
+        assert server.logins_refused == 3 + 2
         assert "refused the login in EMAIL_URL: 535" in trouble()
         assert {fresh(each).status for each in replies} == {"approved"}
 
@@ -84,9 +84,10 @@ def test_a_server_that_wants_a_login_is_an_outage(authority, use, reply, queue):
 def test_a_server_that_is_not_trusted_is_given_no_password(use, reply, queue):
     with GuardedMailServer(trustme.CA()) as server:
         use(server.url)
+        server.refuses_logins = True
         reply()
         queue.work()
-    assert server.logins == 0
+    assert server.logins_refused == 0
     assert "certificate" in trouble()
 
 
