@@ -3,12 +3,14 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db import transaction
 from django.db.models import QuerySet, URLField
 from django.http import HttpRequest
 
 from approvals.admin.base import ReadOnly, RecordAdmin, story_link
 from approvals.plumbing.text import clean
 from kitebase.desk import refunds, search, tickets
+from kitebase.desk.articles import article_changed
 from kitebase.desk.erasure.admin import erase_customers
 from kitebase.desk.models import Article, Company, Customer, Order, Refund, Ticket
 
@@ -66,6 +68,19 @@ class ArticleAdmin(admin.ModelAdmin[Article]):
     list_filter = ["public"]
     search_fields = ["title"]
     formfield_overrides = {URLField: {"assume_scheme": "https"}}
+
+    def save_model(self, request: HttpRequest, obj: Article, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        article_changed(obj.pk)
+
+    def delete_model(self, request: HttpRequest, obj: Article) -> None:
+        self.delete_queryset(request, Article.objects.filter(pk=obj.pk))
+
+    @transaction.atomic
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Article]) -> None:
+        for pk in queryset.values_list("pk", flat=True):
+            article_changed(pk)
+        queryset.delete()
 
 
 class RefundInline(ReadOnly, admin.TabularInline[Refund, Order]):

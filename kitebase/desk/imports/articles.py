@@ -10,6 +10,7 @@ from django.core.validators import URLValidator
 
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import accept
+from kitebase.desk.articles import article_changed
 from kitebase.desk.imports.files import Source
 from kitebase.desk.imports.options import Options
 from kitebase.desk.imports.readers import records
@@ -139,6 +140,7 @@ def _save(page: Page, origin: str, file: str, report: Report) -> None:
         report.count(Change.UNCHANGED)
     else:
         Article.objects.update_or_create(pk=article.pk, defaults=fields)
+        article_changed(article.pk)
         report.count(Change.UPDATED)
 
 

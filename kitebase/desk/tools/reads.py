@@ -9,6 +9,7 @@ from approvals.models.cards import Card
 from approvals.policy.terms import Risk
 from approvals.tools import Arguments, Outcome, Source, Tool, register
 from kitebase.desk import search
+from kitebase.desk.articles import versions
 from kitebase.desk.models import Mail, Message, Ticket
 from kitebase.desk.scopes import customers_read, readable_tickets, ticket_to_read
 from kitebase.desk.tools import basis
@@ -146,6 +147,7 @@ class SearchHelp(Tool[SearchHelpArguments]):
         sources = [Source("article", article.pk) for article in found]
         return Outcome(
             {"articles": articles},
+            seen=versions(found),
             sources=sources,
             private=not all(article.public for article in found),
             published=[article.text for article in found if article.public],

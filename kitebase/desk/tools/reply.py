@@ -13,7 +13,7 @@ from approvals.plumbing.text import clean
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.terms import Finding, Risk
 from approvals.tools import ActionKind, Outcome, OutsideTool, register
-from kitebase.desk import tickets
+from kitebase.desk import articles, tickets
 from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.mail import outbound
 from kitebase.desk.mail.addresses import why_not_to
@@ -63,12 +63,13 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
         return audience_for(self.proposal, self.ticket, self.messages, self.policy)
 
     def basis(self) -> Mapping[str, str]:
-        return basis.conversation(self.ticket, self.messages, self.mandate)
+        conversation = basis.conversation(self.ticket, self.messages, self.mandate)
+        return conversation | articles.basis(self.proposal)
 
     def check(self) -> Sequence[Finding]:
         # Once the call is under way, the stored text is the one that leaves.
         text = (self.proposal.card if self.proposal.started_at else self.card()).text
-        return check_reply(text, self.audience)
+        return [*check_reply(text, self.audience), *articles.flags(self.mandate)]
 
     def confidential(self) -> Mapping[str, str]:
         return {} if self.hides_notes else self.audience.private

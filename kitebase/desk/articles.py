@@ -1,0 +1,55 @@
+"""Ties a draft to the help articles that its run read, so that a correction reaches its card."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+
+from approvals.gate.sweep import look_again
+from approvals.models import Mandate, Proposal
+from approvals.policy.terms import Finding, Severity
+from kitebase.desk.models import Article
+from kitebase.desk.scopes import sources_of
+
+DELETED = "deleted"
+
+
+def versions(articles: Iterable[Article]) -> dict[str, str]:
+    return {_name(article.pk): _version(article) for article in articles}
+
+
+def basis(draft: Proposal) -> dict[str, str]:
+    """The articles that stood as the run had read them when it wrote the draft.
+
+    One that had changed by then is a flag instead. A search may never find it again, and then
+    every new draft would be stale.
+    """
+    now = _as_they_stand(draft.mandate)
+    if draft.pk:
+        return {name: version for name, version in now.items() if name in draft.basis}
+    return dict(sorted(now.items() & draft.mandate.seen.items()))
+
+
+def flags(mandate: Mandate) -> list[Finding]:
+    return [
+        Finding("article", Severity.FLAG, f"{name} has changed since the agent read it.")
+        for name, version in _as_they_stand(mandate).items()
+        if mandate.seen.get(name, version) != version
+    ]
+
+
+def article_changed(pk: int) -> None:
+    look_again(Proposal.objects.filter(basis__contains=json.dumps(_name(pk))))
+
+
+def _as_they_stand(mandate: Mandate) -> dict[str, str]:
+    read = sources_of(mandate, "article")
+    return dict.fromkeys(map(_name, read), DELETED) | versions(Article.objects.filter(pk__in=read))
+
+
+def _name(pk: int) -> str:
+    return f"Help article {pk}"
+
+
+def _version(article: Article) -> str:
+    digest = hashlib.sha256(f"{article.public}\n{article.text}".encode()).hexdigest()
+    return f"“{article.title}” (version {digest:.8})"
