@@ -22,7 +22,7 @@ NEED_THE_DATABASE = (
     "token",
     "worker",
 )
-WORK_ON_ITS_DATA = ("import_", "export_", "erase_", "verify_")
+WORK_ON_ITS_DATA = ("import_", "export_", "erase_", "undo_", "verify_")
 
 
 def main() -> None:

@@ -14,6 +14,7 @@ class Topic(StrEnum):
     STOP_SWITCH = "Stop switch"
     TICKETS = "Tickets"
     ACCOUNTS = "Accounts"
+    IMPORTS = "Imports"
     EXPORTS = "Exports"
     OUTAGES = "Outages"
     ERASURES = "Erasures"
@@ -97,6 +98,9 @@ class AuditAction(StrEnum):
     ACCOUNT_PASSWORD_CHANGED = "account.password_changed", Topic.ACCOUNTS, "changed the password of"
     TOKEN_ISSUED = "token.issued", Topic.ACCOUNTS, "issued a token to"
     TOKEN_REVOKED = "token.revoked", Topic.ACCOUNTS, "revoked a token of"
+
+    IMPORT_BEGUN = "import.begun", Topic.IMPORTS, "began an import"
+    IMPORT_UNDONE = "import.undone", Topic.IMPORTS, "undid an import"
 
     EXPORT_AUDIT = "export.audit", Topic.EXPORTS, "exported the log"
     EXPORT_TICKETS = "export.tickets", Topic.EXPORTS, "exported the tickets"

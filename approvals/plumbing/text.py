@@ -2,17 +2,27 @@
 
 import math
 import re
-from typing import Any
+import unicodedata
+from typing import Any, Literal
+
+import regex
 
 from approvals.plumbing.errors import Invalid
 
 MAX_DEPTH = 20
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+# The two halfwidth letters become marks as they are normalized.
+EXCESS_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f]{30}\K[\p{M}\uff9e\uff9f]+")
 
 
 def clean(text: str) -> str:
     """Give NULs and lone surrogates the replacement character, and line ends one spelling."""
     return UNSTORABLE.sub("\ufffd", text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def normalized(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
+    """Python sorts a letter's marks in quadratic time. No language has 30, so the rest go."""
+    return text if text.isascii() else unicodedata.normalize(form, EXCESS_MARKS.sub("", text))
 
 
 def accept(text: str, *, name: str, limit: int, required: bool = True) -> str:

@@ -11,7 +11,7 @@ from approvals import audit
 from approvals.audit import AuditAction
 from approvals.plumbing.chunks import chunks
 from kitebase.api.schemas import TicketOut
-from kitebase.desk.imports.readers.history import origin_of
+from kitebase.desk.imports.readers.origins import origin_of
 from kitebase.desk.models import Attachment, Message, Ticket
 
 

@@ -1,13 +1,13 @@
 """Full-text search on the database's own index: FTS5 on SQLite, tsvector on PostgreSQL."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 from django.db import connection
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
+from approvals.plumbing.text import normalized
 from kitebase.desk.models import KEY, Article, Ticket, TicketText
 
 MAX_WORDS = 32
@@ -82,8 +82,8 @@ def _words(query: str) -> list[str]:
 
 def _unaccented(text: str) -> str:
     """SQLite's index finds Müller by “muller”. PostgreSQL's would need an extension to."""
-    letters = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
-    return unicodedata.normalize("NFC", letters)
+    letters = re.sub("[\u0300-\u036f]", "", normalized("NFD", text))
+    return normalized("NFC", letters)
 
 
 def _quoted(words: list[str]) -> list[str]:

@@ -18,7 +18,7 @@ from approvals.gate import sweep as cards
 from approvals.plumbing.task_queue import Queue
 from kitebase import outages
 from kitebase.celery import create_app
-from kitebase.desk.imports import uploads
+from kitebase.desk.imports import undo, uploads
 from kitebase.desk.mail import drafts, inbound, mailbox
 from kitebase.notifications import digests
 from kitebase.setup import probes
@@ -35,6 +35,7 @@ SWEEPS = (
     inbound.sweep,
     drafts.sweep,
     uploads.sweep,
+    undo.sweep,
     digests.sweep,
     retention.sweep,
     servers.sweep,

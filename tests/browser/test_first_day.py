@@ -4,7 +4,8 @@ from playwright.sync_api import expect
 
 from tests.browser.test_access import faults
 
-FILE = {"name": "a.csv", "mimeType": "text/csv", "buffer": b"email,body\nbo@b.example,Hi\nno,Hi"}
+CSV = b"email,body,Stage\nbo@b.example,Hi,Shelved\nno,Hi"
+FILE = {"name": "a.csv", "mimeType": "text/csv", "buffer": CSV}
 
 
 def test_a_test_mail_and_an_upload(sign_in, mailbox):
@@ -18,5 +19,16 @@ def test_a_test_mail_and_an_upload(sign_in, mailbox):
     page.get_by_role("button", name="Preview").click()
     expect(page.get_by_text("Tickets: 1 to be added. 1 refused.")).to_be_visible()
     assert faults(page) == []
+    page.get_by_label("Stage").select_option("Status")
+    page.get_by_role("button", name="Preview again").first.click()
+    page.get_by_label("Shelved").select_option("Closed")
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("nothing is imported yet")).to_be_visible()
+    expect(page.get_by_role("region", name="Preview")).to_contain_text("closed")
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("Tickets: 1 added.")).to_be_visible()
+
+    page.get_by_role("link", name="Undo this import").click()
+    assert faults(page) == []
+    page.get_by_role("button", name="Undo the import").click()
+    expect(page.get_by_text("Nothing of it is left.")).to_be_visible()

@@ -23,6 +23,7 @@ from approvals.policy.terms import Role
 from kitebase.asgi import SOCKETS, application
 from kitebase.demo import sample
 from kitebase.desk.imports import uploads
+from kitebase.desk.imports.models import Import
 from kitebase.desk.mail import inbound
 from kitebase.desk.models import Article, Mail
 from kitebase.models import Token
@@ -118,6 +119,8 @@ PAGES = {
     "/imports/{upload}/": Route(ADMINS, ADMINS),
     "/imports/{upload}/confirm/0/": Route(post=ADMINS),
     "/imports/{upload}/discard/": Route(post=ADMINS),
+    "/imports/done/{record}/": Route(ADMINS),
+    "/imports/done/{record}/undo/": Route(post=ADMINS),
     "/mcp/": Route(ADMINS),
     "/mcp/servers/{server}/check/": Route(post=ADMINS),
     "/mcp/tools/{server_tool}/accept/": Route(post=ADMINS),
@@ -221,6 +224,7 @@ def rows(queue, sam, priya, admin, ticket):
         "attachment": note.attachments.create(name="a.txt", size=1, content=b"a"),
         "mail": inbound.receive(b"From: \n\nNo sender.", Mail.Road.WEBHOOK)[0],
         "upload": uploads.receive("tickets", [SimpleUploadedFile("t.csv", b"a")], by=admin),
+        "record": Import.objects.create(kind="tickets"),
         "server": server,
         "server_tool": server.tools.create(name="tracker__find"),
     }

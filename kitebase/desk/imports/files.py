@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from io import TextIOWrapper
 from pathlib import Path
 
-from bs4 import UnicodeDammit
+import chardet
+from django.utils.functional import cached_property
 
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import clean
 
 MEGABYTE = 1_000_000
-USUAL = ["utf-8", "windows-1252"]
-NOT_ASCII = bytes(range(128, 256))
+WORKBOOKS = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers")
 
 Progress = Callable[[str, float], None]
 """Is told a file's name, and the share of it that has been read."""
@@ -23,7 +23,7 @@ Progress = Callable[[str, float], None]
 class Source:
     path: Path
     name: str
-    encoding: str = ""
+    named_encoding: str = ""
     uploaded: bool = False
     """Then its path is a passing one, and only its name says which file it is."""
 
@@ -34,14 +34,21 @@ class Source:
     def suffix(self) -> str:
         return Path(self.name).suffix.lower()
 
+    @cached_property
+    def encoding(self) -> str:
+        with _explained(), self.path.open("rb") as file:
+            return self.named_encoding or _detected(file.read(MEGABYTE + 1))
+
     def lines(self, longest: int, progress: Progress | None = None) -> Iterator[str]:
         """A longer line comes in pieces, of which only the last has the line's end."""
+        if self.suffix in WORKBOOKS:
+            raise Invalid("It is a spreadsheet. Save it as CSV, and import that.")
         if self.path.is_fifo():
             raise Invalid("It is a pipe, and has to be read twice. Save it as a file first.")
         with _explained(), self.path.open("rb") as raw:
             if not (size := self.path.stat().st_size):
                 raise Invalid("It is empty.")
-            file = TextIOWrapper(raw, self.encoding or self._likely_encoding())
+            file = TextIOWrapper(raw, self.encoding)
             line = file.readline(longest).removeprefix("\ufeff")
             while line:
                 if progress:
@@ -49,23 +56,28 @@ class Source:
                 yield line
                 line = file.readline(longest)
 
-    def _likely_encoding(self) -> str:
-        with self.path.open("rb") as file:
-            # Half a character at the end would rule UTF-8 out.
-            start = file.read(MEGABYTE).rstrip(NOT_ASCII)
-        return UnicodeDammit(start, user_encodings=USUAL).original_encoding or "utf-8"
-
 
 def read_text(path: Path, *, megabytes: int, encoding: str = "") -> str:
     """All of a small file."""
     with _explained(), path.open("rb") as file:
         content = file.read(megabytes * MEGABYTE + 1)
-    if len(content) > megabytes * MEGABYTE:
-        raise Invalid(f"It is over the limit of {megabytes} MB. Split it into smaller files.")
-    if not content:
-        return ""
-    decoded = UnicodeDammit(content, user_encodings=[encoding] if encoding else USUAL)
-    return clean(decoded.unicode_markup or "")
+        if len(content) > megabytes * MEGABYTE:
+            raise Invalid(f"It is over the limit of {megabytes} MB. Split it into smaller files.")
+        return clean(content.decode(encoding or _detected(content)).removeprefix("\ufeff"))
+
+
+def known_encoding(name: str) -> str:
+    try:
+        "".encode(name or "utf-8")
+    except (LookupError, ValueError):
+        raise Invalid(f"“{name:.40}” is not an encoding, such as windows-1252.") from None
+    return name
+
+
+def _detected(start: bytes) -> str:
+    found = chardet.detect(start, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=MEGABYTE)
+    # What follows a start that is all ASCII need not be.
+    return (found["encoding"] or "utf-8").replace("ascii", "utf-8").upper()
 
 
 @contextmanager
@@ -76,14 +88,6 @@ def _explained() -> Iterator[None]:
         raise Invalid(f"It can't be read: {error.strerror}.") from None
     except UnicodeError:
         raise Invalid(
-            "Not all of it is text in one known encoding. Save it as UTF-8, "
-            "or name its encoding, as in --encoding windows-1252."
+            "It is not all text in one known encoding. If it is a spreadsheet, save it as CSV. "
+            "Otherwise save it as UTF-8, or name its encoding, as in --encoding windows-1252."
         ) from None
-
-
-def known_encoding(name: str) -> str:
-    try:
-        "".encode(name or "utf-8")
-    except (LookupError, ValueError):
-        raise Invalid(f"“{name:.40}” is not an encoding, such as windows-1252.") from None
-    return name

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import UploadedFile
 
 from approvals.plumbing.errors import Invalid
+from approvals.plumbing.text import clean
 from kitebase.desk.imports.articles import web_address
 from kitebase.desk.imports.files import known_encoding
 from kitebase.desk.imports.models import Upload
@@ -16,13 +17,14 @@ from kitebase.desk.imports.orders import ORDERS
 from kitebase.desk.imports.readers.amounts import Mark
 from kitebase.desk.imports.readers.columns import TICKETS
 from kitebase.desk.imports.readers.dates import Order
+from kitebase.desk.imports.readers.statuses import read_meaning
 
 Value = TypeVar("Value")
 
 OFFERED = {
-    Upload.Kind.TICKETS: ["order", "columns", "encoding"],
+    Upload.Kind.TICKETS: ["columns", "statuses", "encoding", "order", "descriptions_as_notes"],
     Upload.Kind.ARTICLES: ["staff_only", "base_url", "encoding"],
-    Upload.Kind.ORDERS: ["mark", "columns", "encoding"],
+    Upload.Kind.ORDERS: ["columns", "encoding", "mark"],
 }
 AS_SHOWN = ("", "As the file shows")
 
@@ -37,6 +39,16 @@ class FilesField(forms.FileField):
     def clean(self, data: Any, initial: Any = None) -> list["UploadedFile[bytes]"]:
         clean_one = super().clean
         return [clean_one(file, initial) for file in data or [None]]
+
+
+class MappingField(forms.Field):
+    """Lines like “email=Kunde”, one from each of the page's menus that was changed."""
+
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[str]:
+        lines = value.splitlines() if isinstance(value, str) else value or []
+        return [clean(line) for line in lines if line.strip()]
 
 
 class UploadForm(forms.Form):
@@ -72,12 +84,11 @@ class OptionsForm(forms.Form):
     )
     staff_only = forms.BooleanField(label="Keep them from customers (--staff-only)", required=False)
     base_url = forms.CharField(label="Where customers read them (--base-url)", required=False)
-    columns = forms.CharField(
-        label="Columns with unusual headings (--column)",
-        max_length=2000,
-        required=False,
-        widget=forms.Textarea({"rows": 2}),
+    descriptions_as_notes = forms.BooleanField(
+        label="The team wrote some descriptions: make them all internal notes", required=False
     )
+    columns = MappingField(required=False)
+    statuses = MappingField(required=False)
     encoding = forms.CharField(
         label="Encoding (--encoding)",
         help_text="Only if the text looks wrong: windows-1251 or shift_jis, for example.",
@@ -87,21 +98,24 @@ class OptionsForm(forms.Form):
     def __init__(self, kind: str, data: Mapping[str, Any]) -> None:
         super().__init__(data)
         self.layout = ORDERS if kind == Upload.Kind.ORDERS else TICKETS
-        help_text = f"One a line, like email=Kunde. The names are {self.layout.names}."
-        self.fields["columns"].help_text = help_text
         self.fields = {name: self.fields[name] for name in OFFERED[Upload.Kind(kind)]}
 
     @property
-    def choices(self) -> dict[str, object]:
-        return {field.name: field.data for field in self}
+    def choices(self) -> dict[str, Any]:
+        """Those that were made."""
+        made = {field.name: field.data for field in self}
+        for name in made.keys() & {"columns", "statuses"}:
+            made[name] = self.fields[name].to_python(made[name])
+        return {name: choice for name, choice in made.items() if choice}
 
-    def options(self, *, dry_run: bool) -> Options:
-        given = {name: value for name, value in self.cleaned_data.items() if name != "encoding"}
-        return Options(dry_run=dry_run, **given)
+    def options(self) -> Options:
+        return Options(**{k: v for k, v in self.cleaned_data.items() if k != "encoding"})
 
-    def clean_columns(self) -> dict[str, str]:
-        lines = filter(str.strip, self.cleaned_data["columns"].splitlines())
-        return dict(_checked(self.layout.read_naming, line) for line in lines)
+    def clean_columns(self) -> list[tuple[str, str]]:
+        return [_checked(self.layout.read_naming, line) for line in self.cleaned_data["columns"]]
+
+    def clean_statuses(self) -> list[tuple[str, str]]:
+        return [_checked(read_meaning, line) for line in self.cleaned_data["statuses"]]
 
     def clean_encoding(self) -> str:
         return _checked(known_encoding, self.cleaned_data["encoding"])

@@ -13,11 +13,13 @@ from django.utils import timezone
 
 from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports.files import Source
+from kitebase.desk.imports.ledger import Ledger, ticket_state
+from kitebase.desk.imports.models import Entry
 from kitebase.desk.imports.options import Options
 from kitebase.desk.imports.report import Change, Report
 from kitebase.desk.mail import inbound
 from kitebase.desk.mail.reader import read_heading
-from kitebase.desk.models import Mail
+from kitebase.desk.models import Mail, Message, Ticket
 
 Opener = Callable[[], IO[Any]]
 
@@ -25,7 +27,9 @@ SUFFIXES = (".eml", ".mbox", ".mbx")
 MAILDIR = ("cur", "new")
 
 
-def import_mail(sources: Sequence[Source], options: Options, report: Report) -> None:
+def import_mail(
+    sources: Sequence[Source], options: Options, report: Report, ledger: Ledger
+) -> None:
     """Oldest first, whatever the files are called, so that an answer finds its ticket."""
     with ExitStack() as archives:
         found: list[tuple[datetime, str, Opener]] = []
@@ -47,6 +51,23 @@ def import_mail(sources: Sequence[Source], options: Options, report: Report) -> 
                 report.refuse(place, f"{mail.problem} It is set aside on the Mail page.")
             else:
                 report.count(Change.ADDED if is_new else Change.UNCHANGED)
+                if is_new and mail.message:
+                    _write_down(mail.message, ledger)
+
+
+def _write_down(message: Message, ledger: Ledger) -> None:
+    """A ticket has one entry, which takes in the import's own mails and no one else's work."""
+    ticket = Ticket.objects.get(pk=message.ticket_id)
+    if entry := Entry.objects.filter(ticket=ticket, record=ledger.record).first():
+        now = ticket_state(ticket, [message])
+        entry.after["messages"] |= now["messages"]
+        entry.after["updated_at"] = now["updated_at"]
+        entry.save()
+    else:
+        earlier = list(ticket.messages.filter(pk__lt=message.pk))
+        before = ticket_state(ticket, earlier) if earlier else None
+        after = ticket_state(ticket, [*earlier, message])
+        ledger.write([Entry(ticket=ticket, before=before, after=after)])
 
 
 def _files_in(folder: Path) -> list[Path]:

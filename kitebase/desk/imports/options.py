@@ -1,10 +1,7 @@
 """What a person can say about the files of an import, by command or on the page."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-
-from django.db import transaction
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from kitebase.desk.imports.readers.amounts import Mark
 from kitebase.desk.imports.readers.dates import Order
@@ -12,17 +9,14 @@ from kitebase.desk.imports.readers.dates import Order
 
 @dataclass(frozen=True)
 class Options:
-    dry_run: bool = False
-    columns: Mapping[str, str] = field(default_factory=dict)
-    """The heading of each column that isn't called by a usual name."""
+    columns: Sequence[tuple[str, str]] = ()
+    """Each a column's name, and a heading that is to be read as that column."""
+    required_headings: Sequence[str] = ()
+    """Those that were typed, and so may be mistyped."""
+    statuses: Sequence[tuple[str, str]] = ()
+    """Each a file's word, and what it is to mean here."""
+    descriptions_as_notes: bool = False
     order: Order | None = None
     mark: Mark | None = None
     staff_only: bool = False
     base_url: str = ""
-
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        with transaction.atomic():
-            yield
-            if self.dry_run:
-                transaction.set_rollback(True)

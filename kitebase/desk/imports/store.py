@@ -1,32 +1,47 @@
 """Writes imported tickets to the desk, many at a time, and never the same one twice."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from datetime import UTC, datetime
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, timedelta
+from itertools import groupby
+from operator import attrgetter
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
 from django.utils import timezone
+from django.utils.text import get_text_list
 
 from approvals.gate.sweep import subject_changed
 from approvals.models import Mandate, User
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Invalid
 from kitebase.desk import search, tickets
+from kitebase.desk.imports.ledger import Ledger, ticket_state
+from kitebase.desk.imports.models import Entry
 from kitebase.desk.imports.readers.history import (
     NO_ADDRESS,
     LaterMessage,
     OldCustomer,
     OldMessage,
     OldTicket,
-    helpdesk_origin,
-    origin_of,
 )
-from kitebase.desk.imports.readers.table import folded
+from kitebase.desk.imports.readers.origins import helpdesk_origin
+from kitebase.desk.imports.recognition import (
+    Recognition,
+    differences,
+    imported,
+    missing_from,
+    missing_of_row,
+    true_opening,
+)
 from kitebase.desk.imports.report import Change, Report
 from kitebase.desk.models import Company, Customer, Message, Ticket, TicketText
 
 EARLIEST = datetime.fromtimestamp(0, UTC)
+DIFFERS = (
+    "It is {}, which has another {}. An import rewrites no ticket: to have it as it is in this "
+    "file, undo the earlier import first."
+)
 TAKE_TURNS = "SELECT pg_advisory_xact_lock('desk_ticket'::regclass::oid::bigint)"
 COUNT_ON_FROM = """
     SELECT setval(keys, greatest(%s, pg_sequence_last_value(keys::regclass)))
@@ -37,52 +52,72 @@ COUNT_ON_FROM = """
 @dataclass(frozen=True)
 class Store:
     report: Report
-    dry_run: bool
+    ledger: Ledger
+    recognition: Recognition = field(default_factory=Recognition)
 
     @transaction.atomic
     def add(self, batch: Sequence[OldTicket]) -> None:
         _on_postgresql(TAKE_TURNS)
-        here = _already_here(batch)
+        here = self.recognition.find(batch)
         new: dict[str, OldTicket] = {}
         again = [
             old for old in batch if old.origin in here or new.setdefault(old.origin, old) is not old
         ]
-        if new and not self.dry_run:
+        if new and not self.ledger.dry_run:
             here |= self._create(list(new.values()))
             pushes.refresh_pages(pushes.Topic.TICKETS)
         self.report.changes[Change.ADDED] += len(new)
         for old in again:
-            grows = old.may_grow and old.origin in here
-            changed = grows and self._catch_up(here[old.origin], old.messages, old.customer)
+            changed = old.origin in here and self._add_again(here[old.origin], old)
             self.report.count(Change.UPDATED if changed else Change.UNCHANGED)
 
     @transaction.atomic
-    def add_later(self, later: LaterMessage, place: object) -> Change:
+    def add_later(self, thread: Sequence[LaterMessage]) -> None:
+        """All the separate messages of one ticket, oldest first."""
         _on_postgresql(TAKE_TURNS)
-        message = later.message
-        assert message.at
-        span = [
-            helpdesk_origin(later.helpdesk, later.ticket_id, at) for at in (EARLIEST, message.at)
-        ]
-        found = list(_imported().filter(imported_as__range=span).order_by("-imported_as")[:2])
-        if not found and self.dry_run:
+        last = thread[-1]
+        span = [helpdesk_origin(last.helpdesk, last.ticket_id, at) for at in (EARLIEST, last.at)]
+        found = list(imported().filter(imported_as__range=span).order_by("-imported_as")[:2])
+        if not found and self.ledger.dry_run:
             # Its ticket may be among those that were not written.
-            return Change.ADDED
+            self.report.later_messages[Change.ADDED] += len(thread)
+            return
         if not found:
-            raise Invalid(f"Its ticket, {later.ticket_id}, has not been imported. Import that too.")
-        if len(found) > 1:
+            raise Invalid(f"Its ticket, {last.ticket_id}, has not been imported. Import that too.")
+        ticket = found[0]
+        if len(found) > 1 or thread[0].at < ticket.created_at - timedelta(days=1):
             self.report.warn(
-                place,
-                f"Several imported tickets have the id {later.ticket_id}, so its messages are "
-                f"internal notes on the latest, {found[0]}. Check that they belong there.",
+                last.place,
+                f"Several tickets have the id {last.ticket_id}, so its messages are "
+                f"internal notes on the latest, {ticket}. Check that they belong there.",
             )
-            message = replace(message, kind=Message.Kind.NOTE)
-        elif (
-            message.kind == Message.Kind.REPLY
-            and later.author_email.lower() == found[0].customer.email
-        ):
-            message = replace(message, kind=Message.Kind.CUSTOMER, author="")
-        return Change.ADDED if self._catch_up(found[0], [message]) else Change.UNCHANGED
+            messages = [replace(e.message, kind=Message.Kind.NOTE, shareable=False) for e in thread]
+        else:
+            messages = _as_on(ticket, thread)
+        missing, opening = missing_from(ticket, messages), true_opening(ticket, messages)
+        self._change(ticket, missing, opening=opening)
+        self.report.later_messages += Counter(
+            {
+                Change.ADDED: len(missing),
+                Change.UPDATED: int(bool(opening)),
+                Change.UNCHANGED: len(thread) - len(missing) - bool(opening),
+            }
+        )
+
+    def _add_again(self, ticket: Ticket, old: OldTicket) -> bool:
+        """Add what an earlier import lacked. The rest of the ticket is this desk's by now."""
+        if old.row:
+            if differing := differences(ticket, old):
+                remark = DIFFERS.format(ticket, get_text_list([*differing], "and"))
+                self.report.warn(old.row.place, remark)
+            return self._change(ticket, missing_of_row(ticket, old))
+        unnamed = [each.email.endswith(NO_ADDRESS) for each in (ticket.customer, old.customer)]
+        return self._change(
+            ticket,
+            missing_from(ticket, old.messages),
+            opening=true_opening(ticket, old.messages),
+            customer=old.customer if unnamed == [True, False] else None,
+        )
 
     def _create(self, batch: list[OldTicket]) -> dict[str, Ticket]:
         now = timezone.now()
@@ -104,29 +139,41 @@ class Store:
                 updated_at=old.updated_at or max(each.at or created_at for each in old.messages),
             )
         Ticket.objects.bulk_create(made.values())
-        _write([(made[old.origin], each) for old in batch for each in old.messages], users)
+        written = _write([(made[old.origin], m) for old in batch for m in old.messages], users)
+        threads = groupby(written, attrgetter("ticket"))
+        self.ledger.write(
+            [_entry(old, *thread) for old, thread in zip(batch, threads, strict=True)]
+        )
         TicketText.objects.bulk_create(
-            search.text_of(made[old.origin], (each.body for each in old.messages)) for old in batch
+            search.text_of(made[old.origin], (each.text for each in old.messages)) for old in batch
         )
         return made
 
-    def _catch_up(
-        self, ticket: Ticket, messages: Sequence[OldMessage], customer: OldCustomer | None = None
+    def _change(
+        self,
+        ticket: Ticket,
+        missing: Sequence[OldMessage],
+        *,
+        opening: OldMessage | None = None,
+        customer: OldCustomer | None = None,
     ) -> bool:
-        """Add what an earlier import lacked. The status and assignee are this desk's by now."""
-        missing = _missing(ticket, messages)
-        unnamed = ticket.customer.email.endswith(NO_ADDRESS)
-        named = (
-            customer if customer and unnamed and not customer.email.endswith(NO_ADDRESS) else None
-        )
-        if self.dry_run or not (missing or named):
-            return bool(missing or named)
-        ticket = Ticket.objects.select_for_update(no_key=True).get(pk=ticket.pk)
-        if named:
-            ticket.customer = _customers([named])[named.email]
+        """Gives whether there was anything to change."""
+        if not (missing or opening or customer):
+            return False
+        if self.ledger.dry_run:
+            return True
+        # Under the lock, and without the messages that were fetched with it.
+        ticket.refresh_from_db(from_queryset=Ticket.objects.select_for_update(no_key=True))
+        before = ticket_state(ticket, ticket.messages.all())
+        if customer:
+            ticket.customer = _customers([customer])[customer.email]
+        if opening:
+            ticket.messages.filter(pk__in=ticket.messages.all()[:1]).update(kind=opening.kind)
         _write([(ticket, each) for each in missing], self._users([], missing))
         ticket.updated_at = max([ticket.updated_at, *(each.at for each in missing if each.at)])
         ticket.save()
+        after = ticket_state(ticket, ticket.messages.all())
+        self.ledger.write([Entry(ticket=ticket, before=before, after=after)])
         search.index_ticket(ticket)
         subject_changed(ticket.key)
         return True
@@ -156,30 +203,21 @@ class Store:
         return users
 
 
-def _imported() -> QuerySet[Ticket]:
-    # Without the exclusion, SQLite would not use the partial index.
-    return Ticket.objects.exclude(imported_as="").select_related("customer")
+def _entry(old: OldTicket, ticket: Ticket, messages: Iterable[Message]) -> Entry:
+    key, after = old.row.id if old.row else "", ticket_state(ticket, messages)
+    return Entry(ticket=ticket, key=key, requester=old.requester, after=after)
 
 
-def _already_here(batch: Sequence[OldTicket]) -> dict[str, Ticket]:
-    imported = _imported().filter(imported_as__in=[old.origin for old in batch])
-    here = {ticket.imported_as: ticket for ticket in imported}
-    # An export may come back to the desk that made it.
-    numbers = [old.number for old in batch if old.number]
-    for ticket in Ticket.objects.filter(pk__in=numbers, imported_as="").select_related("customer"):
-        first = ticket.messages.values_list("body", flat=True).first()
-        here[origin_of(ticket, first or "")] = ticket
-    return here
-
-
-def _missing(ticket: Ticket, messages: Sequence[OldMessage]) -> list[OldMessage]:
-    """With no date, a message can't be told from one that is there."""
-
-    def mark(at: datetime, body: str) -> tuple[int, str]:
-        return int(at.timestamp()), folded(body)
-
-    there = {mark(*each) for each in ticket.messages.values_list("created_at", "body")}
-    return [each for each in messages if each.at and mark(each.at, each.body) not in there]
+def _as_on(ticket: Ticket, thread: Sequence[LaterMessage]) -> list[OldMessage]:
+    """Apart from its ticket, the requester's comment could not be told from the team's."""
+    ids = set(Entry.objects.filter(ticket=ticket).values_list("requester", flat=True)) - {None}
+    return [
+        replace(each.message, kind=Message.Kind.CUSTOMER, author="")
+        if each.message.kind == Message.Kind.REPLY
+        and (each.author_id in ids or each.author_email.lower() == ticket.customer.email)
+        else each.message
+        for each in thread
+    ]
 
 
 def _customers(wanted: Sequence[OldCustomer]) -> dict[str, Customer]:
@@ -199,12 +237,12 @@ def _customers(wanted: Sequence[OldCustomer]) -> dict[str, Customer]:
     return {customer.email: customer for customer in known}
 
 
-def _write(messages: Sequence[tuple[Ticket, OldMessage]], users: dict[str, User]) -> None:
+def _write(messages: Sequence[tuple[Ticket, OldMessage]], users: dict[str, User]) -> list[Message]:
     written = Message.objects.bulk_create(
         Message(
             ticket=ticket,
             kind=old.kind,
-            body=old.body,
+            body=old.text,
             author=users.get(old.author),
             shareable=old.shareable,
             automatic=old.automatic,
@@ -216,6 +254,7 @@ def _write(messages: Sequence[tuple[Ticket, OldMessage]], users: dict[str, User]
     )
     for message, (_, old) in zip(written, messages, strict=True):
         tickets.attach(message, old.attachments)
+    return written
 
 
 def _on_postgresql(statement: str, *values: int) -> None:

@@ -13,23 +13,29 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, T
 
 from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports.files import Source, known_encoding
+from kitebase.desk.imports.ledger import Ledger
+from kitebase.desk.imports.models import Import
 from kitebase.desk.imports.options import Options
-from kitebase.desk.imports.readers.table import Layout
-from kitebase.desk.imports.report import Report, seldom
+from kitebase.desk.imports.readers.layout import Layout
+from kitebase.desk.imports.report import Report, printable, seldom
 
 LOG_EVERY = 10
 
-Importer = Callable[[Sequence[Source], Options, Report], None]
+Importer = Callable[[Sequence[Source], Options, Report, Ledger], None]
 
 
 class ImportCommand(BaseCommand):
-    things: str
+    kind: Import.Kind
     importer: Importer
     layout: Layout | None = None
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", metavar="PATH", nargs="+", type=Path)
-        parser.add_argument("--dry-run", action="store_true", help="Report, but change nothing.")
+        parser.add_argument(
+            "--dry-run",
+            action="store_true",
+            help="Show the first rows as they would arrive, and change nothing.",
+        )
         parser.add_argument(
             "--encoding", default="", type=checked(known_encoding), help="Such as shift_jis."
         )
@@ -40,17 +46,23 @@ class ImportCommand(BaseCommand):
                 dest="columns",
                 action="append",
                 type=checked(self.layout.read_naming),
-                help=f"A column with an unusual heading. NAME is one of {self.layout.names}.",
+                default=[],
+                help=f"Read that heading as one of {', '.join(self.layout.uses)}.",
             )
 
-    def handle(self, *, paths: list[Path], encoding: str, **given: Any) -> None:
-        given["columns"] = dict(given.get("columns") or [])
+    def handle(self, *, paths: list[Path], encoding: str, dry_run: bool, **given: Any) -> None:
+        given["required_headings"] = [heading for _, heading in given.get("columns", [])]
         options = Options(**{f.name: given[f.name] for f in fields(Options) if f.name in given})
         sources = [Source(path, str(path), encoding) for path in paths]
+        ledger = Ledger(None) if dry_run else Ledger.begin(self.kind, by=None)
         plain = nullcontext(Report(self.stderr.write, seldom(self._log, seconds=LOG_EVERY)))
         with _with_a_bar() if self.stderr.isatty() else plain as report:
-            self.importer(sources, options, report)
-        self.stdout.write(report.summary(self.things, dry_run=options.dry_run))
+            self.importer(sources, options, report, ledger)
+        summary = report.summary(self.kind.label, dry_run=dry_run)
+        ledger.end(summary)
+        for line in _closing_lines(report, ledger):
+            self.stderr.write(line, style_func=str)
+        self.stdout.write(summary)
         if report.refusals:
             raise CommandError(
                 f"{report.refusals:,} refused, as listed above. "
@@ -59,6 +71,16 @@ class ImportCommand(BaseCommand):
 
     def _log(self, file: str, share: float) -> None:
         self.stderr.write(f"{file}: {share:.0%}")
+
+
+def _closing_lines(report: Report, ledger: Ledger) -> Iterator[str]:
+    yield from report.account()
+    if ledger.dry_run:
+        for example in report.examples:
+            cells = [f"{name}: {value:.60}" for name, value in example.items() if value]
+            yield printable(" | ".join(cells))
+    elif ledger.record and report.has_changes:
+        yield f"To take it back: kitebase undo_import {ledger.record.pk}"
 
 
 @contextmanager

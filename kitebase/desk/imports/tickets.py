@@ -7,17 +7,15 @@ from django.utils import timezone
 
 from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports.files import MEGABYTE, Source
+from kitebase.desk.imports.ledger import Ledger
 from kitebase.desk.imports.options import Options
-from kitebase.desk.imports.readers import exported, freshdesk, json_stream, records, zendesk
-from kitebase.desk.imports.readers.columns import TICKETS, Column
-from kitebase.desk.imports.readers.dates import order_of
+from kitebase.desk.imports.readers import exported, freshdesk, json_stream, records, rows, zendesk
 from kitebase.desk.imports.readers.history import OldTicket
 from kitebase.desk.imports.readers.people import Directory, Team
 from kitebase.desk.imports.readers.records import Kind
-from kitebase.desk.imports.readers.rows import read_row
-from kitebase.desk.imports.readers.table import Table
+from kitebase.desk.imports.readers.threads import Threads
 from kitebase.desk.imports.readers.ticket_file import Reading
-from kitebase.desk.imports.report import MAX_EXAMPLES, Report
+from kitebase.desk.imports.report import MAX_EXAMPLES, Change, Report
 from kitebase.desk.imports.store import Store
 
 # Few enough that the desk's own writes never wait long behind a batch.
@@ -29,70 +27,57 @@ TICKET_SHAPES: dict[Kind, type[exported.Ticket | zendesk.Ticket | freshdesk.Tick
     Kind.ZENDESK_TICKET: zendesk.Ticket,
     Kind.FRESHDESK_TICKET: freshdesk.Ticket,
 }
-MESSAGE_SHAPES: dict[Kind, type[zendesk.Comment | freshdesk.Conversation]] = {
+MESSAGE_SHAPES: dict[Kind, type[zendesk.Comment | zendesk.Audit | freshdesk.Conversation]] = {
     Kind.ZENDESK_COMMENT: zendesk.Comment,
+    Kind.ZENDESK_AUDIT: zendesk.Audit,
     Kind.FRESHDESK_CONVERSATION: freshdesk.Conversation,
 }
 
 
-def import_tickets(sources: Sequence[Source], options: Options, report: Report) -> None:
+def import_tickets(
+    sources: Sequence[Source], options: Options, report: Report, ledger: Ledger
+) -> None:
     """The files may be in any order: people are looked up in all, and messages come last."""
-    store, team = Store(report, options.dry_run), Team()
-    with_messages: set[Source] = set()
-    with closing(Directory(sources)) as directory:
-        readings = [Reading(source, team, directory, report) for source in sources]
-        for batch in _batches(_tickets_in(readings, options, with_messages)):
+    store, team = Store(report, ledger), Team()
+    with closing(Directory(sources)) as directory, closing(Threads()) as threads:
+        readings = [Reading(each, options, team, directory, threads, report) for each in sources]
+        for batch in _batches(_tickets_in(readings)):
             for ticket in batch[:MAX_EXAMPLES]:
                 report.show(_example(ticket))
             store.add(batch)
-        for reading in readings:
-            if reading.source in with_messages:
-                _add_messages(reading, store)
+        for thread, messages in threads:
+            if report.progress:
+                report.progress("Separate messages", 1)
+            if thread in threads.left_out:
+                report.later_messages[Change.LEFT_OUT] += len(messages)
+            else:
+                with report.refusing(messages[0].place):
+                    store.add_later(messages)
+        threads.warn_of_gaps(report)
 
 
-def _tickets_in(
-    readings: list[Reading], options: Options, with_messages: set[Source]
-) -> Iterator[OldTicket]:
+def _tickets_in(readings: list[Reading]) -> Iterator[OldTicket]:
     for reading in readings:
         with reading.report.refusing(reading.source):
-            if json_stream.is_json(reading.source):
-                yield from _from_json(reading, with_messages)
-            else:
-                yield from _from_csv(reading, options)
+            is_json = json_stream.is_json(reading.source)
+            reading.report.opened(reading.source)
+            yield from _from_json(reading) if is_json else rows.read(reading)
 
 
-def _from_csv(reading: Reading, options: Options) -> Iterator[OldTicket]:
-    table = Table.find(reading.source, TICKETS, options.columns)
-    order = options.order or order_of(table.column(Column.CREATED))
-    for row in table.rows(reading.report):
-        with reading.report.refusing(table.place(row)):
-            yield read_row(row.cells, order, reading)
-
-
-def _from_json(reading: Reading, with_messages: set[Source]) -> Iterator[OldTicket]:
+def _from_json(reading: Reading) -> Iterator[OldTicket]:
     for record in records.read(reading.source, reading.report):
         with reading.report.refusing(record.place):
             kind = record.kind
             if kind in TICKET_SHAPES:
+                reading.report.did_not_use(reading.source, record.unused_by(TICKET_SHAPES[kind]))
                 yield record.parsed(TICKET_SHAPES[kind]).read(reading)
             elif kind in MESSAGE_SHAPES:
-                with_messages.add(reading.source)
+                for later in record.parsed(MESSAGE_SHAPES[kind]).read(reading, record.place):
+                    reading.threads.add(later)
             elif kind is Kind.ARTICLE:
                 reading.warn("Its help articles were passed over. Import them with import_help.")
             elif kind is Kind.UNKNOWN:
                 raise Invalid("It is not a ticket from Zendesk, Freshdesk or Kitebase.")
-
-
-def _add_messages(reading: Reading, store: Store) -> None:
-    report = reading.report
-    # Faults in the file itself were listed when it was read for tickets.
-    unheard = Report(lambda remark: None, report.progress)
-    with unheard.refusing(reading.source):
-        for record in records.read(reading.source, unheard):
-            if record.kind in MESSAGE_SHAPES:
-                with report.refusing(record.place):
-                    later = record.parsed(MESSAGE_SHAPES[record.kind]).read(reading)
-                    report.later_messages[store.add_later(later, reading.source)] += 1
 
 
 def _batches(tickets: Iterable[OldTicket]) -> Iterator[list[OldTicket]]:
@@ -109,12 +94,13 @@ def _batches(tickets: Iterable[OldTicket]) -> Iterator[list[OldTicket]]:
 
 def _example(ticket: OldTicket) -> dict[str, object]:
     created = ticket.created_at and f"{timezone.localtime(ticket.created_at):%d %b %Y, %H:%M}"
+    opening = ticket.messages[0]
     return {
         "Subject": ticket.subject,
-        "Text": ticket.messages[0].body,
+        "Text": f"(Internal note) {opening.text}" if opening.is_note else opening.text,
         "Customer": ticket.customer.email,
         "Status": ticket.status,
         "Assignee": ticket.assignee,
-        "Created": created or "",
+        "Created": created or "Time of import",
         "Messages": len(ticket.messages),
     }

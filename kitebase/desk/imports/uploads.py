@@ -39,10 +39,10 @@ def preview_again(upload: Upload, choices: dict[str, object]) -> None:
         raise Conflict("Its import has begun, so its options can't change.")
 
 
-def confirm(upload: Upload, *, preview: int) -> None:
-    """What is imported is what the admin saw previewed."""
+def confirm(upload: Upload, *, preview: int, by: User) -> None:
+    """What is imported is what the admin saw previewed, and the import is theirs."""
     as_seen = Upload.objects.filter(state=Upload.State.READY, previews=preview)
-    if not _hand_to_a_worker(upload, as_seen, state=Upload.State.IMPORTING):
+    if not _hand_to_a_worker(upload, as_seen, state=Upload.State.IMPORTING, by=by):
         raise Conflict("It has changed since you saw the preview. This is how it stands now.")
 
 

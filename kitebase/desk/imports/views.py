@@ -1,16 +1,18 @@
-"""The upload page, and an upload's preview and outcome."""
+"""The upload page, an upload's preview and outcome, and the undoing of an import."""
 
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_http_methods, require_POST
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from approvals.plumbing.errors import Refusal
 from approvals.views.requests import SignedInRequest, for_admins
-from kitebase.desk.imports import uploads
+from kitebase.desk.imports import menus, undo, uploads
 from kitebase.desk.imports.forms import OptionsForm, UploadForm
-from kitebase.desk.imports.models import Upload
+from kitebase.desk.imports.models import Import, Upload
+
+MAX_LISTED = 100
 
 
 @for_admins
@@ -21,7 +23,8 @@ def upload_list(request: SignedInRequest) -> HttpResponse:
         kind, files = form.cleaned_data["kind"], form.cleaned_data["chosen"]
         return redirect(uploads.receive(kind, files, by=request.user))
     recent = Upload.objects.select_related("by").order_by("-pk")
-    context = {"form": form, "uploads": recent, "limit": settings.MAX_UPLOAD}
+    records = Import.objects.select_related("by").order_by("-pk")[:MAX_LISTED]
+    context = {"form": form, "uploads": recent, "records": records, "limit": settings.MAX_UPLOAD}
     return render(request, "imports/uploads.html", context, status=422 if form.errors else 200)
 
 
@@ -36,7 +39,12 @@ def upload_page(request: SignedInRequest, pk: int) -> HttpResponse:
         except Refusal as refusal:
             messages.error(request, str(refusal))
         return redirect(upload)
-    context = {"upload": upload, "form": form}
+    context = {
+        "upload": upload,
+        "form": form,
+        "columns": menus.of_columns(upload, form),
+        "statuses": menus.of_statuses(upload, form),
+    }
     return render(request, "imports/upload.html", context, status=422 if form.errors else 200)
 
 
@@ -44,8 +52,12 @@ def upload_page(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_POST
 def confirm(request: SignedInRequest, pk: int, preview: int) -> HttpResponse:
     upload = get_object_or_404(Upload, pk=pk)
+    form, previewed = (OptionsForm(upload.kind, data) for data in (request.POST, upload.choices))
+    if "encoding" in request.POST and form.choices != previewed.choices:
+        messages.info(request, "You changed the options, so nothing is imported yet.")
+        return upload_page(request, pk=pk)
     try:
-        uploads.confirm(upload, preview=preview)
+        uploads.confirm(upload, preview=preview, by=request.user)
     except Refusal as refusal:
         messages.error(request, str(refusal))
     return redirect(upload)
@@ -56,3 +68,22 @@ def confirm(request: SignedInRequest, pk: int, preview: int) -> HttpResponse:
 def discard(request: SignedInRequest, pk: int) -> HttpResponse:
     uploads.forget(Upload.objects.filter(pk=pk))
     return redirect("uploads")
+
+
+@for_admins
+@require_safe
+def record_page(request: SignedInRequest, pk: int) -> HttpResponse:
+    record = get_object_or_404(Import, pk=pk)
+    context = {"record": record, "stayed": record.what_stayed()[:MAX_LISTED]}
+    return render(request, "imports/record.html", context)
+
+
+@for_admins
+@require_POST
+def undo_import(request: SignedInRequest, pk: int) -> HttpResponse:
+    record = get_object_or_404(Import, pk=pk)
+    try:
+        undo.ask(record, by=request.user)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect(record)

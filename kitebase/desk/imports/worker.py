@@ -5,6 +5,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
 
@@ -13,9 +14,10 @@ from approvals.plumbing.leases import kept_alive, lease_end
 from kitebase.desk.imports.articles import import_help
 from kitebase.desk.imports.files import Source
 from kitebase.desk.imports.forms import OptionsForm
+from kitebase.desk.imports.ledger import Ledger
 from kitebase.desk.imports.models import Upload
 from kitebase.desk.imports.orders import import_orders
-from kitebase.desk.imports.report import Change, Report, seldom
+from kitebase.desk.imports.report import Report, seldom
 from kitebase.desk.imports.tickets import import_tickets
 from kitebase.desk.imports.uploads import workplace
 
@@ -56,17 +58,31 @@ class _Job:
             return
         form = OptionsForm(upload.kind, upload.choices)
         form.full_clean()
-        options = form.options(dry_run=upload.state == Upload.State.CHECKING)
+        ledger = Ledger(None) if upload.state == Upload.State.CHECKING else self._ledger()
         with kept_alive(upload), self._files(form.cleaned_data["encoding"]) as sources:
-            IMPORTERS[Upload.Kind(upload.kind)](sources, options, report)
+            IMPORTERS[Upload.Kind(upload.kind)](sources, form.options(), report, ledger)
+        summary = report.summary(upload.get_kind_display(), dry_run=ledger.dry_run)
+        ledger.end(summary)
         self._finish(
-            Upload.State.READY if options.dry_run else Upload.State.DONE,
-            summary=report.summary(upload.get_kind_display(), dry_run=options.dry_run),
-            examples=report.examples if options.dry_run else [],
+            Upload.State.READY if ledger.dry_run else Upload.State.DONE,
+            summary=summary,
+            account=report.account(),
+            headings=report.headings,
+            statuses=report.statuses,
+            examples=report.examples if ledger.dry_run else [],
             remarks=self.remarks,
             refusals=report.refusals,
-            has_changes=bool((report.changes + report.later_messages).keys() - {Change.UNCHANGED}),
+            has_changes=report.has_changes,
         )
+
+    @transaction.atomic
+    def _ledger(self) -> Ledger:
+        """One that starts again is still one import."""
+        if self.upload.record:
+            return Ledger(self.upload.record)
+        ledger = Ledger.begin(self.upload.kind, by=self.upload.by)
+        self._update(record=ledger.record)
+        return ledger
 
     @contextmanager
     def _files(self, encoding: str) -> Iterator[list[Source]]:

@@ -1,10 +1,13 @@
 """Fixtures that write files and run the import commands on them."""
 
+import re
 from dataclasses import dataclass
 from io import StringIO
 
 import pytest
 from django.core.management import CommandError, call_command
+
+ACCOUNT = re.compile(r"^(?:Read as|Not used from|To take it back:|Subject:) .*\n", re.MULTILINE)
 
 
 @dataclass
@@ -12,6 +15,8 @@ class Outcome:
     summary: str
     remarks: str
     failed: bool
+    account: str
+    """What every import ends by saying, whether or not anything was amiss."""
 
 
 @pytest.fixture
@@ -34,6 +39,7 @@ def command(db):
         except CommandError as error:
             err.write(str(error))
             failed = True
-        return Outcome(out.getvalue().strip(), err.getvalue(), failed)
+        account = "".join(ACCOUNT.findall(err.getvalue()))
+        return Outcome(out.getvalue().strip(), ACCOUNT.sub("", err.getvalue()), failed, account)
 
     return run

@@ -3,6 +3,7 @@
 import pytest
 
 from kitebase.desk.models import MAX_ARTICLE, Article
+from tests.support.gate import fresh
 
 
 def values(field):
@@ -102,3 +103,39 @@ def test_pages_with_no_text_or_with_gaps_are_mentioned(command, write):
     assert not outcome.failed
     assert "a.md: It has no text" in outcome.remarks
     assert "b.mdx: Text that MDX expressions would fill in was left out." in outcome.remarks
+
+
+def test_a_correction_stays_until_the_file_changes_too(command, write):
+    file = write("a.md", "Old.")
+    command("import_help", file)
+    Article.objects.update(body="Corrected.")
+    outcome = command("import_help", file)
+    assert (outcome.summary, values("body")) == ("Articles: 1 already here.", ["Corrected."])
+    assert "corrected here, and stays" in outcome.remarks
+    assert "replaces the corrections" in command("import_help", write("a.md", "New.")).remarks
+    assert values("body") == ["New."]
+
+
+def test_the_admin_sites_history_tells_of_a_correction_from_the_first_release(
+    command, write, client, admin
+):
+    file = write("a.md", "Old.")
+    article = Article.objects.create(title="A", body="Old.", imported_as=str(file.resolve()))
+    client.force_login(admin)
+    client.post(f"/admin/desk/article/{article.pk}/change/", {"title": "A", "body": "Corrected."})
+    assert command("import_help", file).summary == "Articles: 1 already here."
+    assert fresh(article).body == "Corrected."
+
+
+def test_a_changed_file_makes_a_draft_that_rests_on_it_stale(command, write, proposer):
+    command("import_help", write("zeppelins.md", "They fly on Monday."))
+    proposer.call("search_help", query="zeppelins")
+    card = proposer.reply("They fly on Monday.")
+    command("import_help", write("zeppelins.md", "They fly on Friday."))
+    assert fresh(card).status == "stale"
+
+
+def test_the_kinds_of_file_that_a_folder_gave_nothing_of_are_named(command, write, tmp_path):
+    for name in ["a.md", "b.pdf", "c.pdf", "d.rst"]:
+        write(name, "Text.")
+    assert "“*.pdf”, “*.rst”." in command("import_help", tmp_path).account

@@ -7,7 +7,7 @@ import pytest
 
 from approvals.models import User
 from kitebase.desk.imports.readers import json_stream
-from kitebase.desk.models import Article, Ticket
+from kitebase.desk.models import Article, Customer, Ticket
 from kitebase.desk.search import filter_tickets
 
 AT = [f"2024-03-01T10:0{minute}:00Z" for minute in range(5)]
@@ -36,6 +36,19 @@ ZENDESK = {
     "created_at": AT[0],
 }
 WHOLE = ZENDESK | {"requester": ZOE, "assignee": MIA, "comments": COMMENTS}
+AUDITS = [
+    {
+        "ticket_id": 7,
+        "author_id": comment["author_id"],
+        "created_at": comment["created_at"],
+        "events": [
+            {"type": "Notification", "body": "Sent by a trigger"},
+            {"type": "Comment"}
+            | {k: v for k, v in comment.items() if k.endswith(("body", "public"))},
+        ],
+    }
+    for comment in COMMENTS
+]
 
 CONVERSATIONS = [
     {"user_id": 22, "private": True, "incoming": False, "body": "<div>Our fault</div>"},
@@ -68,6 +81,7 @@ LAYOUTS = {
         {"tickets": [ZENDESK], "next_page": None},
         {"users": [ZOE, MIA]},
     ],
+    "Zendesk's audits": [{"audits": AUDITS[::-1], "count": 4}, [ZENDESK, ZOE, MIA]],
     "Freshdesk's one": [FRESHDESK | {"requester": ZOE, "conversations": CONVERSATIONS}, [AGENT]],
     "Freshdesk's parts": [CONVERSATIONS, [FRESHDESK], [ZOE], [AGENT]],
     "Freshdesk's floats": [CONVERSATIONS, [FRESHDESK | {"id": 7.0, "status": 3.0}, ZOE, AGENT]],
@@ -122,9 +136,101 @@ def test_a_private_opening_is_neither_the_customers_message_nor_the_subject(load
     assert (Ticket.objects.get().subject, thread()[0][0]) == ("(No subject)", "note")
 
 
-def test_a_description_that_an_agent_wrote_may_have_been_private(load):
-    load(ZENDESK | {"requester": ZOE, "submitter_id": 22})
-    assert thread() == [("note", "It’s broken", None)]
+@pytest.mark.parametrize(
+    ("channel", "submitter", "kind"),
+    [("email", 11, "customer"), ("email", 22, "note"), ("api", 11, "note"), (None, 11, "note")],
+)
+def test_a_description_is_the_customers_only_if_they_mailed_it(load, channel, submitter, kind):
+    via = {"channel": channel}
+    load(ZENDESK | {"requester": ZOE, "submitter_id": submitter, "is_public": True, "via": via})
+    assert thread() == [(kind, "It’s broken", None)]
+
+
+def test_its_comment_settles_whose_a_description_is_for_good(load):
+    load([ZENDESK, ZOE, MIA])
+    load([comment | {"ticket_id": 7} for comment in COMMENTS], [MIA])
+    assert load([ZENDESK, ZOE]).summary == "Tickets: 1 already here."
+    assert thread() == THREAD
+
+
+@pytest.mark.parametrize(
+    "name", ["7.json", "ticket-7-comments.json", "7/comments.json", "comments_7_page_2 (1).json"]
+)
+def test_a_page_of_comments_goes_to_the_ticket_that_its_file_names(load, command, write, name):
+    load([ZENDESK, ZOE])
+    outcome = command("import_tickets", write(name, json.dumps({"comments": COMMENTS})))
+    assert "its comments are those of ticket 7" in outcome.remarks
+    assert [message[:2] for message in thread()] == [message[:2] for message in THREAD]
+
+
+@pytest.mark.parametrize("name", ["comments.json", "comments-page-7.json", "2024-03-07.json"])
+def test_a_files_name_that_gives_no_one_ticket_is_not_guessed_at(load, command, write, name):
+    load([ZENDESK, ZOE])
+    outcome = command("import_tickets", write(name, json.dumps({"comments": COMMENTS})))
+    assert ("doesn't say which ticket" in outcome.remarks, len(thread())) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("envelope", "warns"),
+    [
+        ({"meta": {"has_more": True}}, True),
+        ({"next_page": "https://a.example/2"}, True),
+        ({"next_page": "https://a.example/2", "end_of_stream": True}, False),
+        ({"meta": {"has_more": False}, "next_page": None}, False),
+    ],
+)
+def test_a_page_that_has_another_after_it_says_so(load, envelope, warns):
+    assert ("another page" in load({"tickets": [WHOLE]} | envelope).remarks) == warns
+
+
+def test_tickets_that_came_without_their_comments_are_named(load):
+    outcome = load([ZENDESK | {"id": n} for n in range(3, 9)], {"audits": AUDITS})
+    assert "Tickets 3, 4, 5 and 2 more: No comments came along" in outcome.remarks
+
+
+@pytest.mark.parametrize(
+    ("comment", "label"),
+    [
+        ({"author_id": -1, "body": "Merged into 8"}, "(Written by Zendesk"),
+        ({"author_id": 22, "body": "Closing soon", "via": {"channel": "rule"}}, "(Written by"),
+        ({"author_id": 22, "body": "Hi", "via": {"channel": "chat_transcript"}}, "(Chat"),
+        ({"author_id": 22, "body": "(10:00:01) Zoë: Hi\n(10:00:09) Mia: Hello"}, "(Chat"),
+    ],
+)
+def test_what_no_one_person_wrote_is_labelled_and_is_no_reply(load, comment, label):
+    ticket = WHOLE | {"comments": [COMMENTS[0], comment | {"public": True, "created_at": AT[1]}]}
+    load(ticket, [MIA])
+    assert load(ticket, [MIA]).summary == "Tickets: 1 already here."
+    [_, (kind, body, author)] = thread()
+    assert (kind, author) == ("note", None)
+    assert body.startswith(label)
+    assert body.endswith(comment["body"])
+
+
+def test_deleted_and_spam_tickets_are_left_out_with_their_messages(load):
+    gone = [ZENDESK | {"status": "deleted", "requester_id": None}, FRESHDESK | {"spam": True}]
+    outcome = load([*gone, FRESHDESK | {"id": 8, "deleted": True}], CONVERSATIONS)
+    assert outcome.summary == "Tickets: 3 left out. Separate messages: 3 left out."
+    assert (outcome.failed, Ticket.objects.count(), Customer.objects.count()) == (False, 0, 0)
+
+
+def test_a_list_without_descriptions_names_the_parameter_that_adds_them(load):
+    bare = {name: value for name, value in FRESHDESK.items() if name != "description"}
+    assert "include=description" in load([bare]).remarks
+    assert "include=description" not in load([FRESHDESK]).remarks
+    assert thread()[-1] == THREAD[0]
+
+
+@pytest.mark.parametrize(("count", "warns"), [(9, False), (10, True), (11, False)])
+def test_exactly_ten_conversations_may_not_be_all(load, count, warns):
+    ticket = FRESHDESK | {"conversations": CONVERSATIONS[:1] * count}
+    assert ("/conversations" in load(ticket).remarks) == warns
+    assert "/conversations" not in load(ticket, CONVERSATIONS).remarks
+
+
+def test_the_fields_that_were_not_used_are_named(load):
+    outcome = load(WHOLE | {"tags": ["vip"], "priority": "high", "due_at": None})
+    assert "0.json: “tags”, “priority”." in outcome.account
 
 
 def test_a_later_export_adds_its_new_messages_and_leaves_the_status(load):
@@ -144,15 +250,14 @@ def test_a_requester_with_no_address_gets_it_once_the_contacts_come(load):
 
 
 def test_a_message_without_its_ticket_is_refused(load):
-    outcome = load(CONVERSATIONS[:1], {"comments": COMMENTS[:1]})
+    outcome = load(CONVERSATIONS[:1])
     assert "0.json, line 1: Its ticket, 7, has not been imported." in outcome.remarks
-    assert "1.json, line 1: This comment doesn't say which ticket" in outcome.remarks
 
 
 def test_messages_for_an_id_that_two_accounts_share_stay_private(load):
     older = FRESHDESK | {"created_at": "2020-01-01T00:00:00Z", "email": "bo@b.example"}
     outcome = load([older, FRESHDESK], [ZOE], CONVERSATIONS)
-    assert "Several imported tickets have the id 7" in outcome.remarks
+    assert "Several tickets have the id 7" in outcome.remarks
     kinds = [[kind for kind, *_ in thread(ticket)] for ticket in Ticket.objects.order_by("pk")]
     assert kinds == [["customer"], ["customer", "note", "note", "note"]]
 

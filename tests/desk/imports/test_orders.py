@@ -67,7 +67,7 @@ def test_a_bad_total_is_listed_and_the_rest_come_in(load, written):
 def test_an_unknown_currency_and_a_missing_column_are_named(load, command, write):
     assert "“DOLLARS” is not a currency code" in load("5", currency="dollars").remarks
     outcome = command("import_orders", write("orders.csv", "order_id,total\n1,5\n"))
-    assert "order_id, customer_email, total and currency" in outcome.remarks
+    assert "as the customer's address, or as the currency" in outcome.remarks
 
 
 def test_an_order_listed_twice_with_two_totals_keeps_the_first(command, write):

@@ -1,13 +1,14 @@
 """`kitebase import_tickets`: the layouts it knows, and what it does with a bad file."""
 
 from datetime import UTC, datetime
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
 from approvals.models import User
 from kitebase.desk.imports import files, terminal
 from kitebase.desk.imports.readers import table
-from kitebase.desk.models import Customer, Ticket
+from kitebase.desk.models import Customer, Message, Ticket
 
 EXPORT = (
     "Id,Name,Email,Subject,Body,Status\n"
@@ -153,7 +154,7 @@ def test_a_file_that_cannot_be_read_does_not_stop_the_next(command, write, tmp_p
     outcome = command("import_tickets", tmp_path / "gone.csv", *bad, write("a.csv", EXPORT))
     assert "gone.csv: It can't be read: No such file" in outcome.remarks
     assert "big.csv, line 2: It runs past the limit of 1,000 characters" in outcome.remarks
-    assert "orders.csv: No header was found" in outcome.remarks
+    assert "orders.csv: No column was recognised" in outcome.remarks
     assert (outcome.failed, imported()) == (True, TICKETS)
 
 
@@ -163,9 +164,12 @@ def test_a_file_cannot_send_control_codes_to_the_terminal(load):
 
 def test_an_option_names_an_unusual_column(load):
     text = "Kunde;Email;Anliegen\nbo@b.example;agent@desk.example;Seats\n"
-    assert "--column email=Kunde" in load(text).remarks
+    assert "as in --column subject=HEADING" in load(text).remarks
     assert "NAME is one of id, email" in load(text, "--column", "sender=Kunde").remarks
-    assert "and “Thema”" in load(text, "--column=body=Anliegen", "--column=subject=Thema").remarks
+    assert (
+        "no column “Thema”"
+        in load(text, "--column=body=Anliegen", "--column=subject=Thema").remarks
+    )
     load(text, "--column", "email=kunde", "--column", "Body = Anliegen")
     assert imported() == [("", "bo@b.example", "Seats", "Seats", "open")]
 
@@ -189,3 +193,81 @@ def test_a_dry_run_counts_and_changes_nothing(load):
 def test_a_long_import_logs_its_progress(load, monkeypatch):
     monkeypatch.setattr(terminal, "LOG_EVERY", 0)
     assert "a.csv: 100%" in load(EXPORT).remarks
+
+
+def test_a_dry_run_shows_the_first_rows_as_they_would_arrive(load):
+    assert "| Customer: bo@b.example | Status: pending |" in load(EXPORT, "--dry-run").account
+
+
+def test_every_column_that_was_not_used_is_named(load):
+    outcome = load("Email,Subject,Problem,,Subject,Raised\nbo@b.example,Seats,More,x,y,2020-01-05")
+    assert "a.csv: “Problem”, “Column 4”, “Subject”, “Raised”." in outcome.account
+
+
+def test_a_column_can_be_passed_over(load):
+    outcome = load(EXPORT, "--column", "skip=Status")
+    assert "a.csv: “Status”." in outcome.account
+    assert {ticket[-1] for ticket in imported()} == {"open"}
+
+
+def test_comment_columns_become_internal_notes(load):
+    load(
+        "Email,Body,Comment,Comment,Comment 3,Internal notes,Memo\nbo@b.example,Hi,A,B,,C,D\n",
+        "--column=note=Memo",
+    )
+    assert list(Ticket.objects.get().messages.values_list("kind", "body"))[1:] == [
+        ("note", letter) for letter in "ABCD"
+    ]
+
+
+def test_finished_tickets_do_not_arrive_open(load):
+    words = ["Closed successful", "Merged", "Won’t Do", "Geschlossen", "Shelved", "Junk", "Spam"]
+    text = "email,body,status\n" + "".join(f"bo@b.example,{n},{w}\n" for n, w in enumerate(words))
+    assert "--status Shelved=closed" in load(text, "--dry-run").remarks
+    assert "STATUS is one of open" in load(text, "--status=Shelved=gone").remarks
+    outcome = load(text, "--status=shelved=Closed", "--status=Junk=skip")
+    assert outcome.summary == "Tickets: 5 added, 2 left out."
+    assert {ticket[-1] for ticket in imported()} == {"closed"}
+
+
+def test_a_header_that_lacks_a_column_is_quoted_with_what_it_lacks(load):
+    text = "Open issues\nIssue key;Summary;Raised by\nHELP-1;Printer;ivo@k.example\n"
+    assert (
+        "No column was recognised as the customer's address. Say which it is, as in --column "
+        "email=HEADING. The headings on line 2 are “Issue key”, “Summary”, “Raised by”."
+    ) in load(text).remarks
+    assert load(text.replace("Raised by", "Reporter")).summary == "Tickets: 1 added."
+
+
+@pytest.mark.parametrize(
+    ("subject", "body", "encoding"),
+    [
+        ("Где мой заказ", "Добрый день, посылка до сих пор не пришла.", "WINDOWS-1251"),
+        ("請求書について", "先月の請求書が届いていません。", "CP932"),
+        ("Überweisung", "Die Größe stimmt nicht, ich zahlte £49.", "WINDOWS-1252"),
+    ],
+)
+def test_the_encoding_is_detected_and_named(command, write, subject, body, encoding):
+    file = write("a.csv", f"Email;Subject;Description\nbo@b.example;{subject};{body}\n", encoding)
+    assert f"Read as {encoding}: {file}." in command("import_tickets", file).account
+    assert imported()[0][2:4] == (subject, body)
+
+
+@pytest.mark.parametrize("name", ["a.xlsx", "renamed.csv"])
+@pytest.mark.parametrize("importer", ["import_tickets", "import_orders"])
+def test_a_workbook_gets_the_advice_to_save_it_as_csv(command, tmp_path, name, importer):
+    with ZipFile(tmp_path / name, "w", ZIP_DEFLATED) as workbook:
+        workbook.writestr("xl/workbook.xml", EXPORT)
+    assert "ave it as CSV" in command(importer, tmp_path / name).remarks
+
+
+def test_a_description_that_the_team_may_have_written_is_a_note(load):
+    load("email,subject,body,channel\na@b.example,A,Mailed,E-mail\na@b.example,B,Rude,Phone\n")
+    load("email,subject,body\na@b.example,C,Unsure\n", "--descriptions-as-notes")
+    assert list(Message.objects.values_list("kind", flat=True)) == ["customer", "note", "note"]
+
+
+def test_a_table_of_14000_columns_is_read_whole(load):
+    headings = ",".join(f"Custom field {n}" for n in range(14_000))
+    outcome = load(f"{headings},email,body\n{',' * 14_000}bo@b.example,Seats\n")
+    assert (outcome.summary, outcome.account.count("Custom field")) == ("Tickets: 1 added.", 14_000)

@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from kitebase.desk.imports import tickets, uploads, worker
-from kitebase.desk.imports.models import Part, Upload
+from kitebase.desk.imports.models import Import, Part, Upload
 from kitebase.desk.models import Article, Customer, Order, Ticket
 
 CSV = "email,body,date\nbo@b.example,<b>Seats</b>,2024-02-01\nnobody,Text,\n"
@@ -74,7 +74,7 @@ def test_orders_and_articles_take_the_same_road(client, upload, queue, kind, nam
 
 def test_an_option_settles_a_doubt_and_voids_the_earlier_preview(client, upload, queue):
     address = upload("Kunde,body,date\nbo@b.example,Seats,01/02/2024\n")
-    assert "No header was found" in client.get(address).text
+    assert "No column was recognised" in client.get(address).text
     assert client.post(address, {"columns": "who=Kunde", "encoding": "x"}).status_code == 422
     client.post(address, {"columns": "email=Kunde", "order": "day first"})
     queue.work()
@@ -140,3 +140,67 @@ def test_it_is_for_admins_and_get_changes_nothing(client, upload, priya):
     client.force_login(priya)
     assert {client.get(page).status_code for page in ["/imports/", address]} == {403}
     assert {client.post(each).status_code for each in ["/imports/", address, *actions]} == {403}
+
+
+def test_columns_and_statuses_are_mapped_on_the_page_and_previewed_first(client, upload, queue):
+    address = upload("Email,Subject,Problem,Stage\nbo@b.example,Seats,Two more,Shelved\n")
+    preview = client.get(address).text
+    assert "Read as UTF-8: a.csv." in preview
+    assert "Not used from a.csv: “Problem”, “Stage”." in preview
+    chosen = {"encoding": "", "columns": ["", "", "body=Problem", "status=Stage"]}
+    client.post(address, chosen)
+    queue.work()
+    assert '<option value="body=Problem" selected>' in client.get(address).text
+    chosen["statuses"] = ["Shelved=closed"]
+    for preview, count in [(2, 0), (3, 1)]:
+        client.post(f"{address}confirm/{preview}/", chosen)
+        queue.work()
+        assert imported().count() == count
+    assert (imported().get().status, imported().get().messages.get().body) == ("closed", "Two more")
+
+
+def test_options_that_the_first_release_stored_still_hold(upload, later):
+    upload("Kunde,Thema\nbo@b.example,Seats\n")
+    choices = {"order": "", "columns": "email=Kunde\r\nsubject=Thema", "encoding": ""}
+    Upload.objects.update(state="importing", choices=choices, due_at=timezone.now())
+    later()
+    assert imported().get().subject == "Seats"
+
+
+def test_an_import_that_was_stopped_can_be_undone(client, upload, queue):
+    address = upload()
+    client.post(f"{address}confirm/1/")
+    queue.work()
+    undo = f"{Import.objects.get().get_absolute_url()}undo/"
+    Upload.objects.update(state="importing")
+    assert "Stop it first" in client.post(undo, follow=True).text
+    client.post(f"{address}discard/")
+    client.post(undo)
+    queue.work()
+    assert not imported().exists()
+
+
+@pytest.fixture
+def import_pages(client, queue):
+    def send(*texts):
+        files = [SimpleUploadedFile("index.md", text.encode()) for text in texts]
+        address = client.post("/imports/", {"kind": "articles", "chosen": files}).url
+        queue.work()
+        client.post(f"{address}confirm/1/")
+        queue.work()
+        articles = Article.objects.exclude(imported_as="").order_by("pk")
+        return list(articles.values_list("body", flat=True))
+
+    return send
+
+
+def test_pages_with_one_file_name_each_keep_their_article(import_pages):
+    assert import_pages("# Seats\n\nA", "# Billing\n\nB") == ["A", "B"]
+    assert import_pages("C", "D") == ["A", "B", "C", "D"]
+    assert import_pages("# Billing\n\nB2", "D", "E") == ["A", "B2", "C", "D", "E"]
+
+
+def test_an_unchanged_upload_leaves_a_correction(import_pages):
+    import_pages("# Seats\n\nOld")
+    Article.objects.exclude(imported_as="").update(title="Places", body="Corrected")
+    assert import_pages("# Seats\n\nOld") == ["Corrected"]

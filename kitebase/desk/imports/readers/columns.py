@@ -1,49 +1,57 @@
-"""The names that helpdesks give their CSV columns and their statuses."""
+"""The names that helpdesks give their CSV columns."""
 
 from enum import Enum
 
-from kitebase.desk.imports.readers.table import Layout, folded
-from kitebase.desk.models import Ticket
+from kitebase.desk.imports.readers.layout import Layout
 
 
 class Column(Enum):
     """Each column's headings, the surest first."""
 
-    ID = "ticket id, id, ticket number, ticket no, ticket, case id, case number, number, key"
+    ID = (
+        "ticket id, id, ticket number, ticket no, ticket, case id, case number, number, key, "
+        "issue key, issue id"
+    )
     EMAIL = (
         "customer email, requester email, contact email, customer email address, "
         "requester email address, from email, sender email, user email, email, email address, "
-        "email id, contact id, from, requester, customer"
+        "email id, contact id, from, requester, customer, reporter email, reporter"
     )
     NAME = "customer name, requester name, contact name, full name, requester, customer, name"
     SUBJECT = "ticket subject, subject, title, summary"
-    BODY = "ticket description, description, body, message, text, content, details, question"
-    STATUS = "ticket status, status, state"
+    BODY = (
+        "ticket description, description, body, message, text, content, details, question, "
+        "issue description"
+    )
+    STATUS = "ticket status, status, state, current status"
     ASSIGNEE = "assignee email, agent email, assignee, assigned to, agent, agent name, owner"
     CREATED = (
         "created at, created time, created date, created on, date created, creation date, "
-        "created, opened at, opened, submitted at, date, timestamp"
+        "created, opened at, opened, submitted at, date, timestamp, date opened"
     )
+    CHANNEL = "ticket channel, channel, via, source"
     RESOLUTION = "resolution, resolution note, resolution notes, solution"
+    NOTE = (
+        "comment, comments, note, notes, internal note, internal notes, private note, "
+        "private notes, internal comment, internal comments, work notes, agent notes"
+    )
 
 
 TICKETS = Layout(
     Column,
-    [{Column.EMAIL}, {Column.SUBJECT, Column.BODY}],
-    "a column named “Email”, and one named “Subject” or “Description”",
+    labels={
+        Column.ID: "Old id",
+        Column.EMAIL: "Customer's address",
+        Column.NAME: "Customer's name",
+        Column.SUBJECT: "Subject",
+        Column.BODY: "Description",
+        Column.STATUS: "Status",
+        Column.ASSIGNEE: "Assignee",
+        Column.CREATED: "Date created",
+        Column.CHANNEL: "Channel",
+        Column.RESOLUTION: "Resolution",
+        Column.NOTE: "Internal note",
+    },
+    needs=[[Column.EMAIL], [Column.SUBJECT, Column.BODY]],
+    repeated=[Column.NOTE],
 )
-# The numbers are Freshdesk's.
-STATUS_WORDS = {
-    Ticket.Status.OPEN: "open, new, active, reopened, in progress, assigned, unresolved, 2",
-    Ticket.Status.PENDING: (
-        "pending, hold, on hold, waiting, pending customer response, waiting on customer, "
-        "waiting for customer, awaiting reply, waiting on third party, snoozed, 3"
-    ),
-    Ticket.Status.SOLVED: "solved, resolved, done, completed, fixed, 4",
-    Ticket.Status.CLOSED: "closed, archived, cancelled, canceled, deleted, spam, 5",
-}
-
-
-STATUSES = {
-    folded(word): status for status, words in STATUS_WORDS.items() for word in words.split(",")
-}

@@ -8,7 +8,8 @@ from pydantic import Base64Bytes, BaseModel, Field
 from approvals.models import User
 from approvals.plumbing.errors import Invalid
 from kitebase.desk import models
-from kitebase.desk.imports.readers.history import OldCustomer, OldMessage, OldTicket, our_origin
+from kitebase.desk.imports.readers.history import OldCustomer, OldMessage, OldTicket
+from kitebase.desk.imports.readers.origins import our_origin
 from kitebase.desk.imports.readers.records import Flag, Many, Moment, Text
 from kitebase.desk.imports.readers.ticket_file import Reading
 from kitebase.desk.tickets import File

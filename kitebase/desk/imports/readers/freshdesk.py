@@ -3,13 +3,12 @@
 from pydantic import AliasChoices, BaseModel, Field
 
 from approvals.plumbing.errors import Invalid
-from kitebase.desk.imports.readers.columns import STATUSES
 from kitebase.desk.imports.readers.history import (
     LaterMessage,
     OldMessage,
     OldTicket,
-    helpdesk_origin,
 )
+from kitebase.desk.imports.readers.origins import helpdesk_origin
 from kitebase.desk.imports.readers.pages import text_of_html
 from kitebase.desk.imports.readers.people import Person
 from kitebase.desk.imports.readers.records import Flag, Id, Many, Moment, Text
@@ -18,6 +17,12 @@ from kitebase.desk.models import Message
 
 NAME = "freshdesk"
 OUTBOUND_MAIL = 10
+MOST_EMBEDDED = 10
+NO_DESCRIPTION = (
+    "Some tickets have no description, so the subject stands in for it. "
+    "Freshdesk lists descriptions only if you ask with include=description."
+)
+ASK_FOR_THEM = "Fetch every page of /api/v2/tickets/ID/conversations, and import those too."
 
 
 class Attachment(BaseModel):
@@ -49,10 +54,10 @@ class Conversation(BaseModel):
             author=reading.team.find(author.email, author.name),
         )
 
-    def read(self, reading: Reading) -> LaterMessage:
+    def read(self, reading: Reading, place: str) -> list[LaterMessage]:
         if self.ticket_id is None or self.created_at is None:
             raise Invalid("This conversation has no “ticket_id”, or no “created_at”.")
-        return LaterMessage(NAME, self.ticket_id, self.message(reading))
+        return [LaterMessage(place, NAME, self.ticket_id, self.created_at, self.message(reading))]
 
 
 class Note(BaseModel):
@@ -85,6 +90,8 @@ class Ticket(BaseModel):
     updated_at: Moment | None = None
 
     def read(self, reading: Reading) -> OldTicket:
+        status = reading.status(self._status_word(reading), (NAME, self.id))
+        self._mention_gaps(reading)
         named = Person(email=self.email, name=self.requester_name)
         requester = reading.directory.find(self.requester_id, self.requester or named)
         responder = reading.directory.find(self.responder_id, Person(name=self.responder_name))
@@ -93,13 +100,14 @@ class Ticket(BaseModel):
             Message.Kind.REPLY if self.source == OUTBOUND_MAIL else Message.Kind.CUSTOMER,
             reading.body(text or self.subject, [each.name for each in self.attachments]),
             self.created_at,
+            stands_in=not text,
         )
         later = [*self.conversations, *(each.note for each in self.notes)]
         later.sort(key=lambda each: each.created_at or self.created_at)
         return OldTicket(
             origin=helpdesk_origin(NAME, self.id, self.created_at),
             subject=self.subject,
-            status=reading.status(self._status_word()),
+            status=status,
             customer=reading.customer(requester, NAME),
             assignee=reading.assignee(responder),
             messages=[opening, *(each.message(reading) for each in later)],
@@ -107,11 +115,21 @@ class Ticket(BaseModel):
             updated_at=self.updated_at,
         )
 
-    def _status_word(self) -> str:
+    def _status_word(self, reading: Reading) -> str:
         if self.spam or self.deleted:
-            return "closed"
+            return "spam" if self.spam else "deleted"
         # Past the four fixed ones, each account numbers its statuses as it likes.
-        return self.status if self.status in STATUSES else self.status_name or self.status
+        return self.status if self.status in reading.meanings else self.status_name or self.status
+
+    def _mention_gaps(self, reading: Reading) -> None:
+        thread, given = (NAME, self.id), self.model_fields_set
+        if not given & {"description", "description_text", "description_html"}:
+            reading.warn(NO_DESCRIPTION)
+        if not given & {"conversations", "notes"}:
+            reading.threads.lacks_messages(thread, f"No conversations came along. {ASK_FOR_THEM}")
+        elif len(self.conversations) == MOST_EMBEDDED:
+            remark = f"Freshdesk puts only the oldest ten conversations in a ticket. {ASK_FOR_THEM}"
+            reading.threads.lacks_messages(thread, remark)
 
 
 def _text(main: str, *, plain: str, html: str) -> str:

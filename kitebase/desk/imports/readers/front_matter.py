@@ -10,7 +10,7 @@ from frontmatter import detect_format
 from frontmatter.default_handlers import BaseHandler, JSONHandler, YAMLHandler
 from yaml import YAMLError
 
-from kitebase.desk.imports.readers.table import folded
+from kitebase.desk.imports.readers.words import folded
 
 YES = {"true", "yes", "1"}
 NO = {"false", "no", "0"}

@@ -1,12 +1,11 @@
 """A ticket as an export tells it, checked and in one shape whichever helpdesk it came from."""
 
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
 from approvals.plumbing.text import accept
-from kitebase.desk.imports.readers.table import folded
+from kitebase.desk.imports.readers.origins import RowOrigin
 from kitebase.desk.models import MAX_MESSAGE, MAX_SUBJECT, Message, Ticket
 from kitebase.desk.tickets import File, address_of
 
@@ -40,10 +39,22 @@ class OldMessage:
     attachments: Sequence[File] = ()
     mail_id: str = ""
     delivery: str = ""
+    label: str = ""
+    """Says what it is, if no one person wrote it."""
+    stands_in: bool = False
+    """It takes the place of a first message that the file lacks."""
 
     def __post_init__(self) -> None:
         required = not (self.attachments or self.automatic)
         self.body = accept(self.body, name="message", limit=MAX_MESSAGE, required=required)
+
+    @property
+    def text(self) -> str:
+        return f"({self.label})\n{self.body}" if self.label else self.body
+
+    @property
+    def is_note(self) -> bool:
+        return self.kind == Message.Kind.NOTE
 
     @property
     def size(self) -> int:
@@ -64,12 +75,14 @@ class OldTicket:
     updated_at: datetime | None = None
     number: int | None = None
     """The number in its key, if it comes from a Kitebase desk."""
-    may_grow: bool = True
-    """A later export of it can hold more messages."""
+    requester: int | None = None
+    """Its customer's id in the helpdesk, which tells their separate messages from the team's."""
+    row: RowOrigin | None = None
+    """If it comes from a CSV file."""
 
     def __post_init__(self) -> None:
         # A contact form or a chat may have no subject. Replies carry it, so no note may lend one.
-        opening = "" if self.messages[0].kind == Message.Kind.NOTE else self.messages[0].body
+        opening = "" if self.messages[0].is_note else self.messages[0].body
         subject = self.subject.strip() or opening.partition("\n")[0][:MADE_UP_SUBJECT] or NO_SUBJECT
         self.subject = _line(subject, name="subject", limit=MAX_SUBJECT)
 
@@ -78,37 +91,17 @@ class OldTicket:
 class LaterMessage:
     """One that came apart from its ticket, which it names by the helpdesk's id."""
 
+    place: str
     helpdesk: str
     ticket_id: int
+    at: datetime
     message: OldMessage
+    author_id: int | None = None
     author_email: str = ""
-
-
-def fingerprint(number: str, email: str, subject: str, body: str) -> str:
-    """Every helpdesk counts from 1 and files get renamed, so neither id nor name is enough."""
-    # A spreadsheet may save 7 as 7.0, and curl the quotation marks.
-    text = "\n".join([number.removesuffix(".0"), email.lower(), folded(subject), folded(body)])
-    return hashlib.sha256(text.encode()).hexdigest()
 
 
 def no_address(helpdesk: str, person_id: int) -> str:
     return f"{helpdesk}-{person_id}{NO_ADDRESS}"
-
-
-def helpdesk_origin(helpdesk: str, ticket_id: int, created_at: datetime) -> str:
-    """The date tells two accounts' tickets apart. Fixed widths keep those of one id in a range."""
-    return f"{helpdesk}:{ticket_id:019}:{max(0, int(created_at.timestamp())):010}"
-
-
-def origin_of(ticket: Ticket, first_message: str) -> str:
-    """How a ticket of this desk is known again, here or on the desk that it is exported to."""
-    return ticket.imported_as or our_origin(
-        ticket.key, ticket.customer.email, ticket.subject, first_message
-    )
-
-
-def our_origin(key: str, email: str, subject: str, first_message: str) -> str:
-    return f"kitebase:{fingerprint(key, email, subject, first_message)}"
 
 
 def _line(text: str, *, name: str, limit: int, required: bool = True) -> str:

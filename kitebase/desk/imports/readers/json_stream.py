@@ -16,7 +16,7 @@ MAX_PARTS = 1_000_000
 MAX_DEPTH = 50
 PIECE = MEGABYTE // 2
 # The keys under which an API sends a page of records.
-LISTS = frozenset(["tickets", "results", "items", "users", "contacts", "agents", "articles"])
+LISTS = {"tickets", "audits", "results", "items", "users", "contacts", "agents", "articles"}
 DEPTH = {"start_map": 1, "start_array": 1, "end_map": -1, "end_array": -1}
 
 Event = tuple[str, Any]

@@ -12,7 +12,7 @@ from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import clean
 from kitebase.desk.imports.files import MEGABYTE, Source, read_text
 from kitebase.desk.imports.readers import front_matter, mdx
-from kitebase.desk.imports.readers.table import folded
+from kitebase.desk.imports.readers.words import folded
 from kitebase.desk.plain_text import (
     BLOCKS,
     GAP,

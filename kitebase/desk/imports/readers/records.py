@@ -5,10 +5,18 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 from enum import Enum, auto
+from functools import cache
 from typing import Annotated, Any, TypeVar
 
 from django.utils import timezone
-from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, ValidationError
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    BaseModel,
+    BeforeValidator,
+    Field,
+    ValidationError,
+)
 
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import clean
@@ -18,7 +26,7 @@ from kitebase.desk.imports.readers.dates import YEARS
 from kitebase.desk.imports.report import Report
 
 SUFFIXES = (".json", ".jsonl", ".ndjson")
-WRAPPERS = ("ticket", "helpdesk_ticket", "user", "article")
+WRAPPERS = ("ticket", "helpdesk_ticket", "user", "article", "audit")
 THREADS = ("comments", "conversations")
 
 
@@ -55,6 +63,7 @@ class Kind(Enum):
     ZENDESK_TICKET = auto()
     FRESHDESK_TICKET = auto()
     ZENDESK_COMMENT = auto()
+    ZENDESK_AUDIT = auto()
     FRESHDESK_CONVERSATION = auto()
     PERSON = auto()
     ARTICLE = auto()
@@ -81,6 +90,8 @@ class Record:
         if keys & {"subject", "requester_id", "requester"}:
             numbered = str(_text(self.fields.get("status"))).isdecimal()
             return Kind.FRESHDESK_TICKET if numbered else Kind.ZENDESK_TICKET
+        if "events" in keys:
+            return Kind.ZENDESK_AUDIT
         if "title" in keys:
             return Kind.ARTICLE
         if keys & {"body_text", "incoming", "private"}:
@@ -88,6 +99,11 @@ class Record:
         if keys & {"body", "plain_body", "html_body"}:
             return Kind.ZENDESK_COMMENT
         return Kind.PERSON if "id" in keys and keys & {"email", "contact"} else Kind.UNKNOWN
+
+    def unused_by(self, shape: type[BaseModel]) -> list[str]:
+        """Its fields that hold something, and that the shape has no place for."""
+        used = _fields_of(shape)
+        return [clean(name) for name, value in self.fields.items() if value and name not in used]
 
     def parsed(self, shape: type[Shape]) -> Shape:
         try:
@@ -106,10 +122,30 @@ def read(source: Source, report: Report) -> Iterator[Record]:
         if isinstance(value, json_stream.Broken):
             report.refuse(f"{source}, line {value.line}", value.cause)
             continue
+        if _has_next_page(value.content):
+            report.warn(source, "It says that another page follows it. Import every page.")
         for fields in _unwrapped(value.content):
             record = Record(source, value.line, fields if isinstance(fields, dict) else {})
             if not (value.is_envelope and record.kind is Kind.UNKNOWN):
                 yield record
+
+
+@cache
+def _fields_of(shape: type[BaseModel]) -> set[str | int]:
+    names: set[str | int] = set(shape.model_fields)
+    for field in shape.model_fields.values():
+        if isinstance(field.validation_alias, AliasChoices):
+            names.update(path[0] for path in field.validation_alias.convert_to_aliases())
+    return names
+
+
+def _has_next_page(content: Any) -> bool:
+    match content:
+        case {"end_of_stream": True}:
+            return False
+        case {"meta": {"has_more": True}} | {"end_of_stream": False} | {"next_page": str()}:
+            return True
+    return False
 
 
 def _unwrapped(content: Any) -> list[Any]:
@@ -117,7 +153,5 @@ def _unwrapped(content: Any) -> list[Any]:
     if not isinstance(content, dict) or content.keys() & {"id", "subject"}:
         return [content]
     threads = {name: content[name] for name in THREADS if isinstance(content.get(name), list)}
-    for name in WRAPPERS:
-        if isinstance(content.get(name), dict):
-            return [content[name] | threads]
-    return next(iter(threads.values()), [content])
+    wrapped = [content[name] | threads for name in WRAPPERS if isinstance(content.get(name), dict)]
+    return wrapped or next(iter(threads.values()), [content])

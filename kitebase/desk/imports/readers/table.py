@@ -1,22 +1,23 @@
 """Finds the table in a CSV file, and hands out its rows one at a time."""
 
 import csv
-import re
-import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from itertools import islice
+from itertools import islice, takewhile
 
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import clean
 from kitebase.desk.imports.files import MEGABYTE, Progress, Source
-from kitebase.desk.imports.report import Report
+from kitebase.desk.imports.options import Options
+from kitebase.desk.imports.readers.layout import Layout, key_of
+from kitebase.desk.imports.report import MAX_MAPPED, Heading, Report, quoted
 
 MAX_ROW = 10 * MEGABYTE
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 20
-MAX_HEADER = 100_000
+MAX_HEADER = MEGABYTE
+MAX_HEADING = 200
 # Zendesk writes a dash where it has no value.
 BLANK = ("", "-")
 
@@ -24,48 +25,19 @@ BLANK = ("", "-")
 csv.field_size_limit(2**31 - 1)
 
 
-def folded(name: str) -> str:
-    """One spelling for “Created at”, “created_at” and “CreatedAt”."""
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
-
-
-@dataclass(frozen=True)
-class Layout:
-    """The columns of one kind of file."""
-
-    columns: type[Enum]
-    """Each value lists that column's headings, the surest first."""
-    needs: Sequence[set[Enum]]
-    """A header has a column from each of these."""
-    advice: str
-
-    @property
-    def names(self) -> str:
-        return ", ".join(name.lower() for name in self.columns.__members__)
-
-    def read_naming(self, text: str) -> tuple[str, str]:
-        """The column and the heading in “email=Kunde”."""
-        name, _, heading = map(str.strip, text.partition("="))
-        if name.upper() not in self.columns.__members__ or not heading:
-            raise Invalid(f"“{text:.60}” is not NAME=HEADING, where NAME is one of {self.names}.")
-        return name.upper(), heading
-
-    def find(self, headings: Sequence[str], named: Mapping[str, str]) -> dict[Enum, int]:
-        names = [folded(heading) for heading in headings]
-        found: dict[Enum, int] = {}
-        for column in sorted(self.columns, key=lambda column: column.name not in named):
-            wanted = [named[column.name]] if column.name in named else column.value.split(",")
-            for name in map(folded, wanted):
-                if name in names and names.index(name) not in found.values():
-                    found[column] = names.index(name)
-                    break
-        return found
-
-
 @dataclass(frozen=True)
 class Row:
     line: int
-    cells: dict[Enum, str]
+    cells: Sequence[str]
+    columns: Mapping[Enum, Sequence[int]]
+
+    def __getitem__(self, column: Enum) -> str:
+        return next(self.all(column), "")
+
+    def all(self, column: Enum) -> Iterator[str]:
+        """Its cells that hold something."""
+        places = takewhile(lambda place: place < len(self.cells), self.columns.get(column, ()))
+        return filter(None, (self.cells[place] for place in places))
 
 
 @dataclass(frozen=True)
@@ -80,30 +52,34 @@ class Table:
     separator: str
     header: list[str]
     header_end: int
-    columns: Mapping[Enum, int | None]
+    found: Mapping[int, Enum]
+    """The column at each place."""
 
     @classmethod
-    def find(cls, source: Source, layout: Layout, named: Mapping[str, str]) -> "Table":
+    def find(cls, source: Source, layout: Layout, options: Options, report: Report) -> "Table":
         """The header settles the separator: only the right one splits it into known names."""
-        start = list(map(clean, islice(source.lines(MAX_HEADER), HEADER_WITHIN)))
-        needs = [*layout.needs, *({layout.columns[name]} for name in named)]
-        for separator in SEPARATORS:
-            reader = csv.reader(start, delimiter=separator, skipinitialspace=True)
-            for cells in reader:
-                found = layout.find(cells, named)
-                if all(found.keys() & either for either in needs):
-                    columns = {column: found.get(column) for column in layout.columns}
-                    return cls(source, separator, _trimmed(cells), reader.line_num, columns)
-        asked = "".join(f", and “{heading}”" for heading in named.values())
-        raise Invalid(
-            f"No header was found in its first {HEADER_WITHIN} lines. "
-            f"It must be a CSV file with {layout.advice}{asked}. "
-            "If a column has another heading, name it, as in --column email=Kunde."
-        )
+        tried = []
+        for separator, header, end in _possible_headers(source):
+            found = layout.find(_headings(header), options.columns)
+            tried.append(table := cls(source, separator, header, end, found))
+            if not (faults := table._faults(layout, options)):
+                break
+        else:
+            if not tried:
+                raise Invalid(f"No header was found in its first {HEADER_WITHIN} lines.")
+            table = max(tried, key=lambda each: (len(each.found), len(each.header)))
+            faults = table._faults(layout, options)
+        table._describe(report)
+        if faults:
+            headings = quoted(_headings(table.header)[:MAX_MAPPED])
+            raise Invalid(f"{faults} The headings on line {table.header_end} are {headings}.")
+        unused = (text for n, text in enumerate(_headings(table.header)) if n not in table.found)
+        report.did_not_use(source, unused)
+        return table
 
     def column(self, column: Enum) -> Iterator[tuple[int, str]]:
         """Its cells, each with its line."""
-        return ((row.line, row.cells[column]) for row in self._read() if isinstance(row, Row))
+        return ((row.line, row[column]) for row in self._read() if isinstance(row, Row))
 
     def rows(self, report: Report) -> Iterator[Row]:
         """A row that can't be read is listed, and the rest follow."""
@@ -116,8 +92,30 @@ class Table:
     def place(self, row: Row | BrokenRow) -> str:
         return f"{self.source}, line {row.line}"
 
+    def _faults(self, layout: Layout, options: Options) -> str:
+        keys = set(map(key_of, _headings(self.header))) if options.required_headings else set()
+        if absent := [each for each in options.required_headings if key_of(each) not in keys]:
+            return f"It has no column {quoted(absent)}."
+        if not (lacking := layout.lacking(set(self.found.values()))):
+            return ""
+        names = [" or ".join(layout.labels[each].lower() for each in either) for either in lacking]
+        return (
+            f"No column was recognised as the {', or as the '.join(names)}. "
+            f"Say which it is, as in --column {lacking[0][0].name.lower()}=HEADING."
+        )
+
+    def _describe(self, report: Report) -> None:
+        rows = [row.cells for row in islice(self._read(), HEADER_WITHIN) if isinstance(row, Row)]
+        for place, text in enumerate(_headings(self.header)[:MAX_MAPPED]):
+            cells = (cells[place] for cells in rows if place < len(cells))
+            used_as = self.found[place].name.lower() if place in self.found else ""
+            report.met_heading(text, Heading(used_as, next(filter(None, cells), "")[:MAX_HEADING]))
+
     def _read(self, progress: Progress | None = None) -> Iterator[Row | BrokenRow]:
         size = 0
+        columns: dict[Enum, list[int]] = {}
+        for place, column in sorted(self.found.items()):
+            columns.setdefault(column, []).append(place)
 
         def lines() -> Iterator[str]:
             nonlocal size
@@ -152,8 +150,24 @@ class Table:
                     "Put quotation marks around text that holds the separator.",
                 )
             elif cells and cells != self.header:
-                at: dict[int | None, str] = dict(enumerate(cells))
-                yield Row(line, {column: at.get(n, "") for column, n in self.columns.items()})
+                yield Row(line, cells, columns)
+
+
+def _possible_headers(source: Source) -> Iterator[tuple[str, list[str], int]]:
+    """Each with its separator, and the line that it ends on."""
+    lines = islice(source.lines(MAX_HEADER), HEADER_WITHIN)
+    start = list(map(clean, takewhile(lambda line: len(line) < MAX_HEADER, lines)))
+    if not start:
+        raise Invalid(f"Its first line is over the limit of {MAX_HEADER:,} characters.")
+    for separator in SEPARATORS:
+        reader = csv.reader(start, delimiter=separator, skipinitialspace=True)
+        for cells in filter(None, map(_trimmed, reader)):
+            yield separator, cells, reader.line_num
+
+
+def _headings(header: Sequence[str]) -> list[str]:
+    texts = (" ".join(cell[:MAX_HEADING].split()) for cell in header)
+    return [text or f"Column {number}" for number, text in enumerate(texts, 1)]
 
 
 def _trimmed(cells: list[str]) -> list[str]:

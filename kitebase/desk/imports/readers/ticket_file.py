@@ -1,33 +1,59 @@
 """What the readers of every helpdesk's tickets share while they read one file."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.utils.functional import cached_property
+
 from kitebase.desk.imports.files import Source
-from kitebase.desk.imports.readers.columns import STATUSES
+from kitebase.desk.imports.options import Options
+from kitebase.desk.imports.readers import statuses
 from kitebase.desk.imports.readers.history import NO_ADDRESS, OldCustomer, no_address
+from kitebase.desk.imports.readers.layout import SKIP, key_of
 from kitebase.desk.imports.readers.people import Directory, Person, Team
-from kitebase.desk.imports.readers.table import folded
-from kitebase.desk.imports.report import Report
+from kitebase.desk.imports.readers.threads import Thread, Threads
+from kitebase.desk.imports.readers.words import folded
+from kitebase.desk.imports.report import LeftOut, Report
 from kitebase.desk.models import Ticket
 
+MAX_WORD = 60
 NO_ONE = ("", "noagent", "none", "unassigned")
 
 
 @dataclass(frozen=True)
 class Reading:
     source: Source
+    options: Options
     team: Team
     directory: Directory
+    threads: Threads
     report: Report
 
     def warn(self, remark: str) -> None:
         self.report.warn(self.source, remark)
 
-    def status(self, word: str) -> Ticket.Status:
-        if word and folded(word) not in STATUSES:
-            self.warn(f"The status “{word:.60}” is unknown, so it became open.")
-        return STATUSES.get(folded(word), Ticket.Status.OPEN)
+    @cached_property
+    def meanings(self) -> dict[str, str]:
+        return statuses.meanings(self.options.statuses)
+
+    def status(self, word: str, thread: Thread | None = None) -> Ticket.Status:
+        """Ask it first: a ticket that is left out need not be sound."""
+        word = " ".join(word.split())[:MAX_WORD].strip()
+        meaning = self.meanings.get(key_of(word), "")
+        if word:
+            self.report.met_status(word, meaning)
+        if meaning == SKIP:
+            self.warn(f"Tickets with the status “{word}” are left out.")
+            if thread:
+                self.threads.left_out.add(thread)
+            raise LeftOut
+        if word and not meaning:
+            self.warn(
+                f"The status “{word}” is unknown, so it is taken as open. "
+                f"Say what it means, as in --status {shlex.quote(f'{word}=closed')}."
+            )
+        return Ticket.Status(meaning or Ticket.Status.OPEN)
 
     def assignee(self, person: Person) -> str:
         username = self.team.find(person.email, person.name)

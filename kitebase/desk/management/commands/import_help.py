@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 
 from kitebase.desk.imports.articles import import_help, web_address
+from kitebase.desk.imports.models import Import
 from kitebase.desk.imports.terminal import ImportCommand, checked
 
 
@@ -10,7 +11,7 @@ class Command(ImportCommand):
     help = (
         "Imports articles from Markdown, HTML or a helpdesk's JSON. Importing again updates them."
     )
-    things = "Articles"
+    kind = Import.Kind.ARTICLES
     importer = staticmethod(import_help)
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser
 
+from kitebase.desk.imports.models import Import
 from kitebase.desk.imports.orders import ORDERS, import_orders
 from kitebase.desk.imports.readers.amounts import Mark
 from kitebase.desk.imports.terminal import ImportCommand
@@ -9,7 +10,7 @@ from kitebase.desk.imports.terminal import ImportCommand
 
 class Command(ImportCommand):
     help = "Imports orders from CSV files with order_id, customer_email, total and currency."
-    things = "Orders"
+    kind = Import.Kind.ORDERS
     importer = staticmethod(import_orders)
     layout = ORDERS
 
