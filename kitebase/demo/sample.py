@@ -3,6 +3,7 @@
 import tomllib
 from datetime import timedelta
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 from django.core.management.color import no_style
@@ -14,6 +15,12 @@ from approvals.gate import policy_changes
 from approvals.models import User
 from approvals.policy.terms import Role
 from kitebase.desk import tickets, work
+from kitebase.desk.imports.files import Source
+from kitebase.desk.imports.ledger import Ledger
+from kitebase.desk.imports.models import Import
+from kitebase.desk.imports.options import Options
+from kitebase.desk.imports.report import Report
+from kitebase.desk.imports.tickets import import_tickets
 from kitebase.desk.models import Article, Company, Customer, Message, Order, Ticket
 
 ACCOUNTS = {"sam": Role.REVIEWER, "priya": Role.MANAGER, "lena": Role.MANAGER, "admin": Role.ADMIN}
@@ -57,6 +64,14 @@ def apply_policy() -> None:
     source = files(__package__).joinpath("policy.toml").read_text("utf-8")
     reason = "Small refunds run by themselves, and large ones need two managers."
     policy_changes.apply(source, by=User.objects.get(username="admin"), reason=reason)
+
+
+def import_old_tickets() -> None:
+    """So that there is an import to undo."""
+    path = Path(__file__).with_name("old_helpdesk.csv")
+    ledger = Ledger.begin(Import.Kind.TICKETS, by=User.objects.get(username="admin"))
+    import_tickets([Source(path, path.name)], Options(), report := Report(print), ledger)
+    ledger.end(report.summary(Import.Kind.TICKETS.label))
 
 
 def start_stories() -> list[Run]:

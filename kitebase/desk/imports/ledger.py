@@ -10,6 +10,7 @@ from django.db import transaction
 from approvals import audit
 from approvals.audit import AuditAction
 from approvals.models import User
+from approvals.plumbing import pushes
 from kitebase.desk.imports.models import Entry, Import
 from kitebase.desk.models import Article, Message, Order, Ticket
 
@@ -50,6 +51,7 @@ class Ledger:
     def end(self, summary: str) -> None:
         if self.record:
             Import.objects.filter(pk=self.record.pk).update(summary=summary)
+            pushes.refresh_pages(pushes.Topic.UPLOADS)
 
 
 def ticket_state(ticket: Ticket, messages: Iterable[Message]) -> State:

@@ -43,7 +43,7 @@ def ask(record: Import, *, by: User | None) -> None:
     due_at = timezone.now() if by else lease_end()
     if Import.objects.filter(pk=record.pk, due_at=None).update(due_at=due_at, undone_by=by):
         audit.record(AuditAction.IMPORT_UNDONE, None, by=by, detail=f"{record} of {record.kind}")
-        pushes.refresh_pages()
+        pushes.refresh_pages(pushes.Topic.UPLOADS)
         if by:
             task_queue.enqueue(UNDO, record.pk)
 
@@ -65,7 +65,7 @@ def carry_out(record: Import) -> None:
             rest = newest_first.filter(pk__lt=batch[-1].pk)
             _undo(batch)
     this.update(due_at=None, undone_at=timezone.now())
-    pushes.refresh_pages()
+    pushes.refresh_pages(pushes.Topic.EVERYTHING)
 
 
 def sweep() -> None:

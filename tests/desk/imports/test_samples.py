@@ -47,7 +47,9 @@ def test_a_lost_device_gets_the_recovery_article_once(samples, command, draft, s
     assert (Run.objects.count(), Proposal.objects.count(), smtp.mails) == (0, 0, [])
     imported = Ticket.objects.exclude(imported_as="")
     assert imported.filter(status="pending").count() == 167
-    assert imported.filter(status="closed", messages__kind=Message.Kind.NOTE).count() == 176
+    assert (
+        imported.filter(status="closed", messages__kind=Message.Kind.NOTE).distinct().count() == 176
+    )
 
     approved = []
     for subject, body in LOST_DEVICE:

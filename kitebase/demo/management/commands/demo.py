@@ -73,3 +73,4 @@ def _load() -> None:
         loop.advance(run.pk)
     with transaction.atomic():
         history.load()
+        sample.import_old_tickets()
