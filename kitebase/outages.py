@@ -20,6 +20,7 @@ from approvals.gate.outages import MAX_WORDS, failing
 from approvals.models import ServiceState
 from approvals.models.services import Service
 from approvals.plumbing import pushes
+from approvals.plumbing.text import as_a_sentence
 from kitebase.desk.mail.mailbox import MAILBOX
 from kitebase.desk.mail.smtp import MAIL_SERVER
 
@@ -99,7 +100,8 @@ def _meet(service: Service, words: str) -> Service:
     now = since = timezone.now()
     if (before := _met.get(service)) and now - before[1] < FORGOTTEN_AFTER:
         since = before[0].since
-    _met[service] = Outage(service, since, words.partition("\n")[0][:MAX_WORDS]), now
+    first_line = words.partition("\n")[0][:MAX_WORDS]
+    _met[service] = Outage(service, since, as_a_sentence(first_line)), now
     return service
 
 

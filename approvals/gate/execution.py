@@ -29,7 +29,7 @@ from approvals.models.proposals import Status
 from approvals.plumbing import log_context, task_queue
 from approvals.plumbing.leases import kept_alive, lease_end
 from approvals.plumbing.patience import next_try
-from approvals.plumbing.text import clean, storable
+from approvals.plumbing.text import as_a_sentence, clean, storable
 from approvals.policy.outgoing.masks import masked, own_contacts
 from approvals.policy.terms import Risk, Ruling
 from approvals.tools import NoEffect, Outcome, OutsideTool, Tool, registered
@@ -198,7 +198,7 @@ def _take_failure(proposal: Proposal, failure: Exception) -> None:
         silent = "" if isinstance(failure, InDoubt) else "It was under way, and no answer came: "
         reason = f"{silent}{failure}"
     if retry and tool and (again := _next_attempt(tool, proposal)):
-        update(proposal, lease=None, due_at=again, status_reason=clean(reason))
+        update(proposal, lease=None, due_at=again, status_reason=as_a_sentence(clean(reason)))
         audit.record(AuditAction.EFFECT_POSTPONED, proposal)
     elif proposal.in_doubt:
         move(proposal, Status.UNKNOWN, reason)

@@ -17,7 +17,7 @@ from approvals.models.proposals import Status
 from approvals.models.services import Service
 from approvals.plumbing import pushes
 from approvals.plumbing.patience import next_try
-from approvals.plumbing.text import clean
+from approvals.plumbing.text import as_a_sentence, clean
 from approvals.policy.outgoing.masks import mask
 from approvals.tools import OutsideTool, declared
 
@@ -33,7 +33,7 @@ def failing(*services: Service) -> QuerySet[ServiceState]:
 
 
 def report_failing(service: Service, words: str) -> None:
-    words = mask(clean(words)[:MAX_WORDS])
+    words = as_a_sentence(mask(clean(words)[:MAX_WORDS]))
     with _reporting(service), transaction.atomic():
         state = _locked(service)
         if state.failing_since is None:

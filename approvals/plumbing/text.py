@@ -49,3 +49,8 @@ def storable(value: Any, depth: int = 0) -> Any:
         case dict():
             return {storable(key): storable(item, depth + 1) for key, item in value.items()}
     return value
+
+
+def as_a_sentence(words: str) -> str:
+    """Another system's words, which ours may follow."""
+    return words if words.endswith((".", "!", "?")) else f"{words}."
