@@ -13,7 +13,7 @@ from approvals.plumbing.text import accept
 from kitebase.desk.imports.files import Source
 from kitebase.desk.imports.ledger import Ledger
 from kitebase.desk.imports.options import Options
-from kitebase.desk.imports.readers import records
+from kitebase.desk.imports.readers import json_stream, records
 from kitebase.desk.imports.readers.helpdesk_articles import HelpdeskArticle
 from kitebase.desk.imports.readers.pages import HTML, SUFFIXES, Page, read_page
 from kitebase.desk.imports.report import Report
@@ -37,7 +37,7 @@ def import_help(
                 raise Invalid("There is no such file or folder.")
             elif source.suffix in SUFFIXES:
                 _import_page(source, Path(Path(source.name).name), source, options, shelf)
-            elif source.suffix in records.SUFFIXES:
+            elif source.suffix in json_stream.SUFFIXES:
                 _import_records(source, options, shelf)
             else:
                 report.warn(source, "It is not Markdown, HTML or JSON, so it was passed over.")

@@ -1,15 +1,18 @@
 import json
+import re
 
 import pytest
 
+from kitebase.desk.imports.models import Import
 from tests.desk.imports.test_helpdesks import LAYOUTS
 from tests.support.damage import damaged_bytes, damaged_values, outcomes
 
 FILES = {
     "tickets.csv": (
         "import_tickets",
-        "Id,Name,Email,Subject,Body,Status,Assignee,Created at,Resolution\n"
-        '1,Zoë Roy,zoe@a.example,Café,"It’s 5 €\nnow",Solved,sam,2024-03-01T10:00:00+02:00,Paid\n'
+        "Id,Name,Email,Subject,Body,Status,Assignee,Created at,Resolution,Comment,Via,Tag\n"
+        '1,Zoë Roy,zoe@a.example,Café,"It’s 5 €\nnow",Solved,sam,2024-03-01T10:00:00+02:00,'
+        "Paid,Hm,Phone\n"
         "2,Bo,Bo <bo@b.example>,Seats,Two more,On hold,,13/03/2024 9:15 PM,\n",
     ),
     "orders.csv": (
@@ -31,6 +34,13 @@ FILES = {
 }
 
 
+def assert_comes_in_once_and_goes(command, importer, path):
+    record = Import.objects.latest("pk")
+    assert not re.search(r"\d added", command(importer, path).summary)
+    for each in (Import.objects.latest("pk"), record):
+        assert command("undo_import", each.pk).summary.endswith("Nothing of it is left.")
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_a_damaged_file_is_imported_or_refused(name, desk, command, tmp_path):
     importer, sound = FILES[name]
@@ -39,6 +49,7 @@ def test_a_damaged_file_is_imported_or_refused(name, desk, command, tmp_path):
         (path := tmp_path / name).write_bytes(damaged_bytes(random, sound.encode()))
         outcome = command(importer, path)
         assert outcome.remarks or not outcome.failed
+        assert_comes_in_once_and_goes(command, importer, path)
         return outcome.failed
 
     assert False in outcomes(attempt)
@@ -54,6 +65,8 @@ def test_a_damaged_export_is_imported_or_refused(desk, command, tmp_path):
         content = "\n".join(map(json.dumps, documents)).encode()
         content = damaged_bytes(random, content) if documents is sound else content
         (path := tmp_path / "export.json").write_bytes(content)
-        return command("import_tickets", path).failed
+        failed = command("import_tickets", path).failed
+        assert_comes_in_once_and_goes(command, "import_tickets", path)
+        return failed
 
     assert outcomes(attempt).keys() == {True, False}

@@ -137,7 +137,7 @@ def test_a_page_saved_on_windows_reads_the_same(write, encoding):
 @pytest.mark.parametrize(
     ("name", "source", "cause"),
     [
-        ("a.html", "<ul>" + "<li>a" * 5000, "nested too deeply"),
+        ("a.html", "<div>a" * 5000, "nested too deeply"),
         ("a.mdx", "Text {oops\n\nMore.", "never closed, at “{oops”"),
         ("a.md", "a" * 2_000_001, "limit of 2 MB"),
     ],
@@ -146,3 +146,13 @@ def test_a_page_saved_on_windows_reads_the_same(write, encoding):
 def test_a_page_that_cannot_be_read_is_refused_with_the_cause(write, name, source, cause):
     with pytest.raises(Invalid, match=cause):
         read_page(write(name, source))
+
+
+def test_a_heading_that_only_respells_the_title_is_not_repeated(write):
+    page = read_page(write("a.md", "---\ntitle: Cafe\u0301\n---\n# Café\n\nText."))
+    assert page.body == "Text."
+
+
+def test_front_matter_that_would_stall_its_parser_is_not_read(write):
+    page = read_page(write("a.md", f"+++\n{'a.' * 2000}a = 1\n+++\nText."))
+    assert (page.understood, page.public, page.body) == (False, False, "Text.")

@@ -19,6 +19,8 @@ SPREADSHEET_EPOCH = datetime.fromisoformat("1899-12-30")
 UNIX_SECONDS = re.compile(r"(\d{10})(?:\d{3})?")
 # dateutil fills in what a date leaves out, which shows when these give different answers.
 DEFAULTS = (datetime.fromisoformat("2000-01-01"), datetime.fromisoformat("2004-03-03"))
+# dateutil takes time by the square of a text's length.
+LONGEST = 100
 YEARS = range(1970, 2100)
 
 
@@ -55,6 +57,8 @@ def read_date(text: str, order: Order | None) -> datetime:
 
 
 def _parse(text: str, order: Order | None) -> datetime | None:
+    if len(text) > LONGEST:
+        return None
     if ISO.fullmatch(text):
         return datetime.fromisoformat(text)
     if SPREADSHEET_DAYS.fullmatch(text):

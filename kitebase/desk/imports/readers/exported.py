@@ -12,6 +12,7 @@ from kitebase.desk.imports.readers.history import OldCustomer, OldMessage, OldTi
 from kitebase.desk.imports.readers.origins import our_origin
 from kitebase.desk.imports.readers.records import Flag, Many, Moment, Text
 from kitebase.desk.imports.readers.ticket_file import Reading
+from kitebase.desk.imports.readers.words import folded
 from kitebase.desk.tickets import File
 
 # A key far beyond any real desk's would use up the keys that are left.
@@ -37,7 +38,7 @@ class Message(BaseModel):
 
     def message(self, reading: Reading) -> OldMessage:
         kinds = models.Message.Kind
-        known = self.kind.lower() in kinds.values
+        known = folded(self.kind) in kinds.values
         if not known:
             reading.warn(f"The kind “{self.kind:.40}” is unknown, so it became an internal note.")
         files = [
@@ -47,7 +48,7 @@ class Message(BaseModel):
         ]
         linked = [each.name for each in self.attachments if each.content is None]
         return OldMessage(
-            kinds(self.kind.lower()) if known else kinds.NOTE,
+            kinds(folded(self.kind)) if known else kinds.NOTE,
             reading.body(self.body, linked)
             if linked or not (files or self.automatic)
             else self.body,

@@ -12,6 +12,7 @@ from yaml import YAMLError
 
 from kitebase.desk.imports.readers.words import folded
 
+MAX_DOTS = 1000
 YES = {"true", "yes", "1"}
 NO = {"false", "no", "0"}
 HIDING = {"private", "internal", "draft", "hidden", "unlisted", "confidential", "restricted"}
@@ -28,6 +29,9 @@ class TOMLHandler(BaseHandler):
     FM_BOUNDARY = re.compile(r"^\+{3,}\s*$", re.MULTILINE)
 
     def load(self, fm: str) -> dict[str, Any]:
+        # tomllib takes time and memory by the square of a dotted key's length.
+        if fm.count(".") > MAX_DOTS:
+            raise ValueError
         return tomllib.loads(fm)
 
 

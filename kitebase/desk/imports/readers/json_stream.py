@@ -10,6 +10,7 @@ import ijson
 
 from kitebase.desk.imports.files import MEGABYTE, Progress, Source
 
+SUFFIXES = (".json", ".jsonl", ".ndjson")
 # Room for the attachments in an export of our own.
 MAX_RECORD = 100 * MEGABYTE
 MAX_PARTS = 1_000_000
@@ -39,7 +40,8 @@ class Broken:
 def is_json(source: Source) -> bool:
     first = next(filter(None, map(str.strip, source.lines(PIECE))), "")
     # A spreadsheet's title row may open with a bracket too.
-    return first.startswith(("{", "[")) and source.suffix not in (".csv", ".tsv")
+    opens_so = first.startswith(("{", "[")) and source.suffix not in (".csv", ".tsv")
+    return opens_so or source.suffix in SUFFIXES
 
 
 def values(source: Source, progress: Progress | None = None) -> Iterator[Value | Broken]:

@@ -7,7 +7,7 @@ from kitebase.desk.plain_text import GAP
 
 CODE = r"""
     (?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+) .*? (?:^[ \t>]*(?P=fence)|\Z)
-    | (?<!`)(?P<ticks>`++) (?:(?!\n[ \t]*\n).)+? (?<!`)(?P=ticks)(?!`)
+    | (?<!`)(?P<ticks>`{1,8}+)(?!`) (?:(?!\n[ \t]*\n).)+? (?<!`)(?P=ticks)(?!`)
     | \\.
 """
 # Stricter than MDX is, so that a sentence which starts with one of these words stays.

@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -29,13 +30,20 @@ TOO_DEEP = "Its markup is nested too deeply. Are end tags missing?"
 HTML = (".html", ".htm")
 SUFFIXES = (".md", ".markdown", ".mdx", *HTML)
 
-NOT_CONTENT = """
-    script, style, title, template, noscript, svg, iframe, select, textarea, del, s, nav,
-    [role=navigation], [role=search], [role=banner], [role=contentinfo], [hidden],
-    [aria-hidden=true], [style*="display:none"], [style*="display: none"],
-    .breadcrumb, .breadcrumbs, .toc, .headerlink, .hash-link, .skip-link
-"""
-AROUND_CONTENT = "header, footer, aside, .sidebar, .navbar, .nav, .menu, #sidebar, #nav, #footer"
+# Each names a tag, .class, #id or attribute=value. CSS selectors are far slower.
+NOT_TEXT = {"script", "style", "title", "template"}
+NOT_CONTENT = {
+    *NOT_TEXT,
+    *("noscript", "svg", "iframe", "select", "textarea", "del", "s", "nav", "hidden"),
+    *("role=navigation", "role=search", "role=banner", "role=contentinfo", "aria-hidden=true"),
+    *(".breadcrumb", ".breadcrumbs", ".toc", ".headerlink", ".hash-link", ".skip-link"),
+}
+AROUND_CONTENT = {
+    *("header", "footer", "aside", ".sidebar", ".navbar", ".nav", ".menu"),
+    *("#sidebar", "#nav", "#footer"),
+}
+NOT_SHOWN = re.compile(r"display: ?none")
+WITHIN_THE_PAGE = re.compile(r"^#")
 BARE_TAG = re.compile(r"<([\w-]+)>")
 # The fences of a callout, as Docusaurus and GitHub write them.
 CALLOUT = re.compile(r"^(?::{3,} ?[a-z]*|\[![A-Z]+\])")
@@ -69,7 +77,7 @@ def text_of_html(html: str) -> str:
         raise Invalid(f"Its HTML is over the limit of {MAX_MEGABYTES} MB.")
     try:
         soup = _parse(clean(html))
-        _remove(soup, "script, style, title, template")
+        _remove(soup, NOT_TEXT)
         return plain_text(soup)
     except RecursionError:
         raise Invalid(TOO_DEEP) from None
@@ -81,7 +89,7 @@ def _read_page(file: Source) -> Page:
     is_html = file.suffix in HTML
     html = source if is_html else _render(source, is_mdx=file.suffix == ".mdx")
     soup = _parse(html)
-    meta = {folded(str(tag["name"])): tag.get("content") for tag in soup.select("meta[name]")}
+    meta = {folded(str(tag.get("name", ""))): tag.get("content") for tag in soup.find_all("meta")}
     fields = meta | (front or {})
     tab_title = one_line(soup.title) if soup.title else ""
     banner = soup.h1
@@ -92,7 +100,7 @@ def _read_page(file: Source) -> Page:
     heading = content.h1 if tab_title else content.find(HEADINGS) or banner
     heading_text = one_line(heading) if heading else ""
     title = front_matter.text_of(fields.get("title")) or heading_text or tab_title
-    if heading and heading_text == title:
+    if heading and folded(heading_text) == folded(title):
         heading.decompose()
     _remove_contents_lists(content)
     return Page(
@@ -127,31 +135,56 @@ def _render(source: str, *, is_mdx: bool) -> str:
 
 def _parse(html: str) -> BeautifulSoup:
     try:
-        soup = BeautifulSoup(html, "html.parser")
+        soup = BeautifulSoup(html, "lxml")
     except ParserRejectedMarkup:
         raise Invalid("Its HTML is too broken to read.") from None
-    # Selectors climb from every tag to the root, which takes minutes on a very deep page.
     if is_deeper_than(soup, MAX_DEPTH - 1):
         raise Invalid(TOO_DEEP)
     return soup
 
 
 def _content(soup: BeautifulSoup) -> Tag:
-    main = soup.select_one("main, [role=main]") or soup
-    articles = main.select("article")
+    main = next(iter(_tags(soup, {"main", "role=main"})), soup)
+    articles = main.find_all("article")
     content = articles[0] if len(articles) == 1 else main
     # Inside an article, a header holds its title and an aside is a callout.
-    _remove(content, AROUND_CONTENT if content is soup else "footer")
+    _remove(content, AROUND_CONTENT if content is soup else {"footer"})
     return content
 
 
-def _remove(content: Tag, selector: str) -> None:
-    for tag in content.select(selector):
-        tag.extract()
+def _remove(content: Tag, names: set[str]) -> None:
+    for tag in _tags(content, names):
+        _blank(tag)
 
 
 def _remove_contents_lists(content: Tag) -> None:
     for listing in content.find_all(LISTS):
-        links = "".join(link.get_text() for link in listing.select("a[href^='#']"))
+        links = "".join(link.get_text() for link in listing.find_all("a", href=WITHIN_THE_PAGE))
         if links and folded(links) == folded(listing.get_text()):
-            listing.extract()
+            _blank(listing)
+
+
+def _blank(tag: Tag) -> None:
+    """Taking it out would search all its siblings."""
+    tag.clear()
+    tag.name, tag.attrs = "span", {}
+
+
+def _tags(root: Tag, names: set[str]) -> list[Tag]:
+    return [tag for tag in root.find_all() if not names.isdisjoint(_names_of(tag))]
+
+
+def _names_of(tag: Tag) -> Iterator[str]:
+    yield tag.name
+    for attribute, value in tag.attrs.items():
+        match attribute:
+            case "class":
+                yield from (f".{name}" for name in value)
+            case "id":
+                yield f"#{value}"
+            case "hidden":
+                yield "hidden"
+            case "style" if NOT_SHOWN.search(str(value)):
+                yield "hidden"
+            case _:
+                yield f"{attribute}={value}"

@@ -25,7 +25,6 @@ from kitebase.desk.imports.readers import json_stream
 from kitebase.desk.imports.readers.dates import YEARS
 from kitebase.desk.imports.report import Report
 
-SUFFIXES = (".json", ".jsonl", ".ndjson")
 WRAPPERS = ("ticket", "helpdesk_ticket", "user", "article", "audit")
 THREADS = ("comments", "conversations")
 
