@@ -22,7 +22,7 @@ def upload_list(request: SignedInRequest) -> HttpResponse:
     if form.is_valid():
         kind, files = form.cleaned_data["kind"], form.cleaned_data["chosen"]
         return redirect(uploads.receive(kind, files, by=request.user))
-    recent = Upload.objects.select_related("by").order_by("-pk")
+    recent = Upload.objects.select_related("by", "record").order_by("-pk")
     records = Import.objects.select_related("by").order_by("-pk")[:MAX_LISTED]
     context = {"form": form, "uploads": recent, "records": records, "limit": settings.MAX_UPLOAD}
     return render(request, "imports/uploads.html", context, status=422 if form.errors else 200)
