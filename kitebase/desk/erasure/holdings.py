@@ -1,7 +1,6 @@
 """Finds all that is stored of one address."""
 
 import json
-import re
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from email.parser import BytesHeaderParser
@@ -19,7 +18,7 @@ from agent.models import Run
 from approvals.models import Mandate, Stop
 from approvals.plumbing.errors import Invalid
 from approvals.tools import Source
-from kitebase.desk import search
+from kitebase.desk.erasure.copies import Copies
 from kitebase.desk.models import (
     KEY,
     Attachment,
@@ -46,12 +45,16 @@ class Holdings:
     def ticket_ids(self) -> list[int]:
         return list(Ticket.objects.filter(customer__email=self.email).values_list("pk", flat=True))
 
+    @cached_property
+    def copies(self) -> Copies:
+        return Copies(self.email, self.ticket_ids)
+
     def mandates(self) -> QuerySet[Mandate]:
-        """Those that read their data, and those that then read what the first had written."""
+        """Those that read their data, a copy of their words, or what the first had written."""
         found = Q(pk__in=self._first_hand())
-        for ticket, since in (
-            self.written_elsewhere().order_by().values_list("ticket").annotate(Min("created_at"))
-        ):
+        elsewhere = Q(pk__in=self.written_elsewhere()) | Q(pk__in=self.copies.messages())
+        messages = Message.objects.filter(elsewhere).order_by()
+        for ticket, since in messages.values_list("ticket").annotate(Min("created_at")):
             readers = Mandate.objects.filter(
                 _has_read("ticket", ticket), proposals__started_at__gte=since
             )
@@ -70,9 +73,7 @@ class Holdings:
         return Mandate.objects.filter(theirs | Q(read | named, customer__startswith="company:"))
 
     def is_named_in(self, text: str) -> bool:
-        """Whole: ana@ is not named by dana@, nor example.com by example.com.au."""
-        whole = rf"(?<![\w.+-]){re.escape(self.email)}(?![\w-]|\.\w)"
-        return self.email in (text := text.lower()) and re.search(whole, text) is not None
+        return self.copies.is_named_in(text)
 
     def stops(self) -> list[int]:
         """Those whose reason names the address or one of its tickets."""
@@ -110,9 +111,12 @@ class Holdings:
                 yield path
 
     def mentions(self) -> list[Ticket]:
-        """Other people's tickets that name the address. Only a person can judge those."""
-        others = search.filter_tickets(Ticket.objects.exclude(pk__in=self.ticket_ids), self.email)
-        return list(others.filter(messages__body__icontains=self.email).distinct()[:50])
+        """Other people's tickets that name the address or share its words. A person must judge."""
+        left = Q(pk__in=self.copies.found.alike)
+        left |= Q(body__icontains=self.email) & ~Q(pk__in=self.copies.found.quoting)
+        going = Q(pk__in=self.written_elsewhere()) | Q(mail__in=self.mails())
+        messages = Message.objects.filter(left).exclude(going).exclude(ticket__in=self.ticket_ids)
+        return list(Ticket.objects.filter(messages__in=messages).distinct().order_by("pk"))
 
     def counts(self) -> dict[str, int]:
         under_way = [Run.Status.RUNNING, Run.Status.WAITING]
@@ -130,6 +134,8 @@ class Holdings:
             ).count(),
             "Reasons for stopping the agent": len(self.stops()),
             "Messages of those runs on colleagues' tickets": self.written_elsewhere().count(),
+            "Messages on other tickets to cut their words from": self.copies.messages().count(),
+            "Files on those messages": len(self.copies.files()),
         }
 
 

@@ -41,8 +41,9 @@ def erase(email: str, *, by: User | None) -> None:
     if by and not by.is_admin:
         raise NoAuthority("Only an admin can erase a customer.")
     held = holdings(email)
-    with transaction.atomic():
-        if any(held.counts().values()):
+    # The search for copies is slow, and so comes before any lock.
+    if any(held.counts().values()):
+        with transaction.atomic():
             _erase(held, by)
     # A colleague's run may have read the rows just before they went.
     for pk in held.mandates().filter(erased_at=None).values_list("pk", flat=True):
@@ -63,14 +64,14 @@ def _erase(held: Holdings, by: User | None) -> None:
         runs.erase(pk, by=by, why="with a customer")
 
     strays = Message.objects.filter(mail__in=mails).exclude(ticket__in=held.ticket_ids)
-    touched = list(
-        Ticket.objects.filter(Q(messages__in=written) | Q(messages__in=strays)).distinct()
-    )
+    changing = Q(pk__in=written) | Q(pk__in=strays) | Q(pk__in=held.copies.messages())
+    touched = {*Message.objects.filter(changing).values_list("ticket", flat=True)}
+    held.copies.erase()
     written.update(body=ERASED)
     Stop.objects.filter(pk__in=held.stops()).update(reason=ERASED)
     strays.delete()
     mails.delete()
-    for ticket in touched:
+    for ticket in Ticket.objects.filter(pk__in=touched):
         if ticket.messages.exists():
             search.index_ticket(ticket)
         else:

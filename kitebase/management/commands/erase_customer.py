@@ -29,6 +29,7 @@ class Command(BaseCommand):
             raise CommandError(f"Nothing is stored under {held.email}.")
         lines = [f"{what}: {count:,}" for what, count in counts.items()]
         if mentions:
-            lines.append(f"Left, though they name the address: {', '.join(map(str, mentions))}")
+            left = ", ".join(map(str, mentions))
+            lines.append(f"Left, though they name the address or share a passage: {left}")
         lines.append("Erased." if yes else "Nothing was erased. Add --yes to erase all that.")
         self.stdout.write("\n".join(lines))
