@@ -10,4 +10,5 @@ class KitebaseConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("kitebase.celery")
+        import_module("kitebase.accounts.ending")
         import_module("kitebase.accounts.token_events")

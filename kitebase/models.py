@@ -35,10 +35,11 @@ class Token(models.Model):
 
 
 class PasswordReset(models.Model):
-    """When one was last asked for, so that a stranger can't flood its owner with mail."""
+    """Which link is an account's newest, and when one was last asked for."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
-    asked_at = models.DateTimeField()
+    asked_at = models.DateTimeField(null=True, help_text="So that no one can flood it with mail.")
+    salt = models.CharField(max_length=32, blank=True)
 
     def __str__(self) -> str:
         return f"Password reset of {self.user}"

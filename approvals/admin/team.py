@@ -1,5 +1,7 @@
 """The team's accounts."""
 
+from typing import Any
+
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group
@@ -21,6 +23,12 @@ class UserAdmin(auth_admin.UserAdmin[User]):
         ("At the desk", {"fields": ["role", "takes_tickets", "is_active", "story"]}),
     ]
     add_fieldsets = [(None, {"fields": ["username", "email", "role", "password1", "password2"]})]
+
+    def get_object(self, request: HttpRequest, *args: Any, **kwargs: Any) -> User | None:
+        user = super().get_object(request, *args, **kwargs)
+        if user and isinstance(request.user, User):
+            user.changed_by = request.user
+        return user
 
     def story(self, user: User) -> str:
         return story_link("person", user.pk, f"What {user} did")

@@ -13,6 +13,7 @@ from approvals.models import Mandate, Proposal
 from approvals.models.active_policy import in_force
 from approvals.models.proposals import APPROVING, Status
 from approvals.policy.terms import Role, Ruling
+from approvals.policy.verdict import Cause
 
 
 def reassess(proposal: Proposal) -> Assessment | None:
@@ -33,6 +34,9 @@ def reassess(proposal: Proposal) -> Assessment | None:
         if verdict.ruling is Ruling.ASK and _differs(proposal, assessment):
             record_verdict(AuditAction.PROPOSAL_REASSESSED, proposal, assessment)
             update(proposal, **assessment.verdict_columns())
+        elif verdict.ruling is Ruling.RUN and proposal.cause == Cause.SUSPENDED:
+            restored = f"The rule “{proposal.rule}” has been restored, but this card was waiting."
+            update(proposal, cause=Cause.RULE, verdict_reason=restored)
     elif verdict.ruling is Ruling.ASK and not are_enough(
         approvals_of(proposal), verdict.approvers, verdict.approvals
     ):
@@ -73,9 +77,11 @@ def approved_by(proposal: Proposal, approvers: Role) -> set[int]:
 def approvals_of(proposal: Proposal) -> dict[int, Role]:
     """The people who approved, or wrote, the card as it stands, and with what authority."""
     answers = proposal.decisions.filter(action__in=APPROVING, edits=proposal.edits)
-    if proposal.status == Status.PENDING:
-        answers = answers.filter(by__is_active=True)
-    return {by: Role(role) for by, role in answers.values_list("by", "role")}
+    if proposal.status != Status.PENDING:
+        return {by: Role(role) for by, role in answers.values_list("by", "role")}
+    # Until a card is cleared, an approval counts only with the authority that its giver still has.
+    roles = answers.filter(by__is_active=True).values_list("by", "role", "by__role")
+    return {by: min(Role(then), Role(now), key=lambda role: role.rank) for by, then, now in roles}
 
 
 def record_verdict(action: AuditAction, proposal: Proposal, assessment: Assessment) -> None:

@@ -12,9 +12,9 @@ from approvals.audit import AuditAction
 from approvals.gate import stop_switch
 from approvals.gate.execution import DELIVER, advance
 from approvals.gate.locks import locked_proposal
-from approvals.gate.moves import update
-from approvals.gate.reassessment import reassess
-from approvals.models import Proposal
+from approvals.gate.moves import move, update
+from approvals.gate.reassessment import approvals_of, reassess
+from approvals.models import Proposal, User
 from approvals.models.proposals import Status
 from approvals.plumbing import pushes, task_queue
 from approvals.tools import OutsideTool, registered
@@ -41,6 +41,19 @@ def look_again(proposals: QuerySet[Proposal]) -> None:
     This only spares reviewers: a card is weighed again at the decision, and at the effect.
     """
     transaction.on_commit(lambda: _reassess(proposals.filter(status=Status.PENDING)), robust=True)
+
+
+def void_approvals(user: User) -> None:
+    """For an account that is coming back. While it was ended, they simply didn't count."""
+
+    def void() -> None:
+        for stored in Proposal.objects.filter(status=Status.PENDING, decisions__by=user).distinct():
+            with locked_proposal(stored) as card:
+                if card.status == Status.PENDING and user.pk in approvals_of(card):
+                    move(card, Status.STALE, f"{user}'s approval ended with their account.")
+                    advance(card)
+
+    transaction.on_commit(void)
 
 
 def subject_changed(subject: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.tokens import PasswordResetTokenGenerator
+from django.db.models import Q
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
@@ -14,6 +15,7 @@ from django.utils.encoding import force_bytes
 from django.utils.http import urlsafe_base64_encode
 
 from approvals.models import User
+from approvals.models.mandates import new_salt
 from approvals.plumbing import task_queue
 from kitebase.desk.models import Mail
 from kitebase.models import PasswordReset
@@ -26,9 +28,18 @@ BETWEEN_RESETS = timedelta(minutes=5)
 
 
 class Tokens(PasswordResetTokenGenerator):
-    """A link that bounces, or is quoted in an answer, lands where the whole team can read it."""
+    """Only an account's newest link works, since each is made with a salt of its own."""
+
+    def __init__(self, salt: str | None = None) -> None:
+        super().__init__()
+        self.salt = salt
+
+    def _make_hash_value(self, user: Any, timestamp: int) -> str:
+        stored = PasswordReset.objects.filter(user=user).values_list("salt", flat=True)
+        return super()._make_hash_value(user, timestamp) + (self.salt or stored.first() or "")
 
     def check_token(self, user: Any, token: str | None) -> bool:
+        """A link that bounces, or is quoted in an answer, lands where the team can read it."""
         if not (token and super().check_token(user, token)):
             return False
         since = timezone.now() - timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
@@ -40,31 +51,38 @@ class Tokens(PasswordResetTokenGenerator):
 TOKENS = Tokens()
 
 
-def link_for(user: User, token: str = "") -> str:
-    """It stops working once it is used, or its owner signs in or gets another address."""
-    secret = [urlsafe_base64_encode(force_bytes(user.pk)), token or TOKENS.make_token(user)]
-    return team_mail.link_to(reverse("set_password", args=secret))
+def link_for(user: User) -> str:
+    """It stops working once it is used, or its owner signs in or gets another address or link."""
+    end_links(user)
+    return _link(user, TOKENS.make_token(user))
+
+
+def end_links(user: User, *, but_for: str = "") -> None:
+    PasswordReset.objects.update_or_create(user=user, defaults={"salt": but_for or new_salt()})
 
 
 def mail_link(user: User, *, inviter: User | None = None) -> None:
-    token = TOKENS.make_token(user)
+    salt = new_salt()
+    token = Tokens(salt).make_token(user)
     context = {
         "user": user,
         "inviter": inviter,
-        "link": link_for(user, token),
+        "link": _link(user, token),
         "days": timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT).days,
     }
     text = render_to_string("accounts/password.txt", context)
     team_mail.send(user.email, "Set your password for Kitebase", text, mark=_mark(token))
+    # Only now, or a stranger's request could end a link that can't be replaced by mail.
+    end_links(user, but_for=salt)
 
 
 def ask_for_reset(email: str) -> None:
     """A worker sends it, so that the wait doesn't show whether the address is known."""
     now = timezone.now()
     for user in User.objects.filter(is_active=True, email__iexact=email):
-        last, is_first = PasswordReset.objects.get_or_create(user=user, defaults={"asked_at": now})
-        long_ago = PasswordReset.objects.filter(pk=last.pk, asked_at__lte=now - BETWEEN_RESETS)
-        if is_first or long_ago.update(asked_at=now):
+        last, _ = PasswordReset.objects.get_or_create(user=user)
+        lately = Q(asked_at__gt=now - BETWEEN_RESETS)
+        if PasswordReset.objects.filter(~lately, pk=last.pk).update(asked_at=now):
             task_queue.enqueue(MAIL_RESET, user.pk)
 
 
@@ -74,6 +92,11 @@ def mail_reset(user_id: int) -> None:
             mail_link(user)
         except team_mail.NotSent as error:
             logger.warning("A password reset for %s was not sent. %s", user, error)
+
+
+def _link(user: User, token: str) -> str:
+    secret = [urlsafe_base64_encode(force_bytes(user.pk)), token]
+    return team_mail.link_to(reverse("set_password", args=secret))
 
 
 def _mark(token: str) -> str:

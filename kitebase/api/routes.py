@@ -7,7 +7,7 @@ from django.db import OperationalError, transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import NinjaAPI, Query, Status
-from ninja.errors import ValidationError
+from ninja.errors import AuthenticationError, ValidationError
 from ninja.security import HttpBearer
 from pydantic_core import to_jsonable_python
 
@@ -48,7 +48,7 @@ from kitebase.desk import tickets, work
 from kitebase.desk.models import Message, Ticket
 from kitebase.models import Token
 from kitebase.web import middleware
-from kitebase.web.rate_limits import ApiThrottle
+from kitebase.web.rate_limits import ApiThrottle, wait_after_a_bad_token
 
 logger = logging.getLogger(__name__)
 
@@ -75,6 +75,15 @@ api.add_router("", mail.router)
 @api.exception_handler(Refusal)
 def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     return api.create_response(request, {"detail": str(refusal)}, status=refusal.status)
+
+
+@api.exception_handler(AuthenticationError)
+def unknown(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
+    if not (wait := wait_after_a_bad_token(request)):
+        return api.create_response(request, {"detail": "Unauthorized"}, status=401)
+    refusal = api.create_response(request, {"detail": "Too many requests."}, status=429)
+    refusal["Retry-After"] = wait
+    return refusal
 
 
 @api.exception_handler(ValidationError)

@@ -24,6 +24,12 @@ class ApiThrottle(BaseThrottle):
         return _seconds_left()
 
 
+def wait_after_a_bad_token(request: HttpRequest) -> int:
+    """Seconds, or 0. They are counted apart from sign-ins, so a broken script locks no one out."""
+    sender = f"bad tokens from {request.META.get('REMOTE_ADDR', '')}"
+    return _seconds_left() if COUNTS.add(sender) > settings.SIGN_INS_PER_MINUTE else 0
+
+
 def limit_forms(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
         if request.method in READING or request.path.startswith("/api/") or _may_post(request):

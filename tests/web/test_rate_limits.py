@@ -37,6 +37,13 @@ def test_a_persons_tokens_and_forms_share_one_limit_until_the_next_minute(
     assert note_by_api(sam).status_code == 201
 
 
+def test_bad_tokens_have_the_limit_of_sign_ins_and_lock_no_one_out(client, sam):
+    bad = {"Authorization": "Bearer kb_guess"}
+    answers = [client.get("/api/v1/switch", headers=bad) for _ in range(3)]
+    assert [answer.status_code for answer in answers] == [401, 401, 429]
+    assert (answers[-1]["Retry-After"], note_by_api(sam).status_code) == ("15", 201)
+
+
 def test_the_webhook_is_limited_and_a_wrong_token_spends_none_of_that(client, settings):
     def post(token, text):
         bearer = {"Authorization": f"Bearer {token}"}
@@ -44,7 +51,7 @@ def test_the_webhook_is_limited_and_a_wrong_token_spends_none_of_that(client, se
         return client.post("/api/v1/mail", mail, "message/rfc822", headers=bearer).status_code
 
     settings.MAIL_TOKEN = token = "twenty characters..."
-    assert [post("wrong", text) for text in "abc"] == [401] * 3
+    assert [post("wrong", text) for text in "abc"] == [401, 401, 429]
     assert [post(token, text) for text in "abc"] == [201, 201, 429]
     assert Mail.objects.count() == 2
 
