@@ -8,11 +8,13 @@ from approvals.audit import AuditAction
 from approvals.audit.erasure import ERASED
 from approvals.gate import spot_checks
 from approvals.gate.locks import locked_proposal
+from approvals.gate.sweep import look_again
 from approvals.models import Incident, Proposal, Tally, User
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict, NoAuthority
 from approvals.plumbing.text import accept
 from approvals.policy.terms import Ruling
+from approvals.policy.verdict import Cause
 
 MAX_DESCRIPTION = 2_000
 
@@ -48,8 +50,13 @@ def restore(incident: Incident, *, by: User) -> None:
         AuditAction.INCIDENT_CLEARED if is_suspended(incident.rule) else AuditAction.RULE_RESTORED
     )
     audit.record(action, incident, by=by, detail=incident.rule)
+    look_again(Proposal.objects.filter(cause=Cause.SUSPENDED, rule=incident.rule))
     pushes.refresh_pages(pushes.Topic.CHECKS)
 
 
 def is_suspended(rule: str) -> bool:
     return Incident.suspending().filter(rule=rule).exists()
+
+
+def suspended_rules() -> list[str]:
+    return sorted({*Incident.suspending().values_list("rule", flat=True)})

@@ -1,4 +1,4 @@
-"""Gives past calls the verdicts of a draft policy, from their stored facts. Nothing runs."""
+"""Gives past calls a draft policy's verdicts, beside those of the one in force. Nothing runs."""
 
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,11 +7,12 @@ from django.db.models import F, Q
 
 from approvals.metrics.selection import Selection
 from approvals.models import Proposal
+from approvals.models.active_policy import current_policy
 from approvals.models.proposals import FINDINGS, OBJECTIONS, Ending
 from approvals.policy.document import Policy
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode, Risk, Ruling
-from approvals.policy.verdict import Case, reach_verdict
+from approvals.policy.verdict import Case, Verdict, reach_verdict
 from approvals.tools import RunFacts, Tool, registered
 
 MOST_ON_A_PAGE = 20_000
@@ -19,7 +20,7 @@ MOST_ON_A_PAGE = 20_000
 
 @dataclass(frozen=True)
 class Slip:
-    """A call that someone or something objected to, and that the draft would run unasked."""
+    """A call that someone or something objected to, and that only the draft would run unasked."""
 
     proposal: int
     tool: str
@@ -46,20 +47,30 @@ class Replay:
 def replay(draft: Policy, *, days: int | None = None, most: int | None = None) -> Replay:
     """Each call is taken as the agent first proposed it, whatever a person made of it later."""
     found = Replay(days or draft.autonomy.days)
-    tools = registered(draft)
-    for call in _calls(draft, found.days).iterator(chunk_size=1_000):
+    current = current_policy()
+    tools, tools_now = registered(draft), registered(current)
+    for call in _calls([draft, current], found.days).iterator(chunk_size=1_000):
         if found.calls + found.unreadable == most:
             found.cut_short = True
             break
         if case := _case(call, tools.get(call["tool"])):
-            _weigh(found, call, case, draft)
+            today = _case(call, tools_now.get(call["tool"]))
+            was = reach_verdict(today, current).ruling if today else Ruling.BLOCK
+            _weigh(found, call, was, reach_verdict(case, draft))
         else:
             found.unreadable += 1
     return found
 
 
-def _calls(draft: Policy, days: int) -> Any:
-    governed = [*draft.tools, *(rule.tool for rule in draft.rules)]
+def first_verdict(proposal: Proposal, policy: Policy) -> Verdict | None:
+    """What that policy says of a call as it was first proposed, if its facts were kept."""
+    call = {**vars(proposal), "subject": proposal.mandate.subject, "mode": proposal.mandate.mode}
+    case = _case(call, registered(policy).get(proposal.tool))
+    return reach_verdict(case, policy) if case else None
+
+
+def _calls(policies: list[Policy], days: int) -> Any:
+    governed = [tool for p in policies for tool in (*p.tools, *(rule.tool for rule in p.rules))]
     calls = Proposal.objects.filter(
         ~Q(risk=Risk.READ, verdict=Ruling.RUN) | Q(tool__in=governed),
         created_at__gte=Selection(days=days).start,
@@ -97,17 +108,16 @@ def _case(call: dict[str, Any], tool: type[Tool[Any]] | None) -> Case | None:
     return Case(tool.name, tool.risk, scope, mode, from_mail=asker.from_mail, **kept | restored)
 
 
-def _weigh(found: Replay, call: dict[str, Any], case: Case, draft: Policy) -> None:
-    verdict = reach_verdict(case, draft)
-    was, now = Ruling(call["verdict"]), verdict.ruling
+def _weigh(found: Replay, call: dict[str, Any], was: Ruling, verdict: Verdict) -> None:
+    now = verdict.ruling
     found.calls += 1
     found.cards += was is Ruling.ASK
     found.cards_saved += was is Ruling.ASK and now is Ruling.RUN
     found.new_cards += was is not Ruling.ASK and now is Ruling.ASK
     found.new_blocks += was is not Ruling.BLOCK and now is Ruling.BLOCK
-    if now is Ruling.RUN and (objection := _objection(call)):
+    if now is Ruling.RUN and was is not Ruling.RUN and (objection := _objection(call)):
         found.let_through.append(
-            Slip(call["pk"], case.tool, call["subject"], objection, verdict.rule)
+            Slip(call["pk"], call["tool"], call["subject"], objection, verdict.rule)
         )
 
 

@@ -21,7 +21,9 @@ def draw(proposal: Proposal, policy: Policy) -> None:
 
 
 def due() -> QuerySet[SpotCheck]:
-    return SpotCheck.objects.filter(checked_at=None).order_by("pk")
+    return SpotCheck.objects.filter(checked_at=None, proposal__mandate__erased_at=None).order_by(
+        "pk"
+    )
 
 
 def approve(proposal: Proposal, *, by: User) -> None:

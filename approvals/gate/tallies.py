@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from django.utils import timezone
 
 from approvals.models import Decision, Proposal, Tally
+from approvals.models.proposals import Action
 from approvals.policy.terms import Risk, Severity
 from approvals.policy.verdict import Cause
 from approvals.tools import registered
@@ -48,6 +49,9 @@ def draft(proposal: Proposal, way: str, at: datetime, answer: Decision | None = 
         tally.way, tally.reason = Tally.Way.CONSULTED, way
         tally.reviewer_id = answer.by_id if answer else None
         return tally
+    if answer and way == Tally.Way.EDITED and answer.action != Action.EDIT:
+        # The edit is its writer's, whoever gave the last approval.
+        answer = proposal.decisions.filter(action=Action.EDIT).last() or answer
     if answer:
         tally.reviewer_id, tally.wait_ms = answer.by_id, _ms(at - proposal.created_at)
         tally.read_ms, tally.batched = answer.read_ms, answer.batched

@@ -53,8 +53,13 @@ class Selection:
         return midnight(self.until + timedelta(days=1))
 
     @property
+    def filters(self) -> dict[str, str]:
+        wanted = {"tool": self.tool, "rule": self.rule, "reviewer": self.reviewer}
+        return {name: value for name, value in wanted.items() if value}
+
+    @property
     def is_narrowed(self) -> bool:
-        return bool(self.tool or self.rule or self.reviewer)
+        return bool(self.filters)
 
     def before(self) -> "Selection":
         return replace(self, until=self.since - timedelta(days=1))

@@ -10,13 +10,17 @@ from approvals.plumbing.spreadsheets import csv_line
 GROUPS = {"daily": "day", "tools": "tool", "rules": "rule", "reviewers": "reviewer"}
 
 
-def as_csv(metrics: Metrics) -> str:
-    rows = [{"group": group, "name": name, **_flat(row)} for group, name, row in _rows(metrics)]
+def as_csv(metrics: Metrics, filters: Mapping[str, str]) -> str:
+    table = _rows(metrics, filters)
+    rows = [{"group": group, "name": name, **_flat(row)} for group, name, row in table]
     columns = list(dict.fromkeys(column for row in rows for column in row))
     return "".join(map(csv_line, [columns, *(map(row.get, columns) for row in rows)]))
 
 
-def _rows(metrics: Metrics) -> Iterator[tuple[str, str, Mapping[str, Any]]]:
+def _rows(
+    metrics: Metrics, filters: Mapping[str, str]
+) -> Iterator[tuple[str, str, Mapping[str, Any]]]:
+    yield from ((f"filtered by {what}", name, {}) for what, name in filters.items())
     whole = asdict(metrics)
     previous, reasons = whole.pop("previous"), whole.pop("reasons")
     consultations = whole.pop("consultations")

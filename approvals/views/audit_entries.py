@@ -7,7 +7,8 @@ from django.utils.functional import cached_property
 
 from approvals.audit import AuditAction, signatures
 from approvals.audit.writer import FINAL_ACTIONS, words_of
-from approvals.models import AuditEvent, Mandate
+from approvals.autonomy.replay import first_verdict
+from approvals.models import AuditEvent, Mandate, User, active_policy
 from approvals.models.cards import Card
 from approvals.models.proposals import FINDINGS, Action
 from approvals.policy.terms import Finding, Risk, Ruling
@@ -67,8 +68,34 @@ class Entry:
     @property
     def said(self) -> str:
         """A forged event may hold any action."""
-        action = self.event.action
+        action, proposal = self.event.action, self.event.proposal
+        if action == AuditAction.PROPOSAL_DENIED and proposal and not proposal.was_denied:
+            return "closed as sent back"
         return AuditAction(action).phrase if action in set(AuditAction) else action
+
+    @property
+    def detail(self) -> str:
+        """A hand-over stores an id, which outlasts a change of name."""
+        detail = self.event.detail
+        if self.event.action == AuditAction.CARD_HANDED_OVER and detail.isdecimal():
+            return f"to {User.objects.filter(pk=detail[:18]).first() or 'an unknown account'}"
+        return "" if self.follow_up else detail
+
+    @property
+    def why(self) -> str:
+        """A proposal keeps only its last verdict's reason, so the first is worked out again."""
+        event, proposal = self.event, self.event.proposal
+        if proposal is None:
+            return ""
+        if (event.cause, event.rule) == (proposal.cause, proposal.rule):
+            return proposal.verdict_reason
+        rules = active_policy.version(event.policy_version or 0)
+        if event.action != AuditAction.PROPOSAL_MADE or rules is None:
+            return ""
+        first = first_verdict(proposal, active_policy.policy_of(rules.source))
+        return (
+            first.reason if first and (first.cause, first.rule) == (event.cause, event.rule) else ""
+        )
 
     @property
     def is_genuine(self) -> bool:

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 
 from approvals import audit
 from approvals.audit import AuditAction
+from approvals.autonomy import incidents
 from approvals.autonomy.evidence import COUNTS, Advice, gather
 from approvals.gate import review_queue
 from approvals.metrics.charts import Charts
@@ -22,6 +23,7 @@ from approvals.metrics.sheet import as_csv
 from approvals.models import Proposal, Tally, User
 from approvals.models.active_policy import current_policy
 from approvals.models.proposals import OBJECTIONS
+from approvals.plumbing.text import clean
 from approvals.tools import registered
 from approvals.views.paging import page_of
 from approvals.views.requests import SignedInRequest, for_managers
@@ -76,6 +78,7 @@ def dashboard(request: SignedInRequest) -> HttpResponse:
         "charts": Charts(metrics.daily),
         "evidence": evidence,
         "earned": [found for found in evidence if found.advice is Advice.EARNED],
+        "suspended": incidents.suspended_rules(),
         "autonomy": policy.autonomy,
         "periods": {selection.days: f"{selection.days} days"} | PERIODS,
         "tools": sorted({*registered(), *metrics.tools, selection.tool} - {""}),
@@ -89,11 +92,13 @@ def dashboard(request: SignedInRequest) -> HttpResponse:
 @for_managers
 def download(request: SignedInRequest) -> HttpResponse:
     selection = _selection(request)
-    period = f"{selection.since} to {selection.until}"
-    audit.record(AuditAction.EXPORT_METRICS, None, by=request.user, detail=period)
-    name = f"kitebase-metrics-{selection.since}-to-{selection.until}.csv"
+    narrowed = "".join(f", {name} {value}" for name, value in selection.filters.items())
+    detail = clean(f"{selection.since} to {selection.until}{narrowed}")
+    audit.record(AuditAction.EXPORT_METRICS, None, by=request.user, detail=detail)
+    mark = "-filtered" if selection.is_narrowed else ""
+    name = f"kitebase-metrics-{selection.since}-to-{selection.until}{mark}.csv"
     return HttpResponse(
-        as_csv(measure(selection)).encode("utf-8-sig"),
+        as_csv(measure(selection), selection.filters).encode("utf-8-sig"),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(True, name)},
     )

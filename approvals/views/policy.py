@@ -6,11 +6,11 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
-from approvals.autonomy import suggestions
+from approvals.autonomy import incidents, suggestions
 from approvals.autonomy.replay import MOST_ON_A_PAGE, replay
 from approvals.gate import policy_changes
 from approvals.gate.policy_summary import summarise
-from approvals.models import Incident, PolicyVersion, active_policy
+from approvals.models import PolicyVersion, active_policy
 from approvals.plumbing.errors import Refusal
 from approvals.plumbing.text import clean
 from approvals.views import highlights
@@ -29,7 +29,7 @@ def policy(request: SignedInRequest, number: int | None = None) -> HttpResponse:
         "in_force": version.number == current.number,
         "summary": summarise(active_policy.policy_of(version.source)),
         "changes": highlights.diff_lines(previous.source, version.source) if previous else [],
-        "suspended": sorted({incident.rule for incident in Incident.suspending()}),
+        "suspended": incidents.suspended_rules(),
         "page": Paginator(history, 20).get_page(request.GET.get("page")),
     }
     return render(request, "approvals/policy.html", context)

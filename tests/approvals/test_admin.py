@@ -1,4 +1,5 @@
 from datetime import UTC, datetime
+from html import unescape
 
 import pytest
 from django.contrib import admin as django_admin
@@ -8,13 +9,14 @@ from django.urls import reverse
 
 from agent.models import Run
 from approvals.audit import writer
+from approvals.gate import decisions, review_queue
 from approvals.models import AuditEvent, Decision, Mandate, Proposal, User
 from approvals.plumbing.errors import NoAuthority
 from kitebase.demo import sample
 from kitebase.desk import tickets
 from kitebase.desk.models import Ticket
 from kitebase.models import Token
-from tests.support.gate import approve
+from tests.support.gate import Proposer, approve
 
 
 def url(model, page, *args):
@@ -127,3 +129,16 @@ def test_a_note_that_is_marked_is_in_its_tickets_story_and_found_by_its_key(clie
         found = client.get(url(AuditEvent, "changelist"), {"q": key.lower()})
         said = [page.text.count("marked a note as fit to share") for page in (story, found)]
         assert said == [times, times]
+
+
+def test_a_story_has_names_the_right_verb_and_every_reason(client, policy, ticket, sam, priya):
+    card = Proposer(ticket, sam).reply()
+    first_reason = card.verdict_reason
+    policy('[[rule]]\nname = "two"\ntool = "reply_to_customer"\nverdict = "ask"\napprovals = 2')
+    review_queue.hand_over(card, by=sam, to="priya")
+    decisions.approve(card, by=priya, digest=card.digest, reason="Fine by me.")
+    decisions.revise(card, by=sam, digest=card.digest, reason="Too curt.")
+    story = unescape(client.get(reverse("admin:story", args=["proposal", card.pk])).text)
+    for words in ("(to priya)", "closed as sent back", "Fine by me.", "Too curt.", first_reason):
+        assert words in story
+    assert "The rule “two”" in story

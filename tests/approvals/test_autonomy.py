@@ -12,6 +12,7 @@ from approvals.gate import decisions, policy_changes, spot_checks
 from approvals.models import AuditEvent, Proposal, active_policy
 from approvals.models.active_policy import current_policy
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
+from kitebase.desk.erasure.removal import erase
 from kitebase.desk.models import Ticket
 from kitebase.models import Token
 from tests.support.gate import Proposer, approve, deny, edit, fresh, repeat
@@ -246,3 +247,31 @@ def test_only_what_ran_can_be_reported_and_with_words(ask, sam, client):
     client.force_login(sam)
     for path in ("/spot-checks/", card.get_absolute_url()):
         assert "&lt;b&gt;Wrong." in client.get(path).text
+
+
+def test_replay_compares_with_the_policy_in_force_and_not_with_history(ask, sam, policy):
+    deny(ask(), sam)
+    policy(TAKE_OVER)
+    found = replay(policy_changes.check(f"format = 1\n{TAKE_OVER}\n[budget]\nsteps = 9"))
+    assert (found.calls, found.cards_saved, found.new_cards, found.let_through) == (1, 0, 0, [])
+
+
+def test_the_dashboard_and_the_cards_follow_a_rules_suspension(ask, policy, sam, priya, client):
+    policy(TAKE_OVER.replace("assignee == requester", "assignee != 'no one'"))
+    client.force_login(priya)
+    incident = incidents.report(ask(), by=sam, description="Wrong person.")
+    card = ask("priya")
+    assert "suspended" in card.reason
+    assert "so asking again: take-over" in client.get("/metrics/").text
+
+    incidents.restore(incident, by=priya)
+    assert (fresh(card).status, "suspended" in fresh(card).reason) == ("pending", False)
+    assert "so asking again" not in client.get("/metrics/").text
+
+
+def test_an_erased_action_leaves_the_spot_checks(ask, policy, ticket):
+    policy(f"{TAKE_OVER}spot_check = 1")
+    ask()
+    assert spot_checks.due().count() == 1
+    erase(ticket.customer.email, by=None)
+    assert spot_checks.due().count() == 0

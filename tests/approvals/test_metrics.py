@@ -22,7 +22,7 @@ from approvals.plumbing.spreadsheets import csv_line
 from kitebase.desk import tickets, work
 from kitebase.desk.models import Message
 from kitebase.models import Token
-from tests.support.gate import Proposer, approve, deny
+from tests.support.gate import Proposer, approve, deny, edit
 
 BERLIN = ZoneInfo("Europe/Berlin")
 SATURDAY, SUNDAY, MONDAY = (date(2026, 10, day) for day in (24, 25, 26))
@@ -235,3 +235,19 @@ def test_the_pages_are_for_managers(client, sam, path):
 def test_a_period_that_makes_no_sense_is_refused(client, priya, query):
     client.force_login(priya)
     assert client.get(f"/metrics/?{query}").status_code == 400
+
+
+def test_an_edit_is_credited_to_its_writer_and_not_to_the_last_approver(
+    policy, proposer, sam, priya
+):
+    policy('[[rule]]\nname = "two"\ntool = "assign_ticket"\nverdict = "ask"\napprovals = 2')
+    approve(edit(proposer.assign(), sam, assignee="lena"), priya)
+    reviewers = measure(Selection()).reviewers
+    assert {name: row.decisions["edited"] for name, row in reviewers.items()} == {"sam": 1}
+
+
+def test_a_download_says_that_it_is_filtered(client, priya):
+    client.force_login(priya)
+    answer = client.get("/metrics/download/?tool=add_note")
+    assert "-filtered.csv" in answer["Content-Disposition"]
+    assert answer.text.splitlines()[1].startswith('"filtered by tool","add_note",')
