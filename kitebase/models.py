@@ -1,4 +1,4 @@
-"""API tokens, and requests to reset a password."""
+"""API tokens, requests to reset a password, and receipts for forms."""
 
 import hashlib
 import secrets
@@ -43,6 +43,18 @@ class PasswordReset(models.Model):
 
     def __str__(self) -> str:
         return f"Password reset of {self.user}"
+
+
+class Receipt(models.Model):
+    """A form that has been sent. It names no one, and holds none of the form's words."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    taken_at = models.DateTimeField(default=timezone.now, db_index=True)
+    acted = models.BooleanField(default=False, help_text="If not, its view has yet to answer.")
+    location = models.TextField(blank=True, help_text="The page that it led to.")
+
+    def __str__(self) -> str:
+        return f"Receipt {self.digest[:8]}"
 
 
 def _hash(secret: str) -> str:

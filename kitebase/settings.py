@@ -81,14 +81,16 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    # In this order, someone whose cookies have gone is asked to sign in, and not refused.
+    "kitebase.web.middleware.SignInFirst",
+    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "kitebase.web.middleware.readers_zone",
     "kitebase.web.rate_limits.limit_forms",
     "kitebase.web.middleware.acting_user",
+    "kitebase.web.once.act_once",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "kitebase.urls"

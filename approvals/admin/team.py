@@ -4,17 +4,24 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import Group
 from django.http import HttpRequest
 
 from approvals.admin.base import story_link
 from approvals.models import User
+from approvals.views.versions import ShowsNewerVersion
 
 admin.site.unregister(Group)
 
 
+class UserForm(ShowsNewerVersion, UserChangeForm[User]):
+    pass
+
+
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin[User]):
+    form = UserForm
     list_display = ["username", "email", "role", "takes_tickets", "is_active", "story"]
     list_filter = ["role", "is_active"]
     readonly_fields = ["story"]

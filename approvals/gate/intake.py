@@ -86,7 +86,7 @@ def _first_state(proposal: Proposal, assessment: Assessment) -> tuple[Status, Co
     if ruling is Ruling.BLOCK:
         return Status.BLOCKED, columns | {"finished_at": now}
     columns["basis"] = {key: seen[key] for key in assessment.basis}
-    if changes := changes_since(seen, assessment.basis):
+    if changes := changes_since(seen, assessment):
         return Status.STALE, columns | {"status_reason": changes, "finished_at": now}
     if ruling is Ruling.RUN:
         return Status.APPROVED, columns

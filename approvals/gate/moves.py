@@ -61,8 +61,8 @@ def move(
     if proposal.is_open and status not in OPEN:
         columns |= {"finished_at": now, "due_at": None, "lease": None}
     columns["in_queue"] = status == Status.UNKNOWN
-    if _would_go_unnoticed(proposal, status):
-        columns |= {"in_queue": True, "holder_id": proposal.mandate.holder_id}
+    if proposal.is_open and status not in MAY_HAVE_HAPPENED:
+        columns |= _notice(proposal, status, by)
     _store(proposal, {**columns, "status": status})
     audit.record(AuditAction(f"proposal.{status}"), proposal, by=by)
     if was_card and status != Status.CANCELLED:
@@ -107,11 +107,20 @@ def tell_pages(proposal: Proposal) -> None:
     pushes.refresh_pages(pushes.run(proposal.mandate_id), *filter(shown_on.get, shown_on))
 
 
-def _would_go_unnoticed(proposal: Proposal, status: Status) -> bool:
-    """Someone thinks that this is done. A run reads its own refusals, but can't mend a failure."""
-    if not proposal.is_open or status in MAY_HAVE_HAPPENED:
-        return False
-    return proposal.mandate.by_hand or (status == Status.FAILED and proposal.risk != Risk.READ)
+def _notice(proposal: Proposal, status: Status, by: User | None) -> Columns:
+    """Keep a call that won't run in the queue of whoever thinks that it is done."""
+    mandate = proposal.mandate
+    # A run reads its own refusals, but can't mend a failure.
+    failed = status == Status.FAILED and proposal.risk != Risk.READ
+    if mandate.by_hand or (failed and not proposal.edits):
+        return {"in_queue": True, "holder_id": mandate.holder_id}
+    if proposal.edits or proposal.decided_at:
+        answers = proposal.decisions.filter(
+            action=Action.EDIT if proposal.edits else Action.APPROVE
+        )
+        if (answer := answers.last()) and not (by and by.pk == answer.by_id):
+            return {"in_queue": True, "holder_id": answer.by_id}
+    return {}
 
 
 def _ending(card: Proposal, status: Status, answer: Decision | None) -> str:

@@ -25,7 +25,7 @@ def reassess(proposal: Proposal) -> Assessment | None:
 
     assessment = assess(proposal, proposal.arguments, in_force())
     verdict = assessment.verdict
-    if changes := changes_since(proposal.basis, assessment.basis):
+    if changes := changes_since(proposal.basis, assessment):
         move(proposal, Status.STALE, changes)
     elif verdict.ruling is Ruling.BLOCK:
         record_verdict(AuditAction.PROPOSAL_REASSESSED, proposal, assessment)
@@ -58,10 +58,10 @@ def rebase(mandate: Mandate, changed: Mapping[str, str]) -> None:
                 update(proposal, **assess(proposal, proposal.arguments, in_force()).card_columns())
 
 
-def changes_since(then: Mapping[str, str], now: Mapping[str, str]) -> str:
+def changes_since(then: Mapping[str, str], now: Assessment) -> str:
     return " ".join(
-        f"{key} changed from {then.get(key, 'unread')} to {value}."
-        for key, value in now.items()
+        now.tool.describe_change(key, then.get(key, "unread"), value)
+        for key, value in now.basis.items()
         if then.get(key) != value
     )
 

@@ -1,6 +1,7 @@
 """Whose queue each card is in. Anyone with the authority may decide it all the same."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -11,7 +12,7 @@ from approvals.gate.locks import locked_proposal
 from approvals.gate.moves import update
 from approvals.gate.reassessment import approved_by
 from approvals.models import Decision, Proposal, User
-from approvals.models.proposals import APPROVING, TO_DECIDE, Status
+from approvals.models.proposals import APPROVING, MAY_HAVE_HAPPENED, TO_DECIDE, Action, Status
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from approvals.policy.terms import Risk, Role
 from approvals.policy.verdict import Cause
@@ -28,10 +29,36 @@ def waiting_for(user: User) -> QuerySet[Proposal]:
     return waiting().filter(is_for(user))
 
 
+def held() -> QuerySet[Proposal]:
+    """Approved by a person, and waiting for an earlier call or for the end of a stop."""
+    return CARDS.filter(status=Status.APPROVED, started_at=None, decided_at__isnull=False)
+
+
 def decided() -> QuerySet[Proposal]:
     """A teammate's own reply is listed only if it needed a manager."""
     asked = Q(mandate__by_hand=False) | Q(cause=Cause.OVERRIDE)
     return CARDS.filter(asked, decided_at__isnull=False).order_by("-decided_at")
+
+
+def successor(card: Proposal) -> Proposal | None:
+    """The card that waits in place of one that didn't run."""
+    if card.status in MAY_HAVE_HAPPENED:
+        return None
+    return _alike(card).filter(status=Status.PENDING, pk__gt=card.pk).last()
+
+
+def unsent_edit(card: Proposal, user: User) -> dict[str, Any] | None:
+    """The arguments that they last approved for a card like this, if none has run since."""
+    wrote = Decision.objects.filter(proposal=OuterRef("pk"), by=user, action=Action.EDIT)
+    earlier = _alike(card).filter(pk__lt=card.pk).exclude(status=Status.PENDING)
+    last = earlier.filter(Q(Exists(wrote)) | Q(status__in=MAY_HAVE_HAPPENED)).last()
+    if last is None or last.status in MAY_HAVE_HAPPENED:
+        return None
+    return last.decisions.filter(by=user, action=Action.EDIT).latest("pk").arguments or None
+
+
+def _alike(card: Proposal) -> QuerySet[Proposal]:
+    return CARDS.filter(mandate__subject=card.mandate.subject, tool=card.tool).order_by("pk")
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,6 @@ from datetime import datetime
 
 from django import template
 from django.utils import timezone
-from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
 
 from approvals.gate import policy_summary
 from approvals.views import highlights
@@ -14,19 +12,7 @@ from approvals.views import highlights
 register = template.Library()
 register.filter("highlight", highlights.highlight)
 register.filter("whom", policy_summary.whom)
-
-MARKUP = {"": "{text}", "removed": "<del>{text}</del>", "added": "<ins>{text}</ins>"}
-HIGHLIGHT = '<mark class="{mark}">{text}</mark>'
-
-
-@register.filter
-def marked(pieces: list[highlights.Piece]) -> SafeString:
-    """Adds no white space, as a template would: the boxes that show this keep all of it."""
-    return mark_safe(
-        "".join(
-            format_html(MARKUP.get(mark, HIGHLIGHT), mark=mark, text=text) for mark, text in pieces
-        )
-    )
+register.filter("marked", highlights.marked)
 
 
 @register.filter

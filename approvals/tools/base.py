@@ -187,6 +187,10 @@ class Tool(ABC, Generic[A]):
         """The facts that the call rests on, as they stand now."""
         return {}
 
+    def describe_change(self, fact: str, was: str, now: str) -> str:
+        """A sentence on a fact of the basis, for a person and for the model."""
+        return f"{fact} changed from {was} to {now}."
+
     def facts(self) -> Facts:
         """An instance of `facts_model`."""
         return self.facts_model()

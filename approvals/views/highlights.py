@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher, unified_diff
 
 import regex
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
 
 from approvals.models.cards import Card
 from approvals.policy.terms import Finding
@@ -12,6 +14,8 @@ from approvals.policy.terms import Finding
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 TOKEN = regex.compile(rf"(?={UNSPACED})\X|(?:(?!{UNSPACED})\w['’]?)+\s*|\X\s*")
 CONTEXT = 8
+MARKUP = {"": "{text}", "removed": "<del>{text}</del>", "added": "<ins>{text}</ins>"}
+HIGHLIGHT = '<mark class="{mark}">{text}</mark>'
 Piece = tuple[str, str]
 Step = tuple[str, int, int, int, int]
 
@@ -87,3 +91,12 @@ def diff_lines(old: str, new: str) -> list[Piece]:
     return [
         (marks[line[0]], f"{line}\n") if line[0] in marks else ("", "⋮\n") for line in lines[1:]
     ]
+
+
+def marked(pieces: list[Piece]) -> SafeString:
+    """Adds no white space, as a template would: the boxes that show this keep all of it."""
+    return mark_safe(
+        "".join(
+            format_html(MARKUP.get(mark, HIGHLIGHT), mark=mark, text=text) for mark, text in pieces
+        )
+    )

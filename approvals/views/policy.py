@@ -45,6 +45,7 @@ def edit(request: SignedInRequest) -> HttpResponse:
         source, reason = _version(int(number[:9])).source, f"Back to version {number}."
     source = policy_changes.tidy(source)
     context: dict[str, object] = {"source": source, "reason": reason, "current": current}
+    context |= _meanwhile(form.get("initial-version", ""), current)
     status = 200
     try:
         draft = policy_changes.check(source)
@@ -89,6 +90,12 @@ def suggestion(request: SignedInRequest, tool: str, kind: str) -> HttpResponse:
         "replay": replay(draft, most=MOST_ON_A_PAGE),
     }
     return render(request, "approvals/suggestion.html", context)
+
+
+def _meanwhile(opened: str, current: PolicyVersion) -> dict[str, object]:
+    """What others have applied since the editor was opened, which its text would undo."""
+    base = (opened.isdecimal() and active_policy.version(_number(opened))) or current
+    return {"base": base, "meanwhile": highlights.diff_lines(base.source, current.source)}
 
 
 def _number(written: str) -> int:

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from urllib.parse import urlsplit, urlunsplit
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
 
 from approvals.models import User
 
@@ -20,6 +23,15 @@ def ticked(request: HttpRequest, name: str, most: int) -> set[int]:
     """The ids in a form's check boxes."""
     values = request.POST.getlist(name)[:most]
     return {int(value) for value in values if value.isdecimal() and len(value) <= 18}
+
+
+def came_from(request: HttpRequest) -> str:
+    """The page of ours that a form was sent from, or else the queue."""
+    referer = request.headers.get("Referer", "")
+    if not url_has_allowed_host_and_scheme(referer, request.get_host()):
+        return reverse("review")
+    page = urlsplit(referer)
+    return urlunsplit(("", "", "/" + page.path.lstrip("/\\"), page.query, ""))
 
 
 def _only_for(who: str, may: Callable[[User], bool]) -> Callable[[View], View]:

@@ -14,7 +14,7 @@ from approvals.gate.reassessment import approved_by
 from approvals.models import Proposal, User
 from approvals.models.cards import Card
 from approvals.models.proposals import Status
-from approvals.plumbing.errors import Refusal
+from approvals.plumbing.errors import Conflict, Refusal
 from approvals.policy.terms import Role, Ruling
 from approvals.tools import Tool
 from approvals.tools.subjects import subjects
@@ -37,8 +37,10 @@ def page(
         context |= _card(request, proposal)
         if proposal.status == Status.PENDING:
             context |= _authority(request, proposal)
-    # A browser logs any other status as an error, though the page has dealt with it.
-    status = refusal.status if refusal and "X-In-Place" not in request.headers else 200
+        else:
+            # What became of the card is told once, in its state, which is kept up to date.
+            context["too_late"] = isinstance(refusal, Conflict)
+    status = refusal.status if refusal else 200
     return render(request, "approvals/review.html", context, status=status)
 
 
@@ -61,7 +63,11 @@ def _card(request: SignedInRequest, proposal: Proposal) -> dict[str, Any]:
     pending = proposal.status == Status.PENDING
     # Whatever has become of a card, its editor is there to give a person their draft back.
     call = call_for(proposal) if proposal.verdict == Ruling.ASK else None
-    editing = request.POST.get("action") in ("edit", "override") or request.POST.get("editing")
+    form = request.POST
+    editing = form.get("action") in ("edit", "override") or bool(form.get("editing"))
+    if pending and form.get("digest", proposal.digest) != proposal.digest:
+        # They must read a colleague's version first. The page then offers them their own.
+        editing = False
     history = History.before(call) if call else None
     last_draft = history and history.sent_back
     return {
@@ -76,15 +82,29 @@ def _card(request: SignedInRequest, proposal: Proposal) -> dict[str, Any]:
         "reasons": _reasons(call) if call else [],
         "pending": pending,
         "outcome": "" if pending else what_became_of(proposal),
+        "successor": None if pending else review_queue.successor(proposal),
+        "unsent_edit": _unsent_edit(call, request.user) if call and pending else None,
         "may_decide": request.user.has_role(proposal.approvers),
         "editor": EditorForm(call, request.POST if editing else None) if call else None,
-        "editing": bool(editing),
+        "editing": editing,
         "changed": pending and request.GET.get("shown", proposal.digest) != proposal.digest,
         "decisions": proposal.decisions.select_related("by"),
         "edit_diff": highlights.edits(proposal.first_card(), proposal.card),
         "calls": proposal.mandate.proposals.order_by("pk").defer("result"),
         "panel": subjects().panel(proposal.mandate),
     }
+
+
+def _unsent_edit(call: Tool[Any], user: User) -> dict[str, Any] | None:
+    """Their edit of an earlier card for the same thing, as values for this one's editor."""
+    edit = review_queue.unsent_edit(call.proposal, user)
+    if edit is None:
+        return None
+    editor, arguments = EditorForm(call), call.proposal.arguments
+    if any(edit.get(name) != arguments[name] for name in arguments.keys() - editor.fields.keys()):
+        return None
+    values = {field.html_name: field.field.prepare_value(edit.get(field.name)) for field in editor}
+    return {"values": {name: str(value) for name, value in values.items() if value is not None}}
 
 
 def _reasons(call: Tool[Any]) -> list[tuple[str, str]]:

@@ -3,13 +3,12 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from approvals.gate import stop_switch
 from approvals.plumbing.errors import Refusal
 from approvals.plumbing.text import clean
-from approvals.views.requests import SignedInRequest
+from approvals.views.requests import SignedInRequest, came_from
 
 
 @require_POST
@@ -26,5 +25,4 @@ def throw(request: SignedInRequest) -> HttpResponse:
         status = refusal.status
     if "X-Live" in request.headers:
         return HttpResponse(status=status)
-    back = request.headers.get("Referer", "")
-    return redirect(back if url_has_allowed_host_and_scheme(back, request.get_host()) else "review")
+    return redirect(came_from(request))

@@ -5,6 +5,7 @@ from django import forms
 from approvals.models import User
 from approvals.models.fields import choices
 from approvals.policy.terms import Role
+from approvals.views.versions import ShowsNewerVersion
 from kitebase.desk.models import validate_address
 
 ROLES = (
@@ -29,7 +30,7 @@ class InvitationForm(forms.Form):
     role = forms.ChoiceField(choices=choices(Role), initial=Role.REVIEWER, help_text=ROLES)
 
 
-class TeammateForm(forms.Form):
+class TeammateForm(ShowsNewerVersion, forms.Form):
     email = address_field(required=False)
     role = forms.ChoiceField(choices=choices(Role), initial=Role.REVIEWER, help_text=ROLES)
     takes_tickets = forms.BooleanField(label="Tickets can be assigned to them", required=False)

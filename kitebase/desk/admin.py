@@ -9,6 +9,7 @@ from django.http import HttpRequest
 
 from approvals.admin.base import ReadOnly, RecordAdmin, story_link
 from approvals.plumbing.text import clean
+from approvals.views.versions import ModelFormShowingNewerVersion
 from kitebase.desk import refunds, search, tickets
 from kitebase.desk.articles import article_changed
 from kitebase.desk.erasure.admin import erase_customers
@@ -17,6 +18,7 @@ from kitebase.desk.models import Article, Company, Customer, Order, Refund, Tick
 
 @admin.register(Company)
 class CompanyAdmin(admin.ModelAdmin[Company]):
+    form = ModelFormShowingNewerVersion
     search_fields = ["name"]
     ordering = ["name"]
 
@@ -28,6 +30,7 @@ class CompanyAdmin(admin.ModelAdmin[Company]):
 
 @admin.register(Customer)
 class CustomerAdmin(admin.ModelAdmin[Customer]):
+    form = ModelFormShowingNewerVersion
     list_display = ["email", "name", "company"]
     list_select_related = ["company"]
     search_fields = ["email", "name", "company__name"]
@@ -64,6 +67,7 @@ class TicketAdmin(RecordAdmin):
 
 @admin.register(Article)
 class ArticleAdmin(admin.ModelAdmin[Article]):
+    form = ModelFormShowingNewerVersion
     list_display = ["title", "public", "updated_at"]
     list_filter = ["public"]
     search_fields = ["title"]
@@ -94,6 +98,7 @@ class RefundInline(ReadOnly, admin.TabularInline[Refund, Order]):
 
 @admin.register(Order)
 class OrderAdmin(admin.ModelAdmin[Order]):
+    form = ModelFormShowingNewerVersion
     list_display = ["key", "customer", "total", "currency"]
     list_select_related = ["customer"]
     search_fields = ["key", "customer__email"]

@@ -13,6 +13,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from agent.models import Run
 from approvals.gate import review_queue
 from approvals.gate.decisions import NO_REASON_TO_OVERRIDE
+from approvals.gate.explanations import what_became_of
 from approvals.models.proposals import Status
 from approvals.plumbing.errors import Invalid, Refusal
 from approvals.plumbing.text import clean
@@ -24,6 +25,7 @@ from kitebase.desk.forms import NewTicketForm, RunForm, TriageForm
 from kitebase.desk.mail import unsent
 from kitebase.desk.mail.addresses import why_not_to
 from kitebase.desk.models import Article, Attachment, Message, Ticket
+from kitebase.desk.tools.reply import ReplyToCustomer
 
 TICKETS = Ticket.objects.select_related("customer__company", "assignee")
 
@@ -182,6 +184,10 @@ def _page(
         "run_form": RunForm(request.POST if refused_form == "ask" else None),
         "orders": refunds.recent_orders(ticket.customer),
         "cards": review_queue.waiting().filter(mandate__subject=ticket.key),
+        "held": [
+            (call, what_became_of(call), call.tool == ReplyToCustomer.name)
+            for call in review_queue.held().filter(mandate__subject=ticket.key).order_by("pk")
+        ],
         "runs": runs.defer("system", "tools").order_by("-pk")[:10],
         "refusal": refusal,
         "refused_form": refused_form,

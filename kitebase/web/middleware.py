@@ -2,21 +2,38 @@
 
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 from zoneinfo import available_timezones
 
 from django.conf import settings
+from django.contrib.auth.middleware import LoginRequiredMiddleware
+from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.http import (
+    HttpRequest,
+    HttpResponse,
+    HttpResponsePermanentRedirect,
+    HttpResponseRedirect,
+)
 from django.utils import timezone
 
 from approvals.audit import writer
 from approvals.models import User
 from approvals.plumbing.errors import NoAuthority
+from approvals.views.requests import came_from
 
 READING = ("GET", "HEAD", "OPTIONS")
 OWN_ACCOUNT = ("/accounts/", "/admin/logout/", "/admin/password_change/")
 
 View = Callable[[HttpRequest], HttpResponse]
+
+
+class SignInFirst(LoginRequiredMiddleware):
+    def handle_no_permission(self, request: HttpRequest, view_func: Any) -> HttpResponseRedirect:
+        """What a form posts to is no page, so signing in leads back to the page that it was on."""
+        if request.method in READING:
+            return super().handle_no_permission(request, view_func)
+        return redirect_to_login(came_from(request))
 
 
 def acting_user(get_response: View) -> View:

@@ -1,42 +1,40 @@
-// A card's editor, and the draft that is kept of what is typed there.
+// A card's editor. It offers back what was typed for another version of the card, or an earlier card.
 
 import { check } from "../kitebase/checks.js";
-import { allDrafts, draftFor, forgetDraft, keepDraft } from "../kitebase/drafts.js";
+import { allDrafts, draftNamed, forgetDraft, keepDraft } from "../kitebase/drafts.js";
+import { fill, keep, nameOf, restore } from "../kitebase/forms.js";
 
 const fieldsOf = (card) => [...card.querySelectorAll("#fields [name]")];
-const earlierDraft = (card) => allDrafts().find((draft) => draft.about === card.dataset.about);
+
+// One that was never sent, or else one that was approved and didn't go out.
+function earlierDraft(card) {
+  const isOfThisCard = (draft) => draft.name.split(":")[0] === card.dataset.card;
+  const fits = (draft) => draft.about === card.dataset.about && ("pending" in card.dataset || isOfThisCard(draft));
+  return allDrafts().find(fits) ?? JSON.parse(document.getElementById("unsent-edit")?.textContent ?? "null");
+}
+
+function describeDraft(card) {
+  const draft = draftNamed(nameOf(card));
+  const editing = card.classList.contains("editing");
+  if (draft) keepDraft(nameOf(card), { ...draft, about: card.dataset.about, editing });
+}
 
 function setEditing(card, editing) {
   card.classList.toggle("editing", editing);
   card.elements.editing.value = editing ? "1" : "";
+  describeDraft(card);
   if (editing) check();
-}
-
-function keep(card) {
-  const editing = card.classList.contains("editing");
-  const kept = draftFor(card.dataset.card)?.values ?? {};
-  const values = editing ? Object.fromEntries(fieldsOf(card).map((f) => [f.name, f.value])) : kept;
-  const reason = card.elements.reason?.value ?? "";
-  keepDraft(card.dataset.card, { about: card.dataset.about, values, reason, editing });
-}
-
-function fill(card, draft) {
-  for (const field of fieldsOf(card)) field.value = draft.values[field.name] ?? field.value;
-  if (card.elements.reason) card.elements.reason.value = draft.reason;
 }
 
 export function restoreDraft() {
   const card = document.getElementById("card");
   if (!card) return;
-  const draft = draftFor(card.dataset.card);
-  if (draft) fill(card, draft);
+  restore(card);
   if (!fieldsOf(card).length) return;
+  const draft = draftNamed(nameOf(card));
   if (draft?.editing || card.classList.contains("editing")) setEditing(card, true);
-  const offer = !draft && "pending" in card.dataset && Object.keys(earlierDraft(card)?.values ?? {}).length;
-  document.getElementById("earlier-draft").hidden = !offer;
+  document.getElementById("earlier-draft").hidden = Boolean(draft) || card.matches(".editing") || !earlierDraft(card);
 }
-
-export const draftWasSent = (card) => forgetDraft(card.dataset.card);
 
 function startEditing(card) {
   setEditing(card, true);
@@ -49,16 +47,10 @@ function stopEditing(card) {
 }
 
 const BUTTONS = {
-  edit(card) {
-    startEditing(card);
-    if (draftFor(card.dataset.card)) keep(card);
-  },
-  back(card) {
-    stopEditing(card);
-    if (draftFor(card.dataset.card)) keep(card);
-  },
+  edit: startEditing,
+  back: stopEditing,
   discard(card) {
-    forgetDraft(card.dataset.card);
+    forgetDraft(nameOf(card));
     card.reset();
     stopEditing(card);
     // A refused edit comes back as the form's own values, and a colleague may have edited too.
@@ -66,10 +58,11 @@ const BUTTONS = {
   },
   "use-draft"(card) {
     const draft = earlierDraft(card);
-    fill(card, draft);
-    forgetDraft(draft.card);
-    startEditing(card);
-    keep(card);
+    const filled = fill(card, draft.values);
+    forgetDraft(draft.name);
+    filled.forEach(keep);
+    if (fieldsOf(card).some((field) => field.name in draft.values)) startEditing(card);
+    describeDraft(card);
     document.getElementById("earlier-draft").hidden = true;
   },
 };
@@ -79,4 +72,4 @@ document.addEventListener("click", ({ target }) => {
   BUTTONS[button?.id]?.(button.form);
 });
 
-document.addEventListener("input", ({ target }) => target.form?.id === "card" && keep(target.form));
+document.addEventListener("input", ({ target }) => target.form?.id === "card" && describeDraft(target.form));

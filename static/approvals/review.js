@@ -1,8 +1,9 @@
 // The review page: moves between cards and posts answers without loading the page again.
 
+import { settle } from "../kitebase/forms.js";
 import { shortcut } from "../kitebase/keys.js";
 import { refresh, remember } from "../kitebase/live.js";
-import { draftWasSent, restoreDraft } from "./editor.js";
+import { restoreDraft } from "./editor.js";
 import { readMs, watchCard } from "./reading.js";
 
 // For this long after a card has opened, a press is taken to be a leftover from the one before.
@@ -28,10 +29,13 @@ function cardOpened() {
 }
 
 async function load(url, options = {}) {
-  const response = await fetch(url, { ...options, headers: { "X-In-Place": "1" } });
+  const response = await fetch(url, options);
+  settle();
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (!page.getElementById("review")) throw new Error(`No review page at ${response.url}`);
-  return { page, response };
+  if (page.getElementById("review")) return { page, response };
+  // The session has ended, and signing in leads back here.
+  if (response.redirected) location.assign(response.url);
+  throw new Error(`No review page at ${response.url}`);
 }
 
 function draw(page) {
@@ -69,10 +73,7 @@ async function answer(form, button) {
   if (!loaded) {
     return complain("No answer came, so this may not be recorded. Your text is kept. Try again, or reload.");
   }
-  if (loaded.response.redirected) {
-    if (form.id === "card") draftWasSent(form);
-    history.pushState(null, "", loaded.response.url);
-  }
+  if (loaded.response.redirected) history.pushState(null, "", loaded.response.url);
   draw(loaded.page);
 }
 
@@ -119,3 +120,5 @@ document.addEventListener("draft:discarded", () => open(cardUrl(), { push: false
 addEventListener("popstate", () => open(location.href, { push: false }));
 cardOpened();
 openedAt = -SETTLE_MS;
+// Keys scroll the pane that has the focus.
+document.getElementById("title").focus({ preventScroll: true });

@@ -11,6 +11,7 @@ export async function check() {
   if (!fields?.checkVisibility()) return;
   const mine = ++latest;
   const body = new FormData(fields.closest("form"));
+  body.delete("form_key");
   const response = await fetch(fields.dataset.checkUrl, { method: "POST", body }).catch(() => null);
   const html = response?.ok && !response.redirected ? await response.text() : "";
   if (mine !== latest || !fields.isConnected) return;
@@ -27,6 +28,9 @@ document.addEventListener("input", ({ target }) => {
   timer = setTimeout(check, PAUSE_MS);
 });
 
-document.addEventListener("live:connected", () => {
+function checkAgain() {
   if (document.querySelector("[data-check-url] :is(textarea, select, input)")?.value) check();
-});
+}
+
+document.addEventListener("live:connected", checkAgain);
+document.addEventListener("live:swapped", ({ detail }) => detail.matches("[data-checked-against]") && checkAgain());

@@ -1,25 +1,34 @@
-// Unsent edits, kept in this browser until they are sent, discarded or a week old.
+// Unsent text, kept in this browser for one user until it is sent, discarded or a week old.
 
-const PREFIX = `draft ${document.body.dataset.user} `;
 const A_WEEK_MS = 7 * 24 * 60 * 60 * 1000;
 
-const keys = () => Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+export const user = document.querySelector("meta[name=user]").content;
+export const cameBack = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
 
-export const draftFor = (card) => JSON.parse(localStorage.getItem(PREFIX + card));
+const PREFIX = `draft ${user} `;
+const keys = (prefix) => Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+const read = (key) => JSON.parse(localStorage.getItem(key));
 
-export const forgetDraft = (card) => localStorage.removeItem(PREFIX + card);
+// Back, or a tab left open, can show a page that was drawn for whoever was signed in before.
+export const isTheirs = () => Boolean(user) && localStorage.getItem("user") === user;
 
-export const forgetDrafts = () => keys().forEach((key) => localStorage.removeItem(key));
-
-export function keepDraft(card, draft) {
-  localStorage.setItem(PREFIX + card, JSON.stringify({ ...draft, card, at: Date.now() }));
-}
+export const draftNamed = (name) => (isTheirs() ? read(PREFIX + name) : null);
 
 // The newest first.
 export function allDrafts() {
-  return keys().map((key) => JSON.parse(localStorage.getItem(key))).sort((a, b) => b.at - a.at);
+  const named = (key) => ({ ...read(key), name: key.slice(PREFIX.length) });
+  return isTheirs() ? keys(PREFIX).map(named).sort((a, b) => b.at - a.at) : [];
 }
 
-for (const draft of allDrafts()) {
-  if (Date.now() - draft.at > A_WEEK_MS) forgetDraft(draft.card);
+export function keepDraft(name, draft) {
+  if (isTheirs()) localStorage.setItem(PREFIX + name, JSON.stringify({ ...draft, at: Date.now() }));
+}
+
+export const forgetDraft = (name) => localStorage.removeItem(PREFIX + name);
+
+export const forgetDrafts = () => keys(PREFIX).forEach((key) => localStorage.removeItem(key));
+
+if (user && !cameBack) localStorage.setItem("user", user);
+for (const key of keys("draft ")) {
+  if (Date.now() - read(key).at > A_WEEK_MS) localStorage.removeItem(key);
 }

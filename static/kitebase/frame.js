@@ -1,9 +1,9 @@
 // What every signed-in page does.
 
 import "./checks.js";
-import { forgetDrafts } from "./drafts.js";
+import { startAfresh } from "./forms.js";
 import "./keys.js";
-import { refresh } from "./live.js";
+import { liveUrl, refresh } from "./live.js";
 import "./notifications.js";
 
 document.addEventListener("click", (event) => {
@@ -42,16 +42,20 @@ function noAnswer() {
 // These forms must not cost anyone what they are typing elsewhere on the page.
 document.addEventListener("submit", async (event) => {
   const form = event.target;
-  if (form.id === "sign-out") forgetDrafts();
   if (!form.matches("[data-in-place]")) return;
   event.preventDefault();
   const body = new FormData(form, event.submitter);
   const options = { method: "POST", body, headers: { "X-Live": "1" }, redirect: "manual" };
+  form.ariaBusy = "true";
   const response = await fetch(form.getAttribute("action"), options).catch(() => null);
+  form.ariaBusy = null;
   form.querySelector("[role=alert]")?.remove();
-  if (!response) return form.append(noAnswer());
+  if (!response || response.status >= 500) return form.append(noAnswer());
   if (response.status !== 204) return location.reload();
   if (form.popover) form.hidePopover();
-  form.reset();
+  startAfresh(form);
   refresh();
 });
+
+// This page answers a form. A reload, or signing in again, must show the page and send nothing.
+if (document.body.dataset.method === "POST") history.replaceState(null, "", liveUrl());

@@ -51,11 +51,13 @@ export function replaceKeepingPlace(region, fresh) {
   const open = [...region.querySelectorAll("details[open]")].map((details) => details.id);
   region.replaceWith(fresh);
   remember();
+  // No fetch brings these again.
+  for (const part of region.querySelectorAll("[data-stays]")) document.getElementById(part.id)?.replaceWith(part);
   for (const id of open) document.getElementById(id)?.toggleAttribute("open", true);
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
-function liveUrl() {
+export function liveUrl() {
   return document.querySelector("[data-live-url]")?.dataset.liveUrl ?? location.href;
 }
 

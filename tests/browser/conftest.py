@@ -50,8 +50,9 @@ def sign_in(chromium, demo, network_errors):
     errors, profiles = [], []
 
     def note(message):
-        if message.type == "error" and not any(words in message.text for words in network_errors):
-            errors.append(message.text)
+        said = f"{message.text} {message.location['url']}"
+        if message.type == "error" and not any(words in said for words in network_errors):
+            errors.append(said)
 
     def sign_in(username, path="/review/", **options):
         profiles.append(chromium.new_context(base_url=demo.url, **options))

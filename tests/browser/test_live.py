@@ -99,7 +99,8 @@ def test_two_reviewers_see_each_other_and_the_second_keeps_their_text(sign_in, d
     expect(editor(sam)).to_have_value(card["arguments"]["message"])
 
 
-def test_discarding_a_refused_edit_brings_the_agents_draft_back(sign_in, demo):
+def test_discarding_a_refused_edit_brings_the_agents_draft_back(sign_in, demo, network_errors):
+    network_errors.append("status of 422")
     card = draft_for(demo.api("sam"), "KITE-141")
     page = editing(sign_in, card, words="Write to jo@other.example")
     press(page, "Send my version")
@@ -134,14 +135,14 @@ def test_a_draft_outlives_a_server_restart(sign_in, demo, mailbox, network_error
 def test_signing_out_in_another_tab_shows_here_and_leaves_no_draft_behind(sign_in):
     page = sign_in("sam")
     reason(page).fill("About this customer")
-    assert page.evaluate("localStorage.length") == 1
+    assert "About this customer" in page.evaluate("JSON.stringify(localStorage)")
     other_tab = page.context.new_page()
     other_tab.goto("/tickets/")
     press(other_tab, "sam")
     press(other_tab, "Sign out")
     expect(page.locator("#connection")).to_have_text("Signed out")
     expect(page.locator("#signed-out")).to_be_visible()
-    assert page.evaluate("localStorage.length") == 0
+    assert page.evaluate("Object.keys(localStorage)") == ["user"]
 
 
 def test_a_desktop_notification_is_opt_in_and_names_no_customer(sign_in, demo):

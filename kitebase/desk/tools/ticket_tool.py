@@ -8,6 +8,7 @@ from pydantic import Field, StringConstraints
 from approvals.tools import Arguments, Facts, Tool
 from kitebase.desk.models import Ticket
 from kitebase.desk.scopes import ticket_to_change
+from kitebase.desk.tools import basis
 
 
 class TicketArguments(Arguments):
@@ -37,6 +38,10 @@ class TicketTool(Tool[A]):
 
     def check_scope(self) -> None:
         _ = self.ticket
+
+    def describe_change(self, fact: str, was: str, now: str) -> str:
+        news = basis.news(self.ticket, fact, now)
+        return news or super().describe_change(fact, was, now)
 
     def facts(self) -> TicketFacts:
         ticket = self.ticket

@@ -143,7 +143,7 @@ def test_a_draft_goes_stale_when_the_conversation_moves_on(proposer, ticket, pri
     card = proposer.reply()
     change(ticket, priya)
     assert fresh(card).status == "stale"
-    assert "newest message changed" in told_of(card)[0].summary
+    assert "on KITE-142 meanwhile." in told_of(card)[0].summary
 
 
 def test_a_stale_card_cannot_be_approved_even_if_no_one_noticed(proposer, ticket, sam):

@@ -1,0 +1,84 @@
+"""Puts the demo into a state in which every form is on offer. `kitebase shell` calls this."""
+
+import json
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from agent.models import Run, ServerTool
+from approvals.autonomy import incidents
+from approvals.gate import mandates, policy_changes
+from approvals.models import Proposal, SpotCheck, Tally, User
+from approvals.policy.terms import Mode
+from kitebase.accounts import passwords
+from kitebase.desk import tickets
+from kitebase.desk.imports import uploads
+from kitebase.desk.mail import inbound
+from kitebase.desk.models import Mail
+from kitebase.desk.scopes import scope_for
+from kitebase.models import Token
+from tests.support.desk import eventually
+from tests.support.gate import Proposer, approve, repeat
+from tests.support.mcp import CLASSIFIED
+
+TICKETS = b"subject,email,body\nOld,old@kestrel.example,Hello"
+
+
+def arrange():
+    """Prints the ids that the walk's addresses need."""
+    admin = User.objects.get(username="admin")
+    admin.takes_tickets = True
+    admin.save()
+    eventually(ServerTool.objects.exists)
+    policy_changes.apply(f"format = 1\n{CLASSIFIED}", by=None, reason="For the walk.")
+    Tally.objects.all().delete()
+    SpotCheck.objects.all().delete()
+
+    def ticket():
+        return tickets.open_ticket(subject="Help", body="Help.", customer_email="k@kestrel.example")
+
+    def reply(**columns):
+        card = Proposer(ticket(), admin).reply()
+        Proposal.objects.filter(pk=card.pk).update(**columns)
+        return card.pk
+
+    def run(**columns):
+        mandate = mandates.grant(scope_for(ticket(), []), by=admin, request="Look.", mode=Mode.ASK)
+        made = Run.objects.create(mandate=mandate, model="offline", tools=[], **columns)
+        made.turns.create(role="user", content=[{"type": "text", "text": "Request: Look."}])
+        return made.pk
+
+    def upload():
+        return uploads.receive("tickets", [SimpleUploadedFile("t.csv", TICKETS)], by=admin).pk
+
+    done = approve(Proposer(ticket(), admin).assign("admin"), admin, 5_000)
+    repeat(done, 300)
+    other = approve(Proposer(ticket(), admin).assign("lena"), admin)
+    SpotCheck.objects.create(proposal=done)
+    suspending = incidents.report(other, by=admin, description="Wrong.")
+    suspending.rule = "an-old-rule"
+    suspending.save()
+    Proposer(ticket(), admin).assign("lena")
+    Token.issue(admin, "old")
+    for subject in (b"One", b"Two"):
+        inbound.receive(b"From: \nSubject: %s\n\nNo sender." % subject, Mail.Road.WEBHOOK)
+    failed = {"status": "failed", "finished_at": timezone.now()}
+    newcomer = User.objects.create_user("ida", "ida@kestrel.example")
+    ids = {
+        "card": reply(),
+        "handed": reply(),
+        "unknown": reply(status="unknown"),
+        "notice": reply(status="stale"),
+        "unsent": reply(**failed),
+        "done": other.pk,
+        "finished": run(status="done"),
+        "failed": run(**failed, problem="It failed."),
+        "also_failed": run(**failed, problem="It failed.", failing_since=timezone.now()),
+        "waiting": run(status="waiting"),
+        "limited": run(status="waiting", limit=Run.Limit.values[0], limited_at=timezone.now()),
+        "upload": upload(),
+        "unwanted": upload(),
+        "sam": User.objects.get(username="sam").pk,
+        "link": passwords.link_for(newcomer).partition("/accounts/")[2],
+    }
+    print(json.dumps(ids))

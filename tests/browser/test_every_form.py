@@ -1,0 +1,263 @@
+"""Every form is double-clicked, and every text box meets a reload and an ended session.
+
+A new form needs a step here. Its text boxes are found, and filled, without being named.
+"""
+
+import json
+import re
+import sqlite3
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import pytest
+from django.urls import resolve
+from playwright.sync_api import expect
+
+from kitebase.web.once import SENT_BEFORE
+from tests.browser.every_form import TICKETS
+from tests.support.desk import Desk, the_demo
+from tests.support.mcp import CLASSIFIED, McpServer
+from tests.web.test_access import PAGES
+
+ARRANGE = f"""
+import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r})
+from tests.browser.every_form import arrange; arrange()
+"""
+NOT_FORMS = {"/", "/review/{card}/preview/", "/tickets/KITE-142/reply/check/"}
+WORDS, PASSWORD = "Walked through", "a long walk 4 miles"
+TICKET = "/tickets/KITE-142/"
+POLICY = f"format = 1\nallow_unattended = true\n{CLASSIFIED}"
+
+BOXES = """button => [...button.form.elements].filter(box =>
+    box.matches("textarea, input") && box.name && !box.readOnly && box.checkVisibility()
+    && !["checkbox", "radio", "file", "submit"].includes(box.type)).map(box => [box.name, box.type])
+"""
+ADDRESS = """form => [new URL(form.getAttribute("action") ?? "", location).pathname,
+    form.getAttribute("id")]"""
+
+
+@dataclass(frozen=True)
+class Step:
+    path: str
+    button: str
+    first: tuple[str, ...] = ()
+    """What must be clicked for the button to be of use."""
+    typed: dict[str, str] = field(default_factory=dict)
+    """For the boxes that won't take any words."""
+    acts: bool = True
+
+
+def named(name):
+    return f"role=button[name={json.dumps(name)}s]"
+
+
+SIGNED_IN = [
+    Step("/tickets/new/", named("Create ticket"), typed={"customer_email": "w@kestrel.example"}),
+    Step(TICKET, named("Add note"), typed={"note": "Only the team may read this."}),
+    Step(TICKET, named("Send reply")),
+    Step(TICKET, f"{named('Mark as fit to share')} >> nth=0"),
+    Step(TICKET, named("Save")),
+    Step(TICKET, named("Ask the agent")),
+    Step(TICKET, named("Summarise")),
+    Step("/review/{card}/", "#approve-edit", ("#edit",)),
+    Step("/review/{handed}/", named("Hand over")),
+    Step("/review/{unknown}/", "#happened"),
+    Step("/review/{notice}/", "#dismiss"),
+    Step("/review/batch/", named("Approve the selected"), ("[name=card] >> nth=-1",)),
+    Step("/spot-checks/", named("It was right")),
+    Step("/spot-checks/", named("Restore the rule")),
+    Step("/review/{done}/incident/", named("Report it")),
+    Step("/runs/{finished}/", named("Send to the agent")),
+    Step("/runs/{failed}/", "#retry"),
+    Step("/runs/{waiting}/", "#cancel"),
+    Step("/runs/{limited}/", "#extend"),
+    Step("/runs/", "#dismiss-failed"),
+    Step("/mail/", "#send-again", ("#tick-all",)),
+    Step("/mail/", f"{named('Retry')} >> nth=0"),
+    Step("/mail/", f"{named('Discard for good')} >> nth=0"),
+    Step(TICKET, named("Stop now"), ("[popovertarget=switch]",)),
+    Step(TICKET, named("Start it again")),
+    Step("/mcp/", named("Check tracker now")),
+    Step("/policy/suggestions/assign_ticket/to-requester/", "[name=after]"),
+    Step(
+        "/policy/edit/", named("Check and show the changes"), typed={"source": POLICY}, acts=False
+    ),
+    Step("/policy/edit/?from=2", "#apply", typed={"source": f"format = 1\n{CLASSIFIED}"}),
+    Step("/mcp/", named("Accept the change to tracker__file_issue")),
+    Step("/setup/", "#test-runs"),
+    Step("/team/", named("Invite"), typed={"username": "omar", "email": "o@kestrel.example"}),
+    Step("/team/{sam}/", named("Save"), typed={"email": "s@kestrel.example"}),
+    Step("/team/{sam}/", named("Send a password link")),
+    Step("/imports/", named("Preview")),
+    Step("/imports/{upload}/", "#confirm"),
+    Step("/imports/{upload}/", "button#undo", ("a#undo",)),
+    Step("/imports/{unwanted}/", "#options button:not([type])", typed={"encoding": "utf-8"}),
+    Step("/imports/{unwanted}/", "#discard"),
+    Step("/accounts/me/", named("Make a token")),
+    Step("/accounts/me/", named("Revoke old")),
+    Step("/admin/desk/article/add/", "[name=_save]", typed={"url": "https://k.example/"}),
+    Step("/admin/", named("Stop the agent")),
+    Step("/admin/", named("Log out")),
+]
+SIGNED_OUT = [
+    Step("/accounts/reset/", named("Mail me a link"), typed={"email": "s@kestrel.example"}),
+    Step("/accounts/{link}", named("Set it and sign in")),
+    Step("/accounts/me/password/", named("Change it")),
+    Step(TICKET, named("Sign out"), ("[popovertarget=menu]",)),
+    Step("/accounts/login/", "[name=account][value=admin]"),
+]
+WITH_AN_ADDRESS = [
+    Step("/accounts/login/", named("Sign in"), typed={"username": "ida"}),
+    Step("/accounts/me/", named("Stop them")),
+]
+MADE_ONCE = {
+    "desk_ticket": f"subject = '{WORDS}'",
+    "desk_message": "body = 'Only the team may read this.'",
+    "approvals_mandate": f"request = '{WORDS}'",
+    "approvals_followup": f"request = '{WORDS}'",
+    "approvals_incident": f"description = '{WORDS}'",
+    "approvals_policyversion": f"reason = '{WORDS}'",
+    "approvals_user": "username = 'omar'",
+    "kitebase_token": f"name = '{WORDS}'",
+    "desk_article": f"title = '{WORDS}'",
+}
+
+
+@pytest.fixture
+def tracker():
+    with McpServer() as server:
+        yield server
+
+
+@pytest.fixture
+def demo(chromium, tmp_path, tracker, mailbox):
+    config = tmp_path / "mcp.json"
+    config.write_text(json.dumps({"mcpServers": {"tracker": tracker.entry}}))
+    env = {"KITEBASE_MCP_CONFIG": str(config), "TRACKER_TOKEN": tracker.token}
+    with Desk(tmp_path / "desk", EMAIL_URL=mailbox.url, **env) as desk:
+        yield desk.prepare(the_demo).start("demo", "--no-browser")
+
+
+class Walk:
+    def __init__(self, page, demo, ids):
+        self.page, self.demo, self.ids = page, demo, ids
+        self.routes, self.seen, self.walked = set(), set(), set()
+        self.posts = []
+        page.on("request", self._note)
+        page.on("dialog", lambda dialog: dialog.accept())
+
+    def _note(self, request):
+        if request.method == "POST" and not request.url.endswith(("/preview/", "/reply/check/")):
+            self.posts.append(request)
+
+    def sql(self, statement):
+        with closing(sqlite3.connect(self.demo.home / "kitebase.sqlite3", 30)) as db, db:
+            return db.execute(statement).fetchone()
+
+    def through(self, steps, *, is_signed_in):
+        for step in steps:
+            try:
+                self.take(step, is_signed_in=is_signed_in)
+            except Exception as error:
+                error.add_note(f"At {step}")
+                raise
+
+    def take(self, step, *, is_signed_in):
+        page, button = self.page, self.page.locator(step.button)
+        # A card's buttons may be drawn again as its socket opens.
+        is_a_card = step.path.startswith("/review/{")
+        page.goto(step.path.format(**self.ids), wait_until="networkidle" if is_a_card else "load")
+        self.reach(step)
+        for form in page.locator("form[method=post]").all():
+            self.seen.add(identity(form.evaluate(ADDRESS)))
+        self.walked.add(identity(button.evaluate(f"button => ({ADDRESS})(button.form)")))
+        typed = self.type(step, button)
+        if typed and is_signed_in:
+            page.reload()
+            self.expect_kept(step, typed)
+            self.end_the_session(button)
+            self.expect_kept(step, typed)
+        answer = self.double_click(button)
+        if is_signed_in and step.acts:
+            assert re.search(r"sent-\w+=yes", answer.header_value("set-cookie"))
+            self.send_again(answer.request)
+            kept = page.evaluate("JSON.stringify(localStorage)")
+            assert not any(json.dumps(words)[1:-1] in kept for words in typed.values() if words)
+
+    def reach(self, step):
+        for selector in step.first:
+            if not self.page.locator(".card.editing").count():
+                self.page.locator(selector).click()
+        expect(self.page.locator(step.button)).to_be_visible()
+
+    def type(self, step, button):
+        form, typed = button.evaluate_handle("button => button.form"), {}
+        if button.get_attribute("formaction") is None:
+            for name, kind in button.evaluate(BOXES):
+                typed[name] = step.typed.get(name, PASSWORD if kind == "password" else WORDS)
+                form.query_selector(f"[name={name}]").fill(typed[name])
+        for choice in form.query_selector_all("select[required]:invalid"):
+            choice.select_option(index=1)
+        for chooser in form.query_selector_all("[type=file]"):
+            chooser.set_input_files({"name": "t.csv", "mimeType": "text/csv", "buffer": TICKETS})
+        return typed
+
+    def expect_kept(self, step, typed):
+        self.reach(step)
+        values = "(button, names) => names.map(name => button.form.elements[name].value)"
+        assert self.page.locator(step.button).evaluate(values, [*typed]) == [*typed.values()]
+
+    def end_the_session(self, button):
+        here = self.page.url
+        self.sql("DELETE FROM django_session")
+        button.click()
+        self.page.locator("[name=account][value=admin]").click()
+        self.page.wait_for_url(here)
+
+    def double_click(self, button):
+        page, self.posts = self.page, []
+        with page.expect_response(lambda answer: answer.request in self.posts) as first:
+            button.dblclick()
+        answer = first.value
+        expect(page.locator("form[aria-busy]")).to_have_count(0)
+        page.wait_for_load_state()
+        assert (len(self.posts), answer.status < 400) == (1, True)
+        self.routes.add(resolve(urlsplit(answer.url).path).route)
+        return answer
+
+    def send_again(self, request):
+        """As a second click would, if the page had let it through. Chromium keeps no files."""
+        if urlsplit(request.url).path != "/imports/" and "/logout/" not in request.url:
+            headers = {"Content-Type": request.headers["content-type"], "Referer": self.page.url}
+            assert SENT_BEFORE in self.page.request.fetch(request, headers=headers).text()
+
+
+def identity(address):
+    path, name = address
+    return name or resolve(path).route
+
+
+def test_every_form_acts_once_and_keeps_its_text(sign_in, demo, tracker, mailbox, network_errors):
+    ids = json.loads(demo.run("shell", "--no-imports", "--command", ARRANGE).stdout)
+    # The page of an upload may hear that it is discarded, and fetch itself, before it is left.
+    network_errors.append(f"404 (Not Found) {demo.url}/imports/{ids['unwanted']}/")
+    tracker.tools["file_issue"]["description"] = "File an issue, or two."
+    walk = Walk(sign_in("admin", "/help/"), demo, ids)
+
+    walk.through(SIGNED_IN, is_signed_in=True)
+    walk.through(SIGNED_OUT, is_signed_in=False)
+    # The demo has no address of its own, so it sends no notifications that could be stopped.
+    walk.page.goto("about:blank")
+    demo.stop()
+    demo.env["KITEBASE_URL"] = demo.url
+    demo.start("serve")
+    walk.through(WITH_AN_ADDRESS, is_signed_in=False)
+
+    posted_to = [path for path, route in PAGES.items() if route.post and path not in NOT_FORMS]
+    routes = {resolve(re.sub(r"{\w+}", "1", path)).route for path in posted_to}
+    assert (routes - walk.routes, walk.seen - walk.walked) == (set(), set())
+    made = {t: walk.sql(f"SELECT count(*) FROM {t} WHERE {w}")[0] for t, w in MADE_ONCE.items()}
+    assert made == dict.fromkeys(MADE_ONCE, 1)
+    assert mailbox.texts.count(WORDS) == 2
