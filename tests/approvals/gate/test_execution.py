@@ -7,7 +7,7 @@ from approvals.plumbing.errors import Conflict
 from approvals.plumbing.leases import LEASE
 from kitebase.desk import tickets
 from kitebase.desk.mail import outbound
-from kitebase.desk.models import Article, Message
+from kitebase.desk.models import Message
 from tests.support.gate import approve, fresh, told_of
 from tests.support.smtp import HANG_UP
 
@@ -95,9 +95,10 @@ def test_the_basis_is_checked_again_at_delivery(approved, ticket, queue, smtp):
 
 
 def test_the_outgoing_check_runs_again_at_delivery(proposer, sam, queue, smtp):
-    proposer.call("search_help", query="SSO")
-    card = approve(proposer.reply("Resetting a password here has no effect."), sam)
-    Article.objects.update(public=False)
+    notes = Message.objects.filter(ticket=142, kind=Message.Kind.NOTE)
+    notes.update(shareable=True)
+    card = approve(proposer.reply("It was the SAML certificate we rotated on 9 September."), sam)
+    notes.update(shareable=False)
     queue.work()
     assert (fresh(card).status, smtp.mails) == ("blocked", [])
 
