@@ -84,7 +84,7 @@ class Claim:
             run.mandate = self.last_read = mandate
             run.due_at, self.spent_today = lease_end(), fetched["spent"] or 0
             yield
-            # The look above may be from before the wait for the lock. This one can't be.
+            # A takeover needs no lock, so it may have come since the look above.
             if not mine.update(**{name: getattr(run, name) for name in PROGRESS}):
                 raise LeaseLost
             Turn.objects.bulk_create([turn for turn in self.turns if turn.pk is None])

@@ -24,10 +24,3 @@ def as_fetched_with(row: Model) -> Iterator[None]:
         stop_switch.known_to_be_clear(not any_stop),
     ):
         yield
-
-
-@contextmanager
-def read_again() -> Iterator[None]:
-    """What comes with a locked row is from before the wait for its lock."""
-    with active_policy.read_once(), stop_switch.known_to_be_clear(False):
-        yield

@@ -17,7 +17,7 @@ from pydantic_core import to_jsonable_python
 
 from approvals import audit
 from approvals.audit import AuditAction
-from approvals.gate import controls, outages, spot_checks, stop_switch, tallies
+from approvals.gate import outages, spot_checks, stop_switch, tallies
 from approvals.gate.assessment import Assessment
 from approvals.gate.locks import locked_proposal
 from approvals.gate.moves import move, update
@@ -124,7 +124,7 @@ def attempt(proposal_id: int) -> None:
 
 
 def _claim(stored: Proposal) -> OutsideTool[Any] | None:
-    with locked_proposal(stored) as proposal, controls.read_again():
+    with locked_proposal(stored) as proposal:
         if proposal.status != Status.APPROVED or not proposal.is_due:
             return None
         if proposal.started_at is None:
@@ -136,19 +136,14 @@ def _claim(stored: Proposal) -> OutsideTool[Any] | None:
             return None
         elif proposal.mandate.cancelled_at:
             move(proposal, Status.CANCELLED, "The run was cancelled.")
-        elif not _has_its_turn(proposal):
-            return None
         elif (assessment := reassess(proposal)) and isinstance(assessment.tool, OutsideTool):
+            if (service := assessment.tool.service) and not outages.admits(service, proposal):
+                return None
             update(proposal, lease=uuid4(), due_at=lease_end(), attempts=proposal.attempts + 1)
             audit.record(AuditAction.EFFECT_ATTEMPTED, proposal)
             return assessment.tool
         advance(proposal)
     return None
-
-
-def _has_its_turn(proposal: Proposal) -> bool:
-    tool = _outside_tool(proposal)
-    return tool is None or tool.service is None or outages.admits(tool.service, proposal)
 
 
 def _deliver(call: OutsideTool[Any]) -> tuple[Outcome | None, Exception | None]:

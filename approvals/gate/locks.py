@@ -25,9 +25,14 @@ def locked(mandate_id: int, **also: Subquery) -> Iterator[Mandate]:
     What the block assigns to the mandate's `RUNNING_RECORD` is saved once, as it ends.
     `also` are annotations.
     """
-    mandates = Mandate.objects.select_related("requester").annotate(**controls.COLUMNS, **also)
+    row = Mandate.objects.filter(pk=mandate_id)
+    fetched = row.select_related("requester").annotate(**controls.COLUMNS, **also)
     with log_context.about(run=mandate_id), audit.atomic():
-        mandate = mandates.select_for_update(no_key=True, of=["self"]).get(pk=mandate_id)
+        mandate = fetched.select_for_update(no_key=True, of=["self"], skip_locked=True).first()
+        if mandate is None:
+            # What a statement fetches beside a row is from before its wait for that row's lock.
+            lock_rows(row)
+            mandate = fetched.get()
         before = {name: getattr(mandate, name) for name in RUNNING_RECORD}
         with controls.as_fetched_with(mandate):
             yield mandate

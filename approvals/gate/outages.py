@@ -70,7 +70,7 @@ def deliveries(service: Service) -> QuerySet[Proposal]:
 
 
 def admits(service: Service, proposal: Proposal) -> bool:
-    """Whether it is this delivery's turn. The caller holds its mandate's lock, and no other.
+    """Whether it is this delivery's turn. The service's row is the last lock to be taken.
 
     Each has a first try of its own. After that, while the service fails, one tries for all.
     """

@@ -1,12 +1,14 @@
 """Calls that are weighed side by side, in one process."""
 
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import pytest
 from django.db import connection, transaction
 
 from approvals.gate import execution, stop_switch
 from approvals.gate.locks import locked
+from approvals.plumbing.errors import Conflict
 from tests.support.desk import eventually
 from tests.support.gate import Proposer, approve
 
@@ -56,3 +58,29 @@ def test_a_stop_that_comes_while_a_worker_waits_for_the_lock_holds_the_reply(pro
     waiting.result()
     reply.refresh_from_db()
     assert (reply.status, reply.attempts, smtp.texts) == ("approved", 0, [])
+
+
+@pytest.mark.only_on("postgresql")
+@pytest.mark.parametrize(("change", "status"), [("stop", "approved"), ("block", "blocked")])
+def test_a_decision_that_waited_for_the_lock_meets_what_came_meanwhile(
+    proposer, sam, policy, change, status
+):
+    card = proposer.assign()
+
+    def decide():
+        try:
+            with suppress(Conflict):
+                approve(card, sam)
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor() as pool, locked(card.mandate_id):
+        waiting = pool.submit(decide)
+        eventually(someone_waits_for_a_row)
+        if change == "stop":
+            stop_switch.stop(by=sam)
+        else:
+            policy('[[rule]]\nname = "never"\ntool = "assign_ticket"\nverdict = "block"')
+    waiting.result()
+    card.refresh_from_db()
+    assert (card.status, card.started_at) == (status, None)
