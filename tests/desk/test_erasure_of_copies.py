@@ -6,7 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from approvals.audit.verification import verify
-from kitebase.desk import tickets
+from kitebase.desk import tickets, work
 from kitebase.desk.erasure.passages import Passages
 from kitebase.desk.erasure.removal import erase
 from kitebase.desk.mail import inbound
@@ -70,8 +70,10 @@ def test_their_words_go_from_a_colleagues_mail_and_the_colleagues_stay(
 ):
     copy = arrive(pass_on(first))
     Proposer(copy.ticket, sam)
+    work.reply_by_hand(copy.ticket, "Two are on their way.", by=sam)
     call_command("erase_customer", ADDRESS, stdout=(preview := io.StringIO()))
     assert "Messages on other tickets to cut their words from: 1" in preview.getvalue()
+    assert f"worth reading afterwards: {copy.ticket.key}" in preview.getvalue()
 
     erase(ADDRESS, by=None)
     assert traces(settings.HOME) == []
@@ -80,6 +82,24 @@ def test_their_words_go_from_a_colleagues_mail_and_the_colleagues_stay(
     assert list(kept) == ["mine.txt"] * (pass_on is forward_attached)
     assert verify().faults == 0
     assert admins_client.get(copy.ticket.get_absolute_url()).status_code == 200
+
+
+def test_a_colleagues_words_stay_though_the_customer_quoted_them(arrive):
+    mail = letters.compose(f"{OWN_WORDS}\nYours, Bo", sender=BO, subject="Two spars", Cc=ADDRESS)
+    bos = arrive(mail)
+    inline = f"> {OWN_WORDS}\n\nSo has mine.\n\n> Yours, Bo\n\nAnd mine."
+    thread = {"subject": "Re: Two spars", "In_Reply_To": mail["Message-ID"]}
+    arrive(letters.compose(inline, sender=ADDRESS, **thread))
+    erase(ADDRESS, by=None)
+    assert (fresh(bos).body, fresh(bos).ticket.subject) == (bos.body, "Two spars")
+
+
+def test_a_short_message_that_is_repeated_whole_is_listed(arrive, ticket, sam):
+    words = f"I was diagnosed with {MARK} last week."
+    arrive(letters.compose(words, sender=ADDRESS))
+    tickets.add_message(ticket, Message.Kind.NOTE, f"She said: {words}", by=sam)
+    call_command("erase_customer", ADDRESS, stdout=(printed := io.StringIO()))
+    assert f"share a passage: {ticket.key}\n" in printed.getvalue()
 
 
 def test_a_passage_that_was_pasted_into_a_note_goes(first, ticket, sam, settings):
@@ -117,6 +137,6 @@ def test_what_they_only_repeated_from_an_article_is_cut_from_no_note(arrive, tic
 )
 def test_a_passage_is_found_however_it_is_wrapped(theirs, text, left):
     passages = Passages(5)
-    passages.add(theirs, not_theirs=set())
+    passages.add(theirs)
     passages.add_short([theirs])
     assert passages.cut_from(text) == left

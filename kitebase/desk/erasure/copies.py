@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import BinaryField, QuerySet
+from django.db.models import BinaryField, Q, QuerySet
 from django.db.models.functions import Substr
 from django.utils import timezone
 from django.utils.functional import cached_property
 
 from approvals.audit.erasure import ERASED
-from kitebase.desk.erasure.passages import Passages, Phrase
+from kitebase.desk.erasure.passages import Passages
+from kitebase.desk.mail.reader import REPLY
 from kitebase.desk.models import MAX_SUBJECT, Article, Attachment, Customer, Mail, Message, Ticket
 
 QUOTED, COPIED = 5, 12
@@ -32,7 +33,7 @@ class Found:
     pasted: set[int]
     """Later notes that repeat a long passage."""
     alike: set[int]
-    """Anything else that does. It may be a form's or an error's words, so a person must judge."""
+    """Anything else that does, or that repeats a short message whole. A person must judge it."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Copies:
     @cached_property
     def found(self) -> Found:
         """This reads every message of the desk."""
-        found, linked = Found(set(), set(), set()), set(self._linked_by_headers())
+        found, linked = Found(set(), set(), set()), self._linked
         others = Message.objects.exclude(ticket__in=self.tickets)
         first = min((message.created_at for message in self._written), default=timezone.now())
         rows = others.values_list("pk", "kind", "created_at", "body", "mail__full_text")
@@ -51,33 +52,46 @@ class Copies:
             text = f"{body}\n{history or ''}"
             if pk in linked or (self.is_named_in(text) and self._quotes(text)):
                 found.quoting.add(pk)
-            elif self._long.are_in(text):
-                is_pasted = kind == Message.Kind.NOTE and at >= first
+            elif self._long.are_in(text, least=QUOTED):
+                is_later_note = kind == Message.Kind.NOTE and at >= first
+                is_pasted = is_later_note and self._long.are_in(text, least=COPIED)
                 (found.pasted if is_pasted else found.alike).add(pk)
         return found
 
     def messages(self) -> QuerySet[Message]:
         return Message.objects.filter(pk__in=self.found.quoting | self.found.pasted)
 
-    def files(self) -> list[int]:
+    def tickets_to_cut(self) -> QuerySet[Ticket]:
+        return Ticket.objects.filter(messages__in=self.messages()).distinct().order_by("pk")
+
+    @cached_property
+    def retitled(self) -> list[Ticket]:
+        """Those whose subject is cut. Every reply on them has repeated it."""
+        quoting = Ticket.objects.filter(messages__in=self.found.quoting).distinct()
+        return [ticket for ticket in quoting if self._cut(ticket.subject) != ticket.subject]
+
+    def files(self) -> dict[int, str]:
         """On those messages: their own files, and any that names them, as a forwarded mail does."""
         theirs = Attachment.objects.filter(message__ticket__in=self.tickets)
-        return [
-            file.pk
+        return {
+            file.pk: file.name
             for file in Attachment.objects.filter(message__in=self.found.quoting).iterator(1)
             if self.is_named_in(bytes(file.content).decode(errors="replace"))
             or theirs.filter(size=file.size, content=file.content).exists()
-        ]
+        }
 
     def erase(self) -> None:
         """The rest of each message stays. Its raw mail can't be cut, and so goes."""
         Attachment.objects.filter(pk__in=self.files()).delete()
+        for ticket in self.retitled:
+            subject = self._cut(ticket.subject)[:MAX_SUBJECT]
+            Ticket.objects.filter(pk=ticket.pk).update(subject=subject)
         for note in Message.objects.filter(pk__in=self.found.pasted):
-            Message.objects.filter(pk=note.pk).update(body=self._long.cut_from(note.body))
-        for message in Message.objects.filter(pk__in=self.found.quoting).select_related("ticket"):
+            Message.objects.filter(pk=note.pk).update(
+                body=self._long.cut_from(note.body, least=COPIED)
+            )
+        for message in Message.objects.filter(pk__in=self.found.quoting):
             Message.objects.filter(pk=message.pk).update(body=self._cut(message.body))
-            ticket = Ticket.objects.filter(pk=message.ticket_id)
-            ticket.update(subject=self._cut(message.ticket.subject)[:MAX_SUBJECT])
             if mail := message.source:
                 Mail.objects.filter(pk=mail.pk).update(
                     raw=NO_ORIGINAL,
@@ -86,6 +100,10 @@ class Copies:
                     full_text=self._cut(mail.full_text),
                     references=" ".join(i for i in mail.references.split() if i not in self._ids),
                 )
+
+    @cached_property
+    def _linked(self) -> set[int]:
+        return set(self._linked_by_headers())
 
     def _linked_by_headers(self) -> Iterator[int]:
         mails = Mail.objects.filter(message__isnull=False).exclude(message__ticket__in=self.tickets)
@@ -105,7 +123,7 @@ class Copies:
 
     def _quotes(self, text: str) -> bool:
         is_attributed = f"<{self.email}>" in text.lower() and self._short.cut_from(text) != text
-        return is_attributed or self._short.are_in(text)
+        return is_attributed or self._short.are_in(text, least=QUOTED)
 
     def _cut(self, text: str) -> str:
         return self._short.cut_from(whole(self.email).sub(ERASED, text))
@@ -120,29 +138,33 @@ class Copies:
 
     @cached_property
     def _long(self) -> Passages:
-        return self._their_words(COPIED)
+        passages = Passages(COPIED)
+        for _, text in self._what_they_wrote(passages):
+            passages.add(text)
+            passages.add_short([text], least=QUOTED)
+        return passages
 
     @cached_property
     def _short(self) -> Passages:
-        passages = self._their_words(QUOTED)
-        subjects = Ticket.objects.filter(pk__in=self.tickets).values_list("subject", flat=True)
+        passages = Passages(QUOTED)
         names = Customer.objects.filter(email=self.email).values_list("name", flat=True)
-        for title in (*subjects, *names):
-            passages.add(title, not_theirs=set())
-            passages.add_short([title])
-        for message in self._written:
-            if message.kind == Message.Kind.CUSTOMER:
-                passages.add_short(message.body.splitlines())
+        passages.add_short(names)
+        for subject, text in self._what_they_wrote(passages):
+            for part in (subject, text):
+                passages.add(part)
+                passages.add_short(part.splitlines())
         return passages
 
-    def _their_words(self, length: int) -> Passages:
-        """What they only repeated, from an article or an earlier reply, is not theirs."""
-        passages, ours = Passages(length), set[Phrase]()
+    def _what_they_wrote(self, passages: Passages) -> Iterator[tuple[str, str]]:
+        """Each subject and text in turn, once `passages` has disowned all that came before it."""
         for body in Article.objects.values_list("body", flat=True).iterator():
-            ours |= passages.runs_in(body)
-        for message in self._written:
-            if message.kind == Message.Kind.CUSTOMER:
-                passages.add(message.body, not_theirs=ours)
-            elif message.kind == Message.Kind.REPLY:
-                ours |= passages.runs_in(message.body)
-        return passages
+            passages.disown(body)
+        about_them = Q(ticket__in=self.tickets) | Q(pk__in=self._linked)
+        messages = Message.objects.filter(about_them).select_related("ticket")
+        for message in messages.order_by("created_at", "pk"):
+            prefix = REPLY.match(subject := message.ticket.subject)
+            subject = subject[prefix.end() if prefix else 0 :]
+            if message.ticket_id in self.tickets and message.kind == Message.Kind.CUSTOMER:
+                yield subject, message.body
+            elif message.kind != Message.Kind.NOTE:
+                passages.disown(f"{subject}\n{message.body}")

@@ -51,7 +51,7 @@ class Holdings:
 
     def mandates(self) -> QuerySet[Mandate]:
         """Those that read their data, a copy of their words, or what the first had written."""
-        found = Q(pk__in=self._first_hand())
+        found = Q(pk__in=self._first_hand()) | Q(subject__in=[t.key for t in self.copies.retitled])
         elsewhere = Q(pk__in=self.written_elsewhere()) | Q(pk__in=self.copies.messages())
         messages = Message.objects.filter(elsewhere).order_by()
         for ticket, since in messages.values_list("ticket").annotate(Min("created_at")):
@@ -101,6 +101,7 @@ class Holdings:
     def saved_mail(self) -> Iterator[Path]:
         # By id too, since an admin may have changed the address that they were sent to.
         written = Q(ticket__in=self.ticket_ids) | Q(pk__in=self.written_elsewhere())
+        written |= Q(ticket__in=self.copies.retitled)
         replies = Message.objects.filter(written, proposal__isnull=False).exclude(mail_id="")
         ids = set(replies.values_list("mail_id", flat=True))
         for path in sorted((settings.HOME / "mail").glob("*.eml")):

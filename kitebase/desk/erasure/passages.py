@@ -25,27 +25,40 @@ class Passages:
     phrases: dict[int, set[Phrase]] = field(default_factory=dict)
     """By their length."""
 
-    def add(self, text: str, *, not_theirs: set[Phrase]) -> None:
-        self.phrases.setdefault(self.length, set()).update(self.runs_in(text) - not_theirs)
+    others: set[Phrase] = field(default_factory=set)
+    """Someone else wrote these first."""
 
-    def add_short(self, lines: Iterable[str]) -> None:
+    def add(self, text: str) -> None:
+        runs = set(_runs(_words(text), self.length))
+        self.phrases.setdefault(self.length, set()).update(runs - self.others)
+
+    def add_short(self, lines: Iterable[str], *, least: int = 1) -> None:
         """Each of these that is too short to hold a run counts as a whole."""
         for words in map(_words, lines):
-            if 0 < len(words) < self.length:
+            if least <= len(words) < self.length and tuple(words) not in self.others:
                 self.phrases.setdefault(len(words), set()).add(tuple(words))
 
-    def runs_in(self, text: str) -> set[Phrase]:
-        return set(_runs(_words(text), self.length))
+    def disown(self, text: str) -> None:
+        """What is added from now on is not theirs if it only repeats this."""
+        self.others.update(_runs(_words(text), self.length))
+        lines = (tuple(_words(line)) for line in text.splitlines())
+        self.others.update(line for line in lines if len(line) < self.length)
 
-    def are_in(self, text: str) -> bool:
-        return not self.phrases.get(self.length, set()).isdisjoint(_runs(_words(text), self.length))
+    def are_in(self, text: str, *, least: int) -> bool:
+        words = _words(text)
+        return any(
+            not phrases.isdisjoint(_runs(words, length))
+            for length, phrases in self.phrases.items()
+            if length >= least
+        )
 
-    def cut_from(self, text: str) -> str:
+    def cut_from(self, text: str, *, least: int = 1) -> str:
         places = [match.span() for match in WORD.finditer(text)]
         words = [text[start:end].casefold() for start, end in places]
         theirs = {
             index
             for length, phrases in self.phrases.items()
+            if length >= least
             for first, run in enumerate(_runs(words, length))
             if run in phrases
             if length >= PHRASE or ENDS_A_LINE.match(text, places[first + length - 1][1])

@@ -21,6 +21,7 @@ class Command(BaseCommand):
         try:
             held = holdings(email)
             counts, mentions = held.counts(), held.mentions()
+            to_cut, files = list(held.copies.tickets_to_cut()), held.copies.files()
             if yes:
                 erase(email, by=None)
         except Refusal as refusal:
@@ -28,6 +29,10 @@ class Command(BaseCommand):
         if not any(counts.values()):
             raise CommandError(f"Nothing is stored under {held.email}.")
         lines = [f"{what}: {count:,}" for what, count in counts.items()]
+        if to_cut:
+            lines.append(f"Cut from, and worth reading afterwards: {', '.join(map(str, to_cut))}")
+        if files:
+            lines.append(f"Files that go from those: {', '.join(map(ascii, files.values()))}")
         if mentions:
             left = ", ".join(map(str, mentions))
             lines.append(f"Left, though they name the address or share a passage: {left}")
