@@ -50,8 +50,11 @@ def dismiss_failed(ticket_key: str, *, by: User) -> None:
 
 
 def _refuse_if_overtaken(ticket: Ticket, reply: Message) -> None:
-    for later in (message for message in ticket.conversation() if message.pk > reply.pk):
-        if later.delivery not in ("", "failed"):
+    conversation = ticket.conversation()
+    # Another of its failed replies, once it is sent again, answers nothing that this one did.
+    other_failures = {m.body for m in conversation if m.delivery == "failed"} - {reply.body}
+    for later in (message for message in conversation if message.pk > reply.pk):
+        if later.delivery not in ("", "failed") and later.body not in other_failures:
             raise Conflict("Another reply has been sent since. See the ticket.")
         if later.kind == Message.Kind.CUSTOMER and not later.automatic:
             raise Conflict("The customer has written since. Read that, and reply on the ticket.")

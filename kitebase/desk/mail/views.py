@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from approvals.gate import outages
+from approvals.gate import decisions, outages
 from approvals.gate.explanations import what_became_of
 from approvals.models.proposals import Status
 from approvals.plumbing.errors import Refusal
@@ -64,7 +64,7 @@ def send_again(request: SignedInRequest) -> HttpResponse:
         except Refusal as refusal:
             messages.warning(request, f"{key}: {refusal}")
             continue
-        unsent.dismiss_failed(key, by=request.user)
+        decisions.dismiss(reply, by=request.user)
         if again.status == Status.PENDING:
             messages.info(request, f"{key}: {what_became_of(again)}")
         else:

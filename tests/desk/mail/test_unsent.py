@@ -49,6 +49,16 @@ def test_many_are_sent_again_together_once_each_and_leave_the_queue(fail, client
     assert Message.objects.filter(proposal__mandate__by_hand=True, author=sam).count() == 3
 
 
+def test_two_that_failed_on_one_ticket_both_go_in_order(fail, ticket, sam, smtp, queue, client):
+    texts = ["We are on it.", "Your new key is ready."]
+    smtp.answers += ["550 Sender not allowed"] * 2
+    failed = [work.reply_by_hand(ticket, text, by=sam) for text in texts]
+    queue.work()
+    assert "You sent 2 of 2 again." in send_again(client, *failed)
+    queue.work()
+    assert [text.partition("\n")[0] for text in smtp.texts] == texts
+
+
 def test_two_people_who_send_it_again_at_once_send_one_mail(fail, ticket, sam, priya, queue, smtp):
     failed = fail(ticket)
     at_once(lambda: unsent.send_again(failed, by=sam), lambda: unsent.send_again(failed, by=priya))
