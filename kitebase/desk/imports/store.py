@@ -198,6 +198,9 @@ class Store:
         names = {*assignees, *(each.author for each in messages)} - {""}
         users = User.objects.in_bulk(names, field_name="username")
         for name in sorted(names - users.keys()):
+            if namesake := User.objects.filter(username__iexact=name).first():
+                users[name] = namesake
+                continue
             users[name] = User.objects.create_user(name, is_active=False)
             self.report.warn(name, "This account was made inactive. An admin can invite them.")
         return users

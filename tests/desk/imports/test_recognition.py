@@ -1,12 +1,14 @@
 """Which rows of a CSV file are tickets that are here already, and which only look like them."""
 
 import hashlib
+import re
 
 import pytest
 from django.db import transaction
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from approvals.models import User
 from kitebase.desk import tickets
 from kitebase.desk.models import Customer, Message, Ticket
 from tests.support.damage import EXAMPLES
@@ -140,3 +142,12 @@ def test_fuzzed_rows_each_arrive_once_and_all_go_when_undone(load, command, rows
         command("undo_import", outcome.account.split()[-1])
         assert (Ticket.objects.count(), Customer.objects.count()) == (0, 0)
         transaction.set_rollback(True)
+
+
+def test_a_teammate_is_known_in_another_letter_case(command, write, sam, ticket):
+    tickets.assign(ticket, sam)
+    exported = command("export_tickets").summary.replace('"sam"', '"Sam"')
+    accounts = User.objects.count()
+    command("import_tickets", write("a.jsonl", re.sub(r'"20\d\d-', '"2016-', exported)))
+    assert Ticket.objects.filter(created_at__year=2016, assignee=sam).exists()
+    assert User.objects.count() == accounts
