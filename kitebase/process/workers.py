@@ -52,7 +52,8 @@ class Pool(NamedTuple):
 # A model call or a poll that is cut short is made again. A mail cut short has an unknown fate.
 POOLS = {
     Queue.RUNS: Pool(settings.RUN_THREADS, SHORT_GRACE),
-    Queue.TAKEOVERS: Pool(settings.RUN_THREADS, SHORT_GRACE),
+    # A run keeps its thread here too, so there must be room for several workers that die in turn.
+    Queue.TAKEOVERS: Pool(4 * settings.RUN_THREADS, SHORT_GRACE),
     Queue.EFFECTS: Pool(8, LONG_GRACE),
     Queue.MCP: Pool(8, LONG_GRACE),
     Queue.POLLS: Pool(2, SHORT_GRACE),
