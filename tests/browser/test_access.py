@@ -1,6 +1,5 @@
 """In both themes, axe-core finds no serious fault on any page, and each fits a phone."""
 
-import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -25,13 +24,20 @@ OPTIONS = {
 }
 # Django admin labels its search box with an icon, whose alt text this rule overlooks.
 MISTAKEN = ("label-title-only", ["#searchbar"])
+IN_THE_DARK = OPTIONS | {"runOnly": ["color-contrast", "link-in-text-block"], "rules": {}}
+"""Only colours differ between the themes."""
+UNTIL_STILL = """async () => {
+    while (document.getAnimations().length) await new Promise(requestAnimationFrame);
+}"""
 
 
 def faults(page):
-    # Only colours differ between the themes.
-    is_dark = page.evaluate("matchMedia('(prefers-color-scheme: dark)').matches")
-    only = {"runOnly": ["color-contrast", "link-in-text-block"], "rules": {}} if is_dark else {}
-    found = Axe().run(page, options=OPTIONS | only).response["violations"]
+    found = Axe().run(page, options=OPTIONS).response["violations"]
+    page.emulate_media(color_scheme="dark")
+    # Django admin's colours fade into the new ones.
+    page.evaluate(UNTIL_STILL)
+    found += page.evaluate("options => axe.run(options)", IN_THE_DARK)["violations"]
+    page.emulate_media(color_scheme="light")
     serious = [
         f"{page.url}: {fault['id']} at {node['target']}"
         for fault in found
@@ -48,11 +54,10 @@ def faults(page):
     return serious
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
-def test_no_page_has_a_serious_fault(sign_in, demo, theme, network_errors):
+def test_no_page_has_a_serious_fault(sign_in, demo, network_errors):
     network_errors.append("status of 404")
     card = draft_for(demo.api("admin"), "KITE-142")
-    page = sign_in("admin", f"/review/{card['id']}/", color_scheme=theme)
+    page = sign_in("admin", f"/review/{card['id']}/")
     found = faults(page)
     press(page, "Edit")
     editor(page).fill("It was the SAML certificate we rotated on 9 September.")

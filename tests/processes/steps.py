@@ -35,7 +35,14 @@ def _the_sample(desk):
 
 def make_admin(desk, username):
     desk.env["DJANGO_SUPERUSER_PASSWORD"] = PASSWORD
-    desk.run("createsuperuser", "--noinput", "--username", username, "--email", "a@desk.example")
+    desk.run(
+        "createsuperuser",
+        "--noinput",
+        "--username",
+        username,
+        "--email",
+        f"{username}@desk.example",
+    )
 
 
 def start_story_1(api):
