@@ -1,7 +1,7 @@
 """Which rows of a CSV file are tickets that are here already, and which only look like them."""
 
 import hashlib
-import re
+import json
 
 import pytest
 from django.db import transaction
@@ -144,10 +144,10 @@ def test_fuzzed_rows_each_arrive_once_and_all_go_when_undone(load, command, rows
         transaction.set_rollback(True)
 
 
-def test_a_teammate_is_known_in_another_letter_case(command, write, sam, ticket):
-    tickets.assign(ticket, sam)
-    exported = command("export_tickets").summary.replace('"sam"', '"Sam"')
+def test_a_teammate_is_known_in_another_letter_case(command, write, sam):
+    messages = [{"kind": "customer", "body": "Hello."}]
+    ticket = {"key": "KITE-900", "subject": "Hello", "assignee": "Sam", "messages": messages}
+    exported = json.dumps(ticket | {"customer_email": "ann@fern.example"})
     accounts = User.objects.count()
-    command("import_tickets", write("a.jsonl", re.sub(r'"20\d\d-', '"2016-', exported)))
-    assert Ticket.objects.filter(created_at__year=2016, assignee=sam).exists()
-    assert User.objects.count() == accounts
+    command("import_tickets", write("a.jsonl", exported))
+    assert (Ticket.objects.get(subject="Hello").assignee, User.objects.count()) == (sam, accounts)
