@@ -8,8 +8,12 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any
 
+import regex
 import rule_engine
 from rule_engine import ast
+
+from approvals.policy import patterns
+from approvals.policy.any_case import ignore_case, is_address
 
 
 class Kind(StrEnum):
@@ -54,6 +58,17 @@ IN_WORDS = {
 }
 
 
+def _pattern(comparison: Any, source: str) -> patterns.Pattern:
+    try:
+        return patterns.Pattern(source, any_case=is_address(comparison.left))
+    except (re.error, regex.error) as error:
+        raise rule_engine.errors.RegexSyntaxError(str(error), error=error, value=source) from None
+
+
+# The library has no setting for this, and it runs a pattern on constant text even as it parses.
+ast.FuzzyComparisonExpression._compile_regex = _pattern
+
+
 def holds(condition: str, values: Mapping[str, object]) -> bool | None:
     """None if it can't be worked out for these values."""
     try:
@@ -70,6 +85,10 @@ def fault_in(condition: str, names: Mapping[str, Name]) -> str:
         root = rule_engine.Rule(condition, context=context).statement.expression
     except rule_engine.SymbolResolutionError as error:
         return f"There is nothing named {error.symbol_name!r}. {suggest(error.symbol_name, names)}"
+    except rule_engine.errors.RegexSyntaxError as error:
+        return f"Its pattern can't be used: {error.message}."
+    except TimeoutError:
+        return f"Its pattern runs past the limit of {patterns.SECONDS} seconds."
     except rule_engine.RuleSyntaxError as error:
         return f"It can't be read: {error.message}. A condition looks like {EXAMPLE}."
     except rule_engine.EngineError as error:
@@ -99,7 +118,10 @@ def in_words(condition: str) -> str:
 
 @lru_cache(maxsize=1_024)
 def _compiled(condition: str) -> Any:
-    return rule_engine.Rule(condition)
+    rule = rule_engine.Rule(condition)
+    for node in list(_nodes(rule.statement.expression)):
+        ignore_case(node)
+    return rule
 
 
 def _nodes(node: Any) -> Iterator[Any]:

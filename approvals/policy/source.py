@@ -2,9 +2,11 @@
 
 import re
 import tomllib
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import islice
 from typing import Any
 
 import pydantic
@@ -26,6 +28,8 @@ from approvals.policy.document import (
 from approvals.policy.terms import Mode, Risk, Role, Ruling
 
 MAX_SOURCE = 100_000
+MAX_DOTS = 30
+MAX_FAULTS = 20
 TABLES: dict[object, type[Table]] = {
     "budget": Budget,
     "outgoing": Outgoing,
@@ -40,6 +44,10 @@ WORDS: dict[object, Iterable[str]] = {"verdict": Ruling, "approvers": Role, "ris
 HEADER = re.compile(r"\s*(\[\[?)([^\[\]=]+)\]")
 KEY = re.compile(r"""\s*((?:[\w.-]|"[^"]*")+)\s*=""")
 KEY_PART = re.compile(r'"([^"]*)"|([\w-]+)')
+# tomllib takes time and memory by the square of a dotted key's length.
+LONG_KEY = re.compile(
+    rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+){{{MAX_DOTS + 1}}}"""
+)
 
 Place = tuple[str | int, ...]
 Fault = tuple[Place, str]
@@ -75,17 +83,20 @@ def load(source: str) -> Policy:
 def check(source: str, vocabulary: Vocabulary, served: Served | None = None) -> Policy:
     if len(source) > MAX_SOURCE:
         raise PolicyError([f"The policy is over the limit of {MAX_SOURCE:,} characters."])
+    if key := LONG_KEY.search(source):
+        line = source.count("\n", 0, key.start()) + 1
+        raise PolicyError([f"Line {line}: A name is over the limit of {MAX_DOTS} dots."])
     document = _toml(source)
     try:
         policy = Policy.model_validate(document)
     except pydantic.ValidationError as error:
-        faults = [_explained(fault) for fault in error.errors()]
+        faults = [_explained(fault) for fault in error.errors()[:MAX_FAULTS]]
     else:
-        faults = list(_faults_in(policy, vocabulary, served or Served()))
+        faults = list(islice(_faults_in(policy, vocabulary, served or Served()), MAX_FAULTS))
         if not faults:
             return policy
     lines = _lines_of_keys(source)
-    raise PolicyError([f"{_where(place, lines)}: {message}" for place, message in faults[:20]])
+    raise PolicyError([f"{_where(place, lines)}: {message}" for place, message in faults])
 
 
 def _toml(source: str) -> dict[str, Any]:
@@ -155,12 +166,16 @@ def _faults_in(policy: Policy, declared: Vocabulary, served: Served) -> Iterator
             yield ("mail", "tools"), f"There is no tool {tool!r}. {suggest(tool, vocabulary)}"
     if policy.mail.mode is Mode.UNATTENDED and not policy.allow_unattended:
         yield ("mail", "mode"), "It needs allow_unattended = true at the top of the file."
+    named: dict[str, int] = {}
     for number, rule in enumerate(policy.rules):
+        if named.setdefault(rule.name, number) != number:
+            twice = f"Another rule is named {rule.name!r}. Give each a name of its own."
+            yield ("rule", number, "name"), twice
         if rule.tool not in vocabulary and served.may_have(rule.tool):
             yield ("rule", number, "tool"), f"First give it a risk, under [tools.{rule.tool}]."
             continue
         unheard = rule.tool not in declared and rule.tool not in served.arguments
-        for key, message in _faults_in_rule(rule, policy.rules[:number], vocabulary):
+        for key, message in _faults_in_rule(rule, vocabulary):
             why = " Its server has never answered, so its arguments are not known."
             yield ("rule", number, key), message + (why if unheard and key == "when" else "")
 
@@ -181,11 +196,7 @@ def _faults_in_tool(
             yield ("arguments", name), f"There is no such argument. {advice}"
 
 
-def _faults_in_rule(
-    rule: Rule, earlier: tuple[Rule, ...], vocabulary: Vocabulary
-) -> Iterator[tuple[str, str]]:
-    if any(other.name == rule.name for other in earlier):
-        yield "name", f"Another rule is named {rule.name!r}. Give each a name of its own."
+def _faults_in_rule(rule: Rule, vocabulary: Vocabulary) -> Iterator[tuple[str, str]]:
     if rule.tool not in vocabulary:
         yield "tool", f"There is no tool {rule.tool!r}. {suggest(rule.tool, vocabulary)}"
     elif fault := fault_in(rule.when, vocabulary[rule.tool]):
@@ -200,13 +211,15 @@ def _faults_in_rule(
 def _lines_of_keys(source: str) -> dict[Place, int]:
     """tomllib keeps no positions, so they are found by a second, rougher reading."""
     lines: dict[Place, int] = {}
+    entries: Counter[Place] = Counter()
     table: Place = ()
     for number, line in enumerate(source.split("\n"), start=1):
         if header := HEADER.match(line):
             table = _parts(header[2])
             if header[1] == "[[":
                 lines.setdefault(table, number)
-                table += (sum(place[:-1] == table for place in lines),)
+                entries[table] += 1
+                table += (entries[table] - 1,)
             lines.setdefault(table, number)
         elif key := KEY.match(line):
             lines.setdefault(table + _parts(key[1]), number)
