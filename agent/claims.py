@@ -1,10 +1,10 @@
 """A worker's hold on a run. Its changes are stored together, and only while its lease stands."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Self, TypeVar
 from uuid import UUID, uuid4
 
 from django.db.models import Exists, F, Model
@@ -17,7 +17,10 @@ from agent.transcript import Block
 from approvals.gate import controls, outages
 from approvals.gate.locks import locked
 from approvals.plumbing import pushes
-from approvals.plumbing.leases import lease_end
+from approvals.plumbing.leases import kept_alive, lease_end
+from approvals.plumbing.slow_work import restartable
+
+T = TypeVar("T")
 
 PROGRESS = (
     *("status", "lease", "due_at", "attempts", "steps", "seconds_worked", "problem", "answer"),
@@ -70,6 +73,17 @@ class Claim:
     def copy(self) -> Self:
         """To go on from, if a transaction is rolled back."""
         return replace(self, run=copy(self.run), turns=list(map(copy, self.turns)))
+
+    def weighing(self, step: Callable[[], T]) -> T:
+        """Take a step as `locked` would. One that weighs calls may have to begin again."""
+        before = self.copy()
+
+        def start_over() -> AbstractContextManager[None]:
+            fresh = before.copy()
+            self.run, self.turns = fresh.run, fresh.turns
+            return kept_alive(self.run)
+
+        return restartable(self.locked, lambda _: step(), start_over)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

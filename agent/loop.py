@@ -58,11 +58,8 @@ def _step(claim: Claim) -> None:
         # These are stored with the response to them. Until then they can be made again.
         results = map(transcript.result_block, reports(run.mandate, last.batch))
         claim.tell(list(results))
-    else:
-        with claim.locked():
-            question = _put_to_the_gate(run, last)
-        if question:
-            _ask_for_an_opinion(claim, question)
+    elif question := claim.weighing(lambda: _put_to_the_gate(claim.run, claim.history[-1])):
+        _ask_for_an_opinion(claim, question)
 
 
 def _ask_the_model(claim: Claim) -> None:
@@ -81,21 +78,24 @@ def _ask_the_model(claim: Claim) -> None:
 
 def _act_on(claim: Claim, response: Response) -> opinions.Question | None:
     """Store a response and propose its calls, in one transaction."""
-    run, as_asked, question = claim.run, claim.copy(), None
+
+    def act() -> opinions.Question | None:
+        _take_response(claim, response)
+        run, last, question = claim.run, claim.history[-1], None
+        if run.lease and last.stop_reason == "tool_use" and not stop_switch.agent_is_stopped():
+            question = _put_to_the_gate(run, last)
+        claim.spent_today += budgets.charge(run.mandate, run.model, response.usage)
+        return question
+
+    as_asked = claim.copy()
     try:
-        with claim.locked():
-            _take_response(claim, response)
-            last = claim.history[-1]
-            if run.lease and last.stop_reason == "tool_use" and not stop_switch.agent_is_stopped():
-                question = _put_to_the_gate(run, last)
-            claim.spent_today += budgets.charge(run.mandate, run.model, response.usage)
+        return claim.weighing(act)
     except Exception:
         # A response that came too late, or could not be acted on, has still been paid for.
-        _pay(run, run.model, response)
+        _pay(claim.run, claim.run.model, response)
         with as_asked.locked():
             _take_response(as_asked, response)
         raise
-    return question
 
 
 def _ask_for_an_opinion(claim: Claim, question: opinions.Question) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import pydantic
 from django.db import DatabaseError
+from django.utils.functional import cached_property
 
 from approvals.audit import writer
 from approvals.gate.earlier_calls import History
@@ -42,8 +43,9 @@ class Assessment:
     basis: Mapping[str, str] = field(default_factory=dict)
     """The facts that the call rests on, as they stand now."""
 
-    @property
+    @cached_property
     def verdict(self) -> Verdict:
+        """Reached once, since a pattern near its time limit might not give the same twice."""
         return reach_verdict(self.case, self.policy)
 
     @property

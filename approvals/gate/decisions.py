@@ -16,6 +16,7 @@ from approvals.models import Decision, Proposal, User
 from approvals.models.active_policy import InForce, in_force
 from approvals.models.proposals import APPROVING, Action, Status
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority, Refusal
+from approvals.plumbing.slow_work import restartable
 from approvals.plumbing.text import accept
 from approvals.policy.terms import Risk, Role, Ruling
 from approvals.tools.consults import Checkpoint
@@ -131,19 +132,21 @@ def preview_edit(proposal: Proposal, changes: Mapping[str, Any]) -> Assessment:
 
 def _decide(proposal: Proposal, given: Answer) -> Proposal:
     """Lock, check, decide, advance."""
-    with locked_proposal(proposal) as card:
+
+    def decide(card: Proposal) -> Proposal | Refusal:
         _require_authority(card, given.by)
         edits = card.edits
         standing = reassess(card) if card.status == Status.PENDING else None
         refusal = standing and (_why_not(card, given) or _apply(standing, given))
         # After an edit, `standing` is of arguments that are no longer the card's.
         execution.advance(card, standing if card.edits == edits else None)
+        return Conflict(what_became_of(card)) if standing is None else refusal or card
+
+    outcome = restartable(lambda: locked_proposal(proposal), decide)
     # Raised only now, so that an expiry, a new verdict or a blocked edit is committed.
-    if standing is None:
-        raise Conflict(what_became_of(card))
-    if refusal:
-        raise refusal
-    return card
+    if isinstance(outcome, Refusal):
+        raise outcome
+    return outcome
 
 
 def _why_not(card: Proposal, given: Answer) -> Refusal | None:

@@ -29,6 +29,7 @@ from approvals.models.proposals import Status
 from approvals.plumbing import log_context, task_queue
 from approvals.plumbing.leases import kept_alive, lease_end
 from approvals.plumbing.patience import next_try
+from approvals.plumbing.slow_work import restartable
 from approvals.plumbing.text import as_a_sentence, clean, storable
 from approvals.policy.outgoing.masks import masked, own_contacts
 from approvals.policy.terms import Risk, Ruling
@@ -117,32 +118,31 @@ def _act(proposal: Proposal, weighed: Assessment | None) -> None:
 def attempt(proposal_id: int) -> None:
     """A worker's one attempt at an outside effect. A repeated message finds nothing to do."""
     proposal = Proposal.objects.filter(pk=proposal_id, due_at__lte=timezone.now()).first()
-    if proposal and (call := _claim(proposal)):
+    if proposal and (call := restartable(lambda: locked_proposal(proposal), _claim)):
         outcome, failure = _deliver(call)
         _record(call, outcome, failure)
         _call_the_next(call)
 
 
-def _claim(stored: Proposal) -> OutsideTool[Any] | None:
-    with locked_proposal(stored) as proposal:
-        if proposal.status != Status.APPROVED or not proposal.is_due:
+def _claim(proposal: Proposal) -> OutsideTool[Any] | None:
+    if proposal.status != Status.APPROVED or not proposal.is_due:
+        return None
+    if proposal.started_at is None:
+        # It was cleared during a stop. `advance` has it act, or makes it due again.
+        update(proposal, due_at=None)
+    elif proposal.lease:
+        _take_failure(proposal, OSError("the worker stopped."))
+    elif stop_switch.holds(proposal):
+        return None
+    elif proposal.mandate.cancelled_at:
+        move(proposal, Status.CANCELLED, "The run was cancelled.")
+    elif (assessment := reassess(proposal)) and isinstance(assessment.tool, OutsideTool):
+        if (service := assessment.tool.service) and not outages.admits(service, proposal):
             return None
-        if proposal.started_at is None:
-            # It was cleared during a stop. `advance` has it act, or makes it due again.
-            update(proposal, due_at=None)
-        elif proposal.lease:
-            _take_failure(proposal, OSError("the worker stopped."))
-        elif stop_switch.holds(proposal):
-            return None
-        elif proposal.mandate.cancelled_at:
-            move(proposal, Status.CANCELLED, "The run was cancelled.")
-        elif (assessment := reassess(proposal)) and isinstance(assessment.tool, OutsideTool):
-            if (service := assessment.tool.service) and not outages.admits(service, proposal):
-                return None
-            update(proposal, lease=uuid4(), due_at=lease_end(), attempts=proposal.attempts + 1)
-            audit.record(AuditAction.EFFECT_ATTEMPTED, proposal)
-            return assessment.tool
-        advance(proposal)
+        update(proposal, lease=uuid4(), due_at=lease_end(), attempts=proposal.attempts + 1)
+        audit.record(AuditAction.EFFECT_ATTEMPTED, proposal)
+        return assessment.tool
+    advance(proposal)
     return None
 
 
@@ -160,7 +160,8 @@ def _deliver(call: OutsideTool[Any]) -> tuple[Outcome | None, Exception | None]:
 
 def _record(call: OutsideTool[Any], outcome: Outcome | None, failure: Exception | None) -> None:
     result = _result_of(call, outcome) if outcome else None
-    with locked_proposal(call.proposal) as proposal:
+
+    def record(proposal: Proposal) -> None:
         if proposal.lease != call.proposal.lease:
             return
         if outcome:
@@ -171,6 +172,8 @@ def _record(call: OutsideTool[Any], outcome: Outcome | None, failure: Exception 
         else:
             _take_failure(proposal, failure)
         advance(proposal)
+
+    restartable(lambda: locked_proposal(call.proposal), record, lambda: kept_alive(call.proposal))
 
 
 def _call_the_next(call: OutsideTool[Any]) -> None:

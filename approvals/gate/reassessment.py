@@ -19,6 +19,10 @@ from approvals.policy.verdict import Cause
 def reassess(proposal: Proposal) -> Assessment | None:
     """Weigh an open proposal again, under its lock. End it and give None if it has lapsed."""
     pending = proposal.status == Status.PENDING
+    if pending and proposal.due_at:
+        # A change had left it for the sweep to weigh. No page shows that.
+        proposal.due_at = None
+        proposal.save(update_fields=["due_at"])
     if pending and _has_expired(proposal):
         move(proposal, Status.EXPIRED, "No one answered in time.")
         return None

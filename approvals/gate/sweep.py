@@ -2,6 +2,9 @@
 
 import logging
 from collections import defaultdict
+from collections.abc import Iterable
+from datetime import timedelta
+from functools import partial
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -17,11 +20,16 @@ from approvals.gate.reassessment import approvals_of, reassess
 from approvals.models import Proposal, User
 from approvals.models.proposals import Status
 from approvals.plumbing import pushes, task_queue
+from approvals.plumbing.slow_work import restartable
 from approvals.tools import OutsideTool, registered
 
 logger = logging.getLogger(__name__)
 
 AT_ONCE = 200
+# Cards that a change has affected: so many are weighed by whoever made it, and by each sweep.
+AT_THE_CHANGE = 5
+IN_EACH_SWEEP = 25
+TRY_AGAIN_AFTER = timedelta(minutes=1)
 
 
 def sweep() -> None:
@@ -29,18 +37,33 @@ def sweep() -> None:
     now = timezone.now()
     proposals = Proposal.objects.filter(stop_switch.not_held())
     cards = proposals.filter(status=Status.PENDING)
-    _reassess(cards.filter(expires_at__lte=now).order_by("expires_at")[:AT_ONCE])
+    _reassess(cards.filter(expires_at__lte=now).order_by("expires_at").only("mandate_id")[:AT_ONCE])
     for card in cards.filter(escalated=False, escalates_at__lte=now).only("mandate_id")[:AT_ONCE]:
         _escalate(card)
-    _queue_deliveries(proposals.filter(due_at__lte=now).order_by("due_at"))
+    _queue_deliveries(proposals.filter(status=Status.APPROVED, due_at__lte=now).order_by("due_at"))
+    affected = Proposal.objects.filter(status=Status.PENDING, due_at__lte=now)
+    _reassess(affected.order_by("due_at").only("mandate_id")[:IN_EACH_SWEEP])
 
 
 def look_again(proposals: QuerySet[Proposal]) -> None:
     """Bring the cards among these up to date, once the change that affects them has committed.
 
-    This only spares reviewers: a card is weighed again at the decision, and at the effect.
+    More than a few are left to the sweep. This only spares reviewers: a card is weighed again at
+    the decision, and at the effect.
     """
-    transaction.on_commit(lambda: _reassess(proposals.filter(status=Status.PENDING)), robust=True)
+
+    def look() -> None:
+        cards = proposals.filter(status=Status.PENDING)
+        first = list(cards.only("mandate_id")[: AT_THE_CHANGE + 1])
+        if len(first) <= AT_THE_CHANGE:
+            _reassess(first)
+            return
+        with transaction.atomic():
+            # A card that is locked is being weighed or ended already.
+            free = cards.select_for_update(no_key=True, skip_locked=True, of=["self"])
+            Proposal.objects.filter(pk__in=free.values("pk")).update(due_at=timezone.now())
+
+    transaction.on_commit(look, robust=True)
 
 
 def void_approvals(user: User) -> None:
@@ -72,15 +95,19 @@ def _queue_deliveries(due: QuerySet[Proposal]) -> None:
         task_queue.top_up(DELIVER, pks, queue)
 
 
-def _reassess(cards: QuerySet[Proposal]) -> None:
-    for stored in cards.only("mandate_id"):
+def _reassess(cards: Iterable[Proposal]) -> None:
+    def weigh(card: Proposal) -> None:
+        if card.status == Status.PENDING and not reassess(card):
+            advance(card)
+
+    for stored in cards:
         try:
-            with locked_proposal(stored) as card:
-                if card.status == Status.PENDING and not reassess(card):
-                    advance(card)
+            restartable(partial(locked_proposal, stored), weigh)
         except Exception:
             # One card that can't be weighed must not hold up the others.
             logger.exception("Could not look at proposal %s again", stored.pk)
+            postponed = Proposal.objects.filter(pk=stored.pk, status=Status.PENDING)
+            postponed.update(due_at=timezone.now() + TRY_AGAIN_AFTER)
 
 
 def _escalate(stored: Proposal) -> None:

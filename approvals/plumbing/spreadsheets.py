@@ -2,8 +2,9 @@
 
 import csv
 import io
-import unicodedata
 from collections.abc import Iterable
+
+from approvals.policy.unicode import normalized
 
 FORMULA_STARTS = ("=", "+", "-", "@")
 
@@ -19,5 +20,5 @@ def _inert(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
     # Some spreadsheets skip blanks, and read a full-width sign as the plain one.
-    starts_one = unicodedata.normalize("NFKC", cell).lstrip().startswith(FORMULA_STARTS)
+    starts_one = normalized("NFKC", cell).lstrip().startswith(FORMULA_STARTS)
     return f"'{cell}" if starts_one or cell.startswith(("\t", "\r", "\n")) else cell

@@ -2,27 +2,17 @@
 
 import math
 import re
-import unicodedata
-from typing import Any, Literal
-
-import regex
+from typing import Any
 
 from approvals.plumbing.errors import Invalid
 
 MAX_DEPTH = 20
-UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-# The two halfwidth letters become marks as they are normalized.
-EXCESS_MARKS = regex.compile(r"[\p{M}\uff9e\uff9f]{30}\K[\p{M}\uff9e\uff9f]+")
+SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def clean(text: str) -> str:
     """Give NULs and lone surrogates the replacement character, and line ends one spelling."""
-    return UNSTORABLE.sub("\ufffd", text).replace("\r\n", "\n").replace("\r", "\n")
-
-
-def normalized(form: Literal["NFC", "NFD", "NFKC", "NFKD"], text: str) -> str:
-    """Python sorts a letter's marks in quadratic time. No language has 30, so the rest go."""
-    return text if text.isascii() else unicodedata.normalize(form, EXCESS_MARKS.sub("", text))
+    return _replaced(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def accept(text: str, *, name: str, limit: int, required: bool = True) -> str:
@@ -41,7 +31,7 @@ def storable(value: Any, depth: int = 0) -> Any:
         return "(nested too deeply)"
     match value:
         case str():
-            return UNSTORABLE.sub("\ufffd", value)
+            return _replaced(value)
         case float() if not math.isfinite(value):
             return str(value)
         case list():
@@ -54,3 +44,7 @@ def storable(value: Any, depth: int = 0) -> Any:
 def as_a_sentence(words: str) -> str:
     """Another system's words, which ours may follow."""
     return words if words.endswith((".", "!", "?")) else f"{words}."
+
+
+def _replaced(text: str) -> str:
+    return (text if text.isascii() else SURROGATE.sub("\ufffd", text)).replace("\x00", "\ufffd")

@@ -1,10 +1,11 @@
 """Whether a call is, near enough, one that a person has already denied."""
 
 import re
-import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
 from difflib import SequenceMatcher
+
+from approvals.policy.unicode import normalized
 
 SAME_TEXT = 0.85
 SAME_AMOUNT = Decimal("0.1")
@@ -25,4 +26,4 @@ def _alike(one: object, other: object) -> bool:
 
 
 def _words(text: str) -> list[str]:
-    return WORD.findall(unicodedata.normalize("NFKC", text).casefold())
+    return WORD.findall(normalized("NFKC", text).casefold())

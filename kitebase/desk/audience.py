@@ -9,6 +9,7 @@ from django.conf import settings
 from django.db.models import Q
 
 from approvals.models import Proposal
+from approvals.plumbing.slow_work import outside_the_lock
 from approvals.policy.document import Policy
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.outgoing.check import check_outgoing
@@ -19,6 +20,8 @@ from kitebase.desk.models import Article, Message, Ticket
 from kitebase.desk.scopes import contacts_of, sources_of
 
 MOST_ORDERS = 200
+# In characters. A check of more would hold the lock for longer than the rest of its transaction.
+QUICK_TO_CHECK = 30_000
 MOST_LOOKED_UP = 10
 ARTICLES_PER_FINDING = 3
 NO_ARTICLE_EXCUSES = ("promise", "invisible")
@@ -59,12 +62,18 @@ def audience_for(
 
 def check_reply(text: str, audience: Audience) -> tuple[Finding, ...]:
     """Any public article may excuse a finding, but only those that could are fetched."""
-    findings = check_outgoing(text, audience)
+    findings = _check(text, audience)
     found = [text[slice(*f.span)] for f in findings if f.span and f.kind not in NO_ARTICLE_EXCUSES]
     further = {a.text for words in found[:MOST_LOOKED_UP] for a in _public_articles_with(words)}
     if further <= set(audience.articles):
         return findings
-    return check_outgoing(text, replace(audience, articles=[*audience.articles, *sorted(further)]))
+    return _check(text, replace(audience, articles=[*audience.articles, *sorted(further)]))
+
+
+def _check(text: str, audience: Audience) -> tuple[Finding, ...]:
+    if len(text) + audience.size <= QUICK_TO_CHECK:
+        return check_outgoing(text, audience)
+    return outside_the_lock(check_outgoing, text, audience)
 
 
 def _public_articles_with(words: str) -> list[Article]:

@@ -7,7 +7,7 @@ from django.db import connection
 from django.db.models import Q, QuerySet
 from django.db.models.expressions import RawSQL
 
-from approvals.plumbing.text import normalized
+from approvals.policy.unicode import normalized
 from kitebase.desk.models import KEY, Article, Ticket, TicketText
 
 MAX_WORDS = 32

@@ -159,9 +159,15 @@ def _save(ticket: Ticket, field: str) -> None:
 
 
 @contextmanager
-def _changing(ticket: Ticket, at: datetime) -> Iterator[Ticket]:
+def locked(pk: int) -> Iterator[Ticket]:
+    """A transaction that holds a fresh copy of the ticket."""
     with transaction.atomic():
-        current = Ticket.objects.select_for_update(no_key=True).get(pk=ticket.pk)
+        yield Ticket.objects.select_for_update(no_key=True).get(pk=pk)
+
+
+@contextmanager
+def _changing(ticket: Ticket, at: datetime) -> Iterator[Ticket]:
+    with locked(ticket.pk) as current:
         yield current
         current.updated_at = max(at, current.updated_at)
         current.save()

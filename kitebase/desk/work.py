@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.db import transaction
-
 from agent import runs
 from agent.models import Run
 from approvals.gate.assessment import Assessment
@@ -14,11 +12,13 @@ from approvals.models.active_policy import in_force, read_once
 from approvals.models.proposals import MAY_HAVE_HAPPENED, Status
 from approvals.plumbing import days
 from approvals.plumbing.errors import Conflict, Invalid
+from approvals.plumbing.slow_work import restartable
 from approvals.plumbing.text import accept
 from approvals.policy.document import Mail
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
 from approvals.tools import registered
+from kitebase.desk import tickets
 from kitebase.desk.models import Ticket
 from kitebase.desk.scopes import scope_for
 from kitebase.desk.tools.reply import MAX_REPLY, ReplyToCustomer
@@ -127,8 +127,8 @@ def reply_by_hand(
     """`to` is the address that they were shown."""
     tool = ReplyToCustomer.name
     arguments = {"ticket_id": ticket.key, "message": accept(text, name="reply", limit=MAX_REPLY)}
-    with transaction.atomic():
-        ticket = Ticket.objects.select_for_update(no_key=True).get(pk=ticket.pk)
+
+    def send(ticket: Ticket) -> Proposal:
         if to and to != ticket.customer.email:
             raise Conflict(f"The customer's address has changed to {ticket.customer.email}.")
         # A double click, or a form sent again, must not mail the customer twice.
@@ -140,9 +140,10 @@ def reply_by_hand(
             return sent
         if asked := _already_asked(ticket, arguments, by):
             return asked
-        proposal = act_by_hand(
-            scope_for(ticket, [tool]), tool, arguments, by=by, override=override.strip()
-        )
+        scope = scope_for(ticket, [tool])
+        return act_by_hand(scope, tool, arguments, by=by, override=override.strip())
+
+    proposal = restartable(lambda: tickets.locked(ticket.pk), send)
     # Raised only now, so that a block stays on the record.
     if proposal.status not in (*MAY_HAVE_HAPPENED, Status.PENDING):
         raise Invalid(proposal.reason)

@@ -29,3 +29,8 @@ class Audience:
 
     link_hosts: Sequence[str] = ()
     """Further hosts that links may point to."""
+
+    @property
+    def size(self) -> int:
+        """The characters that a check must read."""
+        return sum(map(len, [*self.private.values(), *self.written, *self.public, *self.articles]))

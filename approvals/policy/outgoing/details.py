@@ -53,7 +53,7 @@ def names(draft: Draft) -> Iterator[Hit]:
     for note in draft.notes:
         message = f"It gives a name found only in {note.name}"
         for name, here, there in [*_capitalised(draft, note), *_japanese(draft, note)]:
-            if not re.search(rf"(?<![a-z]){re.escape(name)}(?![a-rt-z])", draft.known.folded):
+            if not draft.is_known(name, "(?![a-rt-z])"):
                 yield Hit("detail", Severity.FLAG, message, here, (note, there))
 
 
@@ -76,8 +76,7 @@ def _japanese(draft: Draft, note: Note) -> Iterator[tuple[str, Span, Span]]:
         return
     found = {name for text in (draft, note) for name in JAPANESE_NAME.findall(text.folded)}
     for name in sorted(found - EVERYDAY_WORDS):
-        here, there = draft.folded.find(name), note.folded.find(name)
-        if here >= 0 and there >= 0:
+        if (here := draft.folded.find(name)) >= 0 and (there := note.folded.find(name)) >= 0:
             yield name, (here, here + len(name)), (there, there + len(name))
 
 

@@ -1,5 +1,6 @@
 """A text under check, with the texts that it is compared against."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -53,6 +54,15 @@ class Draft(Prose):
         super().__init__(original)
         self.audience = audience
         self.notes = [Note(name, body) for name, body in sorted(audience.private.items())]
+        self._looked_up: dict[str, bool] = {}
+
+    def is_known(self, start: str, then: str = "") -> bool:
+        """Whether a word that the recipient knows starts so, and goes on as that pattern does."""
+        # With the letters first, the search skips to them.
+        pattern = rf"{re.escape(start)}(?<![a-z]{re.escape(start)}){then}"
+        if pattern not in self._looked_up:
+            self._looked_up[pattern] = bool(re.search(pattern, self.known.folded))
+        return self._looked_up[pattern]
 
     @cached_property
     def written(self) -> Text:

@@ -6,6 +6,8 @@ from bisect import bisect_right
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
+from approvals.policy.unicode import normalized
+
 Span = tuple[int, int]
 
 # Ranges for character classes.
@@ -69,7 +71,7 @@ class Text:
         """A place with its accents and alphabet kept: a host that only looks like ours isn't."""
         written = self.original[slice(*self.span(place))]
         visible = "".join(char for char in written if unicodedata.category(char) != "Cf")
-        return unicodedata.normalize("NFKC", visible).lower()
+        return normalized("NFKC", visible).lower()
 
     def excerpt(self, place: Span) -> str:
         first, last = self.sentence(place[0])[0], self.sentence(place[1] - 1)[1]

@@ -117,7 +117,7 @@ def themes(draft: Draft) -> Iterator[Hit]:
     touched: dict[str, Span] = {}
     for match in ANY_THEME.finditer(draft.folded):
         for name, pattern in THEME_PATTERNS.items():
-            if name not in touched and pattern.fullmatch(match[0]) and _is_new(draft, match):
+            if name not in touched and pattern.fullmatch(match[0]) and not draft.is_known(match[0]):
                 touched[name] = match.span()
     for name, place in touched.items():
         if origin := _noted(draft, THEME_PATTERNS[name]):
@@ -160,10 +160,6 @@ def echoes(draft: Draft) -> Iterator[Hit]:
 def _noted(draft: Draft, pattern: re.Pattern[str]) -> tuple[Note, Span] | None:
     for note in draft.notes:
         for match in pattern.finditer(note.folded):
-            if _is_new(draft, match):
+            if not draft.is_known(match[0]):
                 return note, match.span()
     return None
-
-
-def _is_new(draft: Draft, match: re.Match[str]) -> bool:
-    return not re.search(rf"(?<![a-z]){re.escape(match[0])}", draft.known.folded)

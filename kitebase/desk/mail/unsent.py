@@ -1,6 +1,5 @@
 """Replies that were approved and have not gone: those that are held, and those that failed."""
 
-from django.db import transaction
 from django.db.models import QuerySet
 
 from approvals.gate import decisions, outages
@@ -8,7 +7,8 @@ from approvals.gate.review_queue import CARDS
 from approvals.models import Proposal, User
 from approvals.models.proposals import Status
 from approvals.plumbing.errors import Conflict, Invalid
-from kitebase.desk import work
+from approvals.plumbing.slow_work import restartable
+from kitebase.desk import tickets, work
 from kitebase.desk.mail.smtp import MAIL_SERVER
 from kitebase.desk.models import Message, Ticket
 from kitebase.desk.tools.reply import ReplyToCustomer
@@ -30,17 +30,21 @@ def send_again(reply: Proposal, *, by: User) -> Proposal:
     message = Message.objects.filter(proposal=reply, proposal__status=Status.FAILED).first()
     if message is None or reply.mandate.erased_at:
         raise Conflict("Only a reply that failed can be sent again.")
-    with transaction.atomic():
-        ticket = Ticket.objects.select_for_update(no_key=True).get(pk=message.ticket_id)
+
+    def send(ticket: Ticket) -> Proposal | Invalid:
         _refuse_if_overtaken(ticket, message)
         try:
             return work.reply_by_hand(
                 ticket, reply.arguments["message"], by=by, to=reply.card.lines["To"]
             )
         except Invalid as block:
-            refusal = block
+            return block
+
+    outcome = restartable(lambda: tickets.locked(message.ticket_id), send)
     # Raised only now, so that a block stays on the record.
-    raise refusal
+    if isinstance(outcome, Invalid):
+        raise outcome
+    return outcome
 
 
 def dismiss_failed(ticket_key: str, *, by: User) -> None:

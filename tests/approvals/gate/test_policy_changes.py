@@ -5,14 +5,14 @@ from io import StringIO
 import pytest
 from django.core.management import CommandError, call_command
 
-from approvals.gate import policy_changes
+from approvals.gate import policy_changes, sweep
 from approvals.models import AuditEvent, PolicyVersion
 from approvals.models.active_policy import DEFAULT, current_policy, current_version, policy_of
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from approvals.policy.document import Policy
 from kitebase.demo import sample
 from tests.support.docs import examples
-from tests.support.gate import approve, deny, fresh
+from tests.support.gate import Proposer, approve, deny, fresh
 
 RULE = '[[rule]]\nname = "r"\ntool = "issue_refund"\nverdict = "ask"\n'
 ASSIGNING = '[[rule]]\nname = "r"\ntool = "assign_ticket"\nverdict = "{}"\n'
@@ -68,6 +68,8 @@ def test_the_shipped_file_is_the_defaults(queue):
         (RULE + 'when = "$random() < 0.5"', "$random is not allowed"),
         (RULE + "reason = “Too much”", "Line 6: This is not valid TOML"),
         ("x = " + "[" * 5_000, "not valid TOML"),
+        ("a." * 20_000 + "a=1", "Line 2: A name is over the limit of 30 dots"),
+        ("[" + "'a' . \"\\\"\"." * 2_000 + "a]", "Line 2: A name is over the limit of 30 dots"),
         ("#" * 100_000, "over the limit"),
     ],
     ids=lambda value: value[-30:],
@@ -114,6 +116,45 @@ def test_a_stricter_policy_reaches_the_cards_that_are_waiting(proposer, policy, 
         approve(card, sam)
     policy(ASSIGNING.format("block"))
     assert fresh(card).status == "blocked"
+
+
+def test_many_waiting_cards_are_left_to_the_sweep_and_none_passes_meanwhile(
+    ticket, policy, sam, queue, smtp, monkeypatch, django_assert_max_num_queries
+):
+    policy('[outgoing]\nlink_hosts = ["status.example"]')
+    cards = [Proposer(ticket, sam).reply("See https://status.example/now") for _ in range(8)]
+    assert {card.status for card in cards} == {"pending"}
+    with django_assert_max_num_queries(20):
+        policy("")
+    with pytest.raises(Conflict, match=r"status\.example"):
+        approve(cards[0], sam)
+    monkeypatch.setattr(sweep, "IN_EACH_SWEEP", 4)
+    for waiting in (3, 0):
+        sweep.sweep()
+        assert [fresh(card).status for card in cards].count("pending") == waiting
+    queue.work()
+    assert ({fresh(card).status for card in cards}, smtp.mails) == ({"blocked"}, [])
+
+
+def test_a_card_that_still_stands_is_swept_once(ticket, policy, sam, queue):
+    cards = [Proposer(ticket, sam).assign() for _ in range(6)]
+    policy(ASSIGNING.format("ask") + 'approvers = "manager"')
+    sweep.sweep()
+    assert {(card.approvers, card.due_at) for card in map(fresh, cards)} == {("manager", None)}
+    assert queue.take() == []
+
+
+@pytest.mark.parametrize(("verdict", "status"), [("run", "pending"), ("block", "blocked")])
+def test_a_pattern_that_runs_out_of_time_fails_its_rule(proposer, policy, verdict, status):
+    rule = ASSIGNING.replace("assign_ticket", "reply_to_customer").format(verdict)
+    policy(f"{rule}when = \"message =~ '(a|aa)+$'\"")
+    reply = proposer.reply("a" * 99 + "!")
+    assert (reply.status, reply.cause) == (status, "rule_failed")
+
+
+def test_a_rule_fits_an_address_in_any_case(proposer, policy):
+    policy(ASSIGNING.format("block") + "when = \"customer_email == 'Dana@Northwind.example'\"")
+    assert proposer.assign().rule == "r"
 
 
 def test_a_looser_policy_runs_no_waiting_card_and_lifts_no_denial(proposer, policy, sam, ticket):

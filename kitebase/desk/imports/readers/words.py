@@ -2,7 +2,7 @@
 
 import re
 
-from approvals.plumbing.text import normalized
+from approvals.policy.unicode import normalized
 
 
 def folded(name: str) -> str:
