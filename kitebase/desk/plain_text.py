@@ -2,22 +2,83 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from itertools import groupby
 
-from bs4.element import NavigableString, PageElement, PreformattedString, Tag
+from bs4.element import NavigableString, PreformattedString, Tag
 from markdown_it.common.html_blocks import block_names
 
 # Stands for words that only the site's own code could supply.
 GAP = "[…]"
 HEADINGS = ["h1", "h2", "h3", "h4", "h5", "h6"]
 LISTS = ["ul", "ol"]
-BLOCKS = frozenset([*block_names, "pre"])
+# A block whose lines are marked with ">". No tag of a page can have this name.
+QUOTE = "#quote"
+BLOCKS = frozenset([*block_names, "pre", QUOTE])
+PARTS = {"ul": ["li"], "ol": ["li"], "table": ["tr"], "tr": ["td", "th"]}
 ABSOLUTE = re.compile(r"https?://|mailto:", re.IGNORECASE)
+# Deeper lists are not indented further, or a page's text could be many times its size.
+MOST_INDENTS = 10
+PIECE = 2**16
+
+
+@dataclass(slots=True)
+class Element:
+    name: str
+    attributes: Mapping[str, object]
+    children: list["Element | str"] = field(default_factory=list)
+    parts: list["Element"] = field(default_factory=list)
+    """A list's items, a table's rows or a row's cells. They are no one's children."""
+
+    is_block: bool = False
+    lists_around: int = 0
+
+
+class Outline:
+    """A page's elements, built in one pass from a parser's events."""
+
+    def __init__(self) -> None:
+        self.root = Element("", {})
+        self._open: list[tuple[Element, Mapping[str, Element]]] = [(self.root, {})]
+        """Each with the owners that parts inside it have, by the parts' name."""
+
+    def start(self, name: str, attributes: Mapping[str, object]) -> None:
+        parent, owners = self._open[-1]
+        element = Element(name, attributes, is_block=name in BLOCKS)
+        element.lists_around = parent.lists_around + (parent.name in LISTS)
+        if name in owners:
+            # Without end tags, parts parse as nested.
+            owners[name].parts.append(element)
+        elif name in LISTS and parent.name in LISTS and parent.parts:
+            # Editors put a nested list beside its item as often as inside it.
+            parent.parts[-1].children.append(element)
+        else:
+            parent.children.append(element)
+        if name in ("pre", QUOTE):
+            owners = {}
+        if name in PARTS and (name != "tr" or name in owners):
+            owners = {**owners, **dict.fromkeys(PARTS[name], element)}
+        self._open.append((element, owners))
+
+    def data(self, text: str) -> None:
+        # Splitting a long text into words at once takes many times its size.
+        self._open[-1][0].children += (text[at : at + PIECE] for at in range(0, len(text), PIECE))
+
+    def end(self, name: str) -> None:
+        element, _ = self._open.pop()
+        element.is_block = element.is_block or any(map(_is_block, element.children))
+
+    def close(self) -> str:
+        return "\n\n".join(_paragraphs(self.root))
 
 
 def plain_text(root: Tag) -> str:
-    return "\n\n".join(_paragraphs(root))
+    return _outline(root).close()
+
+
+def one_line(tag: Tag) -> str:
+    return _one_line(_outline(tag).root)
 
 
 def is_deeper_than(root: Tag, levels: int) -> bool:
@@ -27,14 +88,27 @@ def is_deeper_than(root: Tag, levels: int) -> bool:
     return bool(level)
 
 
-def one_line(tag: Tag) -> str:
-    return " ".join(" ".join(text for _, text in _blocks(tag)).split())
+def _outline(root: Tag) -> Outline:
+    outline = Outline()
+    outline.root.name = root.name
+
+    def add(parent: Tag) -> None:
+        for node in parent.children:
+            if isinstance(node, Tag):
+                outline.start(node.name, node.attrs)
+                add(node)
+                outline.end(node.name)
+            elif isinstance(node, NavigableString) and not isinstance(node, PreformattedString):
+                outline.data(node)
+
+    add(root)
+    return outline
 
 
-def _paragraphs(parent: Tag) -> Iterator[str]:
+def _paragraphs(parent: Element) -> Iterator[str]:
     """A heading waits for some text to stand over, and is dropped if none comes."""
     waiting: list[tuple[str, str]] = []
-    for name, text in _blocks(parent):
+    for name, text in _blocks(parent, []):
         if name in HEADINGS:
             waiting = [*(heading for heading in waiting if heading[0] < name), (name, text)]
         else:
@@ -43,79 +117,103 @@ def _paragraphs(parent: Tag) -> Iterator[str]:
             waiting = []
 
 
-def _blocks(parent: Tag) -> Iterator[tuple[str, str]]:
-    for is_block, nodes in groupby(list(parent.children), _is_block):
+def _blocks(parent: Element, found: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Adds each block's name and text to those found."""
+    for is_block, nodes in groupby(parent.children, _is_block):
         if not is_block:
-            if text := _tidy("".join(map(_inline, nodes))):
-                yield parent.name, text
+            if text := _tidy("".join(_inline(nodes, []))):
+                found.append((parent.name, text))
             continue
-        for tag in nodes:
-            assert isinstance(tag, Tag)
-            if tag.name not in WRITERS:
-                yield from _blocks(tag)
-            elif text := WRITERS[tag.name](tag):
-                yield tag.name, text
+        for block in nodes:
+            assert isinstance(block, Element)
+            if block.name not in WRITERS:
+                _blocks(block, found)
+            elif text := WRITERS[block.name](block):
+                found.append((block.name, text))
+    return found
 
 
-def _is_block(node: PageElement) -> bool:
-    return isinstance(node, Tag) and (node.name in BLOCKS or any(map(_is_block, node.children)))
+def _is_block(node: Element | str) -> bool:
+    return isinstance(node, Element) and node.is_block
 
 
-def _inline(node: PageElement) -> str:
-    if isinstance(node, PreformattedString):
-        return ""
-    if isinstance(node, NavigableString):
-        return re.sub(r"\s+", " ", node)
-    assert isinstance(node, Tag)
-    if node.name == "br":
-        return "\n"
-    text = "".join(map(_inline, node.children))
-    link = str(node.get("href", "")).strip()
-    if not text.strip() or not ABSOLUTE.match(link):
-        return text
-    address = link.removeprefix("mailto:")
-    return text if address.rstrip("/") == text.strip().rstrip("/") else f"{text} ({address})"
+def _inline(nodes: Iterable[Element | str], pieces: list[str]) -> list[str]:
+    """Adds their text to the pieces."""
+    for node in nodes:
+        if isinstance(node, str):
+            # The dots keep a space at either end.
+            pieces.append(" ".join(f".{node}.".split())[1:-1])
+        elif node.name == "br":
+            pieces.append("\n")
+        elif ABSOLUTE.match(link := str(node.attributes.get("href", "")).strip()):
+            pieces.append(_link("".join(_inline(node.children, [])), link.removeprefix("mailto:")))
+        else:
+            _inline(node.children, pieces)
+    return pieces
+
+
+def _link(text: str, address: str) -> str:
+    shown = text.strip()
+    return f"{text} ({address})" if shown and shown.rstrip("/") != address.rstrip("/") else text
 
 
 def _tidy(text: str) -> str:
     if GAP in text and not re.search(r"\w", text):
         return ""
-    return "\n".join(filter(None, (" ".join(line.split()) for line in text.split("\n"))))
+    return "\n".join(filter(None, map(str.strip, re.sub("  +", " ", text).split("\n"))))
 
 
-def _code(tag: Tag) -> str:
-    for line_break in tag.find_all("br"):
-        line_break.replace_with("\n")
-    return textwrap.indent(textwrap.dedent(tag.get_text()).strip("\n").rstrip(), "    ")
+def _one_line(element: Element) -> str:
+    return " ".join(" ".join(text for _, text in _blocks(element, [])).split())
 
 
-def _list(tag: Tag) -> str:
-    start = str(tag.get("start", ""))
+def _code(element: Element) -> str:
+    code = textwrap.dedent("".join(_verbatim(element, []))).strip("\n").rstrip()
+    return code and f"    {_continued(code, '    ')}"
+
+
+def _verbatim(element: Element, pieces: list[str]) -> list[str]:
+    for node in [*element.children, *element.parts]:
+        if isinstance(node, str):
+            pieces.append(node)
+        elif node.name == "br":
+            pieces.append("\n")
+        elif node.name == QUOTE:
+            pieces.append(f"{_quote(node)}\n")
+        else:
+            _verbatim(node, pieces)
+    return pieces
+
+
+def _list(element: Element) -> str:
+    start = str(element.attributes.get("start", ""))
     first = int(start) if re.fullmatch(r"[0-9]{1,9}", start) else 1
-    # Editors put a nested list beside its item as often as inside it.
-    for nested in tag.find_all(LISTS, recursive=False):
-        if owner := nested.find_previous_sibling("li"):
-            owner.append(nested)
-    items = ["\n".join(text for _, text in _blocks(item)) for item in _own(tag, ["li"], LISTS)]
-    lines = []
+    items = ("\n".join(text for _, text in _blocks(item, [])) for item in element.parts)
+    lines = list(_paragraphs(element))
     for number, item in enumerate(filter(None, items), first):
-        marker = f"{number}. " if tag.name == "ol" else "- "
-        lines.append(marker + textwrap.indent(item, " " * len(marker)).lstrip())
-    return "\n".join([*_paragraphs(tag), *lines])
+        marker = f"{number}. " if element.name == "ol" else "- "
+        if element.lists_around < MOST_INDENTS:
+            item = _continued(item, " " * len(marker))
+        lines.append(marker + item.lstrip())
+    return "\n".join(lines)
 
 
-def _table(tag: Tag) -> str:
-    rows = [
-        [one_line(cell) for cell in _own(row, ["td", "th"], ["tr"])]
-        for row in _own(tag, ["tr"], ["table"])
-    ]
-    return "\n".join([*_paragraphs(tag), *(" | ".join(cells) for cells in rows if any(cells))])
+def _table(element: Element) -> str:
+    rows = (list(map(_one_line, row.parts)) for row in element.parts)
+    return "\n".join([*_paragraphs(element), *(" | ".join(cells) for cells in rows if any(cells))])
 
 
-def _own(parent: Tag, names: list[str], containers: list[str]) -> list[Tag]:
-    """Take a list's items or a row's cells out of it: without end tags, they parse as nested."""
-    own = [tag for tag in parent.find_all(names) if tag.find_parent(containers) is parent]
-    return [tag.extract() for tag in own]
+def _quote(element: Element) -> str:
+    return "> " + _continued("\n\n".join(_paragraphs(element)), "> ", empty=">")
 
 
-WRITERS = {"pre": _code, "ul": _list, "ol": _list, "table": _table}
+def _continued(text: str, prefix: str, empty: str = "") -> str:
+    """With a prefix on each line but the first, and `empty` for those that have nothing."""
+    text = text.replace("\n", f"\n{prefix}")
+    # Twice, since neighbours share a line end.
+    for _ in range(2):
+        text = text.replace(f"\n{prefix}\n", f"\n{empty}\n")
+    return text
+
+
+WRITERS = {"pre": _code, "ul": _list, "ol": _list, "table": _table, QUOTE: _quote}

@@ -4,7 +4,7 @@ import re
 from email.message import MIMEPart
 
 from kitebase.desk.mail.addresses import own_address
-from kitebase.desk.mail.mime import children, header
+from kitebase.desk.mail.mime import children, header, text_of
 from kitebase.desk.models import Mail
 
 Nature = Mail.Nature
@@ -27,6 +27,7 @@ AUTOMATIC = {
 }
 NO_REPLY = re.compile(r"(no|do[._-]?not)[._-]?reply\b")
 DELAYED = re.compile(r"delay|warning|not yet", re.IGNORECASE)
+ACTION = re.compile(r"^action: *(\w+)", re.IGNORECASE | re.MULTILINE)
 REPORTS = ("message/delivery-status", "message/global-delivery-status")
 
 
@@ -56,5 +57,7 @@ def _reported_actions(mail: MIMEPart) -> set[str]:
     if mail.get_content_type() != "multipart/report":
         return set()
     reports = [part for part in children(mail) if part.get_content_type() in REPORTS]
-    fields = "\n".join(str(block) for report in reports for block in children(report))
-    return set(re.findall(r"^action: *(\w+)", fields.lower(), re.MULTILINE))
+    blocks = [block for report in reports for block in children(report)]
+    # In the global kind, and in a faulty one, some fields are parsed as a block's text.
+    fields = (f"Action: {header(block, 'Action')}\n{text_of(block).decode()}" for block in blocks)
+    return {found[1].lower() for text in fields for found in ACTION.finditer(text)}

@@ -1,49 +1,63 @@
 """Turns an HTML mail into plain text, so that nothing of it is ever rendered or loaded."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from bs4 import BeautifulSoup, Tag
+from lxml.etree import HTMLParser
 
 from approvals.plumbing.errors import Invalid
-from kitebase.desk.plain_text import HEADINGS, is_deeper_than, plain_text
+from kitebase.desk.plain_text import HEADINGS, QUOTE, Outline
 
-LIMITS = [("tags", "<", 30_000), ("entities", "&", 200_000), ("spaces", " ", 1_000_000)]
+LIMITS = [("tags", b"<", 30_000), ("entities", b"&", 200_000), ("spaces", b" ", 1_000_000)]
 MAX_DEPTH = 150
-UNSEEN = ["script", "style", "template", "title"]
+UNSEEN = {"script", "style", "template", "title"}
+CELLS = {"td", "th"}
 # Mail uses tables and headings for layout, so they are read as plain blocks.
-LAYOUT = ["table", "tr", *HEADINGS]
+READ_AS = dict.fromkeys(["table", "tr", *HEADINGS], "div") | dict.fromkeys(CELLS, "span")
 
 
-def check_size(pages: Sequence[str]) -> None:
+def check_size(pages: Sequence[bytes]) -> None:
     """The limits are for all of a mail's HTML together."""
     for name, sign, limit in LIMITS:
         if sum(page.count(sign) for page in pages) > limit:
             raise Invalid(f"Its HTML has more than {limit:,} {name}.")
 
 
-def html_to_text(html: str) -> str:
+def html_to_text(html: bytes) -> bytes:
+    """Both are in UTF-8."""
     # Python's own parser takes quadratic time over tags that are never closed.
-    page = BeautifulSoup(f"<div>{html}", "lxml")
-    if is_deeper_than(page, MAX_DEPTH + 1):
-        raise Invalid(f"Its HTML is nested more than {MAX_DEPTH} deep.")
-    for tag in reversed(page.find_all()):
-        if tag.name in UNSEEN:
-            tag.clear()
-        elif tag.name in LAYOUT:
-            tag.name = "div"
-        elif tag.name in ("td", "th"):
-            tag.name = "span"
-            tag.insert(0, " ")
-        elif tag.name == "blockquote":
-            _mark_as_quoted(tag)
-    return plain_text(page)
+    parser = HTMLParser(target=_MailOutline(), encoding="utf-8", huge_tree=True)
+    parser.feed(b"<div>" + html)
+    text: str = parser.close()
+    return text.encode()
 
 
-def _mark_as_quoted(quote: Tag) -> None:
-    """One mark is enough for a quote within a quote."""
-    if quote.find_parent("blockquote"):
-        return
-    lines = plain_text(quote).split("\n")
-    quote.clear()
-    for line in lines:
-        quote.extend([f"> {line}", Tag(name="br")])
+class _MailOutline(Outline):
+    def __init__(self) -> None:
+        super().__init__()
+        self._depth = self._unseen = self._quotes = 0
+
+    def start(self, name: str, attributes: Mapping[str, object]) -> None:
+        self._count(name, +1)
+        if self._depth > MAX_DEPTH + 1:
+            raise Invalid(f"Its HTML is nested more than {MAX_DEPTH} deep.")
+        if self._unseen:
+            return
+        # One mark is enough for a quote within a quote.
+        is_quote = name == "blockquote" and self._quotes == 1
+        super().start(QUOTE if is_quote else READ_AS.get(name, name), attributes)
+        if name in CELLS:
+            self.data(" ")
+
+    def data(self, text: str) -> None:
+        if not self._unseen:
+            super().data(text)
+
+    def end(self, name: str) -> None:
+        if not self._unseen:
+            super().end(name)
+        self._count(name, -1)
+
+    def _count(self, name: str, step: int) -> None:
+        self._depth += step
+        self._unseen += step * (name in UNSEEN)
+        self._quotes += step * (name == "blockquote")

@@ -3,12 +3,14 @@
 import codecs
 import mimetypes
 import re
+from collections import deque
 from collections.abc import Iterator
 from email.headerregistry import HeaderRegistry, UnstructuredHeader
 from email.message import MIMEPart
-from email.parser import BytesParser
+from email.parser import BytesFeedParser, BytesHeaderParser
 from email.policy import EmailPolicy
 from functools import lru_cache
+from io import BytesIO, IncrementalNewlineDecoder
 from itertools import chain, count
 from typing import cast
 
@@ -25,9 +27,13 @@ MAX_LINES = 1_000_000
 MAX_FIELDS = 1_000
 MAX_HEADER = 2_000
 MAX_HEADERS = 128 * 2**10
+# A large mail is handled so many bytes at a time, since as one text each might take four.
+PIECE = 2**16
+# An editor may have put a byte-order mark or empty lines before the first header.
+BEFORE_THE_HEADERS = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*")
 TEXTS = ("text/plain", "text/html")
 # Where format=flowed has wrapped a line that is neither quoted nor a signature's dashes.
-SOFT_BREAK = re.compile(r"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
+SOFT_BREAK = re.compile(rb"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
 
 
 @codecs.register
@@ -64,7 +70,8 @@ POLICY = _policy()
 
 
 def parse_headers(raw: bytes) -> MIMEPart:
-    return _parsed(raw[:MAX_HEADERS], MIMEPart, headers_only=True)
+    head = BEFORE_THE_HEADERS.sub(b"", raw[:MAX_HEADERS])
+    return cast(MIMEPart, BytesHeaderParser(MIMEPart, policy=POLICY).parsebytes(head))
 
 
 def parse(raw: bytes) -> MIMEPart:
@@ -72,6 +79,11 @@ def parse(raw: bytes) -> MIMEPart:
 
     class Part(MIMEPart):
         depth = 0
+
+        def __init__(self, policy: Policy) -> None:
+            super().__init__(policy)
+            # The parser would keep an error for each odd line.
+            self.defects = deque(maxlen=0)  # type: ignore[assignment]
 
         def attach(self, part: "Part") -> None:  # type: ignore[override]
             part.depth = self.depth + 1
@@ -90,9 +102,11 @@ def parse(raw: bytes) -> MIMEPart:
                 raise Invalid(f"Its Content- headers are over {MAX_HEADERS // 2**10} KiB in all.")
             super().set_raw(name, value)
 
-    if max(raw.count(b"\n"), raw.count(b"\r")) > MAX_LINES:
-        raise Invalid(f"It has more than {MAX_LINES:,} lines.")
-    return _parsed(raw, Part)
+    _check_lines(max(raw.count(b"\n"), raw.count(b"\r")))
+    parser = BytesFeedParser(Part, policy=POLICY)  # type: ignore[arg-type]
+    for piece in _pieces(BEFORE_THE_HEADERS.sub(b"", raw)):
+        parser.feed(piece)
+    return cast(MIMEPart, parser.close())
 
 
 def header(mail: MIMEPart, name: str) -> str:
@@ -104,12 +118,14 @@ def children(part: MIMEPart) -> list[MIMEPart]:
     return part.get_payload() if part.is_multipart() else []  # type: ignore[return-value]
 
 
-def text_of(mail: MIMEPart) -> str:
-    """What a mail program would show."""
+def text_of(mail: MIMEPart) -> bytes:
+    """What a mail program would show, in UTF-8."""
     texts = _texts(mail)
+    # Base64 hides them from the count of the mail's own lines.
+    _check_lines(sum(text.count(b"\n") for text, _ in texts))
     check_size([text for text, is_html in texts if is_html])
     plain = (html_to_text(text) if is_html else text for text, is_html in texts)
-    return "\n\n".join(filter(None, plain))
+    return b"\n\n".join(filter(None, plain))
 
 
 def files_of(part: MIMEPart) -> Iterator[File]:
@@ -123,13 +139,16 @@ def files_of(part: MIMEPart) -> Iterator[File]:
     yield File(name, kind, content)
 
 
-def _parsed(raw: bytes, part: type[MIMEPart], *, headers_only: bool = False) -> MIMEPart:
-    # An editor may have put a byte-order mark or empty lines before the first header.
-    raw = raw.removeprefix(codecs.BOM_UTF8).lstrip()
-    return cast(MIMEPart, BytesParser(part, policy=POLICY).parsebytes(raw, headers_only))
+def _check_lines(lines: int) -> None:
+    if lines > MAX_LINES:
+        raise Invalid(f"It has more than {MAX_LINES:,} lines.")
 
 
-def _texts(part: MIMEPart) -> list[tuple[str, bool]]:
+def _pieces(whole: bytes) -> Iterator[bytes]:
+    return (whole[at : at + PIECE] for at in range(0, len(whole), PIECE))
+
+
+def _texts(part: MIMEPart) -> list[tuple[bytes, bool]]:
     """Each with whether it is HTML. Of alternatives, the first with any words is the plainest."""
     if _is_file(part):
         return []
@@ -156,14 +175,21 @@ def _payload(part: MIMEPart) -> bytes:
     return payload if isinstance(payload, bytes) else b""
 
 
-def _decoded(part: MIMEPart) -> str:
+def _decoded(part: MIMEPart) -> bytes:
+    """In UTF-8, or empty if it has no words."""
     # What programs call ASCII is often UTF-8, which holds all of it.
     label = part.get_content_charset("").replace("us-ascii", "utf-8")
     encoding = webencodings.lookup(label) or webencodings.UTF8
-    text = clean(webencodings.decode(_payload(part), encoding)[0])
+    line_ends = IncrementalNewlineDecoder(None, translate=True)
+    written, has_words = BytesIO(), False
+    for piece in webencodings.iter_decode(_pieces(_payload(part)), encoding)[0]:
+        # Apple Mail leaves this character where a file stood.
+        words = clean(line_ends.decode(piece)).replace("\N{OBJECT REPLACEMENT CHARACTER}", "")
+        has_words = has_words or bool(words.strip())
+        written.write(words.encode())
+    text = written.getvalue() if has_words else b""
     if str(part.get_param("format")).lower() == "flowed":
-        text = SOFT_BREAK.sub(
-            r"\1" if str(part.get_param("delsp")).lower() == "yes" else r"\1 ", text
-        )
-    # Apple Mail leaves this character where a file stood.
-    return text.replace("\N{OBJECT REPLACEMENT CHARACTER}", "").strip()
+        _check_lines(text.count(b"\n"))
+        space = b"" if str(part.get_param("delsp")).lower() == "yes" else b" "
+        text = SOFT_BREAK.sub(rb"\1" + space, text)
+    return text.strip()

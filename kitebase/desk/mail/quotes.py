@@ -1,34 +1,45 @@
 """Finds the new text of a mail. In doubt it keeps too much, since the agent reads only this."""
 
 import re
+from functools import cache
 from itertools import groupby
 
+import regex
 from mailparser_reply import EmailMessage
 from mailparser_reply.constants import MAIL_LANGUAGES
 
-# The library's own cut loses an answer written below or between quotes, and all indentation.
-OPENING: re.Pattern[str] = EmailMessage("", languages=list(MAIL_LANGUAGES)).HEADER_REGEX
-# Its pattern backtracks, so it is shown only so much.
+# The pattern of a quote's opening backtracks, so it is shown only so much, for only so long.
 MOST_LINES = 300
 LONGEST_LINE = 200
+SECONDS = 0.5
 
 FORWARDED = re.compile(r"^(-+ ?|begin )forwarded message", re.IGNORECASE | re.MULTILINE)
-RULE = re.compile(r"[-_=]{5,}|-{2,}.{1,60}-{2,}|")
+RULE = re.compile(r"[-_=]{5,}+|-{2,}+.{1,60}?(?<!-)-{2,}+|")
 # In any language, the line that says who wrote a quote has some of these.
 YEAR, TIME, ADDRESS = r"(?<!\d)(19|20)\d\d(?!\d)|\b\d\d?[./]\d\d?[./]\d\d\b", r"\d:\d\d", r"\w@\w"
 
 
 def new_text(text: str, *, is_reply: bool) -> str:
     lines = text.split("\n")
-    lines = _without_marked_history(lines[: _unmarked_history(lines, is_reply)], is_reply)
+    try:
+        lines = _without_marked_history(lines[: _unmarked_history(lines, is_reply)], is_reply)
+    except TimeoutError:
+        return text
     kept = "\n".join(lines).strip()
     return kept if kept and not FORWARDED.search(kept) else text
+
+
+@cache
+def _opening() -> regex.Pattern[str]:
+    """The library's own cut loses an answer written below or between quotes, and indentation."""
+    theirs = EmailMessage("", languages=list(MAIL_LANGUAGES)).HEADER_REGEX
+    return regex.compile(theirs.pattern, theirs.flags)
 
 
 def _unmarked_history(lines: list[str], is_reply: bool) -> int:
     """Where the history starts, if it is in Outlook's style: an opening, and no > after it."""
     sketch = "\n".join(line.strip()[:LONGEST_LINE] for line in lines[:MOST_LINES])
-    for match in OPENING.finditer(sketch):
+    for match in _opening().finditer(sketch, timeout=SECONDS, concurrent=False):
         opening = match[0].strip()
         start = sketch.count("\n", 0, sketch.index(opening, match.start()))
         if opening.startswith(">") or sketch[match.end() :].lstrip().startswith(">"):
@@ -80,7 +91,8 @@ def _attribution(lines: list[str], end: int) -> int:
     words = " ".join(lines[start:end]).strip()
     if len(words) > 2 * LONGEST_LINE:
         return end
-    return start if _signs(words) >= 2 or (_signs(words) and OPENING.match(words)) else end
+    needed = 1 if _opening().match(words, timeout=SECONDS, concurrent=False) else 2
+    return start if _signs(words) >= needed else end
 
 
 def _back_over_rules(lines: list[str], end: int) -> int:

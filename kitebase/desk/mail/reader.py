@@ -83,19 +83,19 @@ def read(raw: bytes) -> Letter:
     if not heading.sender:
         raise Invalid("It has no From header with an address that can be read.")
     mail = mime.parse(raw)
-    nature, text, files = (
-        nature_of(mail, heading.sender),
-        mime.text_of(mail),
-        [*mime.files_of(mail)],
-    )
+    nature, whole = nature_of(mail, heading.sender), mime.text_of(mail)
+    files = list(mime.files_of(mail))
+    # A character takes four bytes at most, so this is enough to tell a text that is too long.
+    text = whole[: 4 * (MAX_MESSAGE + 1)].decode(errors="ignore")
     references = _ids(mail, "References") + _ids(mail, "In-Reply-To")
     if nature in (Mail.Nature.BOUNCE, Mail.Nature.DELAY):
         # Each server returns our mail in its own way: attached, as headers, or in the text.
         returned = text[:MAX_MESSAGE] + raw[: mime.MAX_HEADERS].decode("latin-1")
         references += MESSAGE_ID.findall(returned)
     if len(text) > MAX_MESSAGE:
-        files.append(File("message.txt", "text/plain", text.encode()))
+        files.append(File("message.txt", "text/plain", whole))
         text = text[: MAX_MESSAGE - len(CUT_SHORT)] + CUT_SHORT
+    text = text.strip()
     is_reply = bool(references or REPLY.match(heading.subject))
     return Letter(
         heading=heading,
@@ -135,4 +135,4 @@ def _date(mail: MIMEPart) -> datetime | None:
 
 def _ids(mail: MIMEPart, name: str) -> list[str]:
     values = [value for key, value in mail.raw_items() if key.lower() == name.lower()]
-    return MESSAGE_ID.findall(" ".join(values))
+    return MESSAGE_ID.findall(" ".join(values)[-mime.MAX_HEADERS :])

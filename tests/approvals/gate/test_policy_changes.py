@@ -69,7 +69,7 @@ def test_the_shipped_file_is_the_defaults(queue):
         (RULE + "reason = “Too much”", "Line 6: This is not valid TOML"),
         ("x = " + "[" * 5_000, "not valid TOML"),
         ("a." * 20_000 + "a=1", "Line 2: A name is over the limit of 30 dots"),
-        ("[" + "'a' . \"\\\"\"." * 2_000 + "a]", "Line 2: A name is over the limit of 30 dots"),
+        ("[" + '\'a\' . "\\"".' * 2_000 + "a]", "Line 2: A name is over the limit of 30 dots"),
         ("#" * 100_000, "over the limit"),
     ],
     ids=lambda value: value[-30:],
