@@ -8,6 +8,8 @@ from difflib import SequenceMatcher
 from approvals.policy.unicode import normalized
 
 SAME_TEXT = 0.85
+# Matching words in their order takes cubic time at worst, so in longer texts any order counts.
+MOST_WORDS_IN_ORDER = 2_000
 SAME_AMOUNT = Decimal("0.1")
 # Scripts written without spaces are compared a character at a time.
 WORD = re.compile(r"[\u0e00-\u0eff\u2e80-\u9fff\uf900-\ufaff]|\w+")
@@ -21,7 +23,10 @@ def _alike(one: object, other: object) -> bool:
     if isinstance(one, Decimal) and isinstance(other, Decimal):
         return abs(one - other) <= SAME_AMOUNT * abs(other)
     if isinstance(one, str) and isinstance(other, str):
-        return SequenceMatcher(None, _words(one), _words(other)).ratio() >= SAME_TEXT
+        ours, theirs = _words(one), _words(other)
+        matcher = SequenceMatcher(None, ours, theirs)
+        in_order = len(ours) + len(theirs) <= MOST_WORDS_IN_ORDER
+        return (matcher.ratio() if in_order else matcher.quick_ratio()) >= SAME_TEXT
     return one == other
 
 

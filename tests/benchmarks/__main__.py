@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, redirect_stdout
+from functools import cache
 from io import StringIO
 from tempfile import TemporaryDirectory
 
@@ -15,7 +16,7 @@ from tests.drill.postgres import Postgres
 from tests.environment import OURS
 from tests.support.services import Redis, fresh_database
 
-USUAL = ["cycles", "pushes", "pages", "paused", "throughput"]
+USUAL = ["cycles", "pushes", "pages", "paused", "throughput", "growth"]
 TARGETS = {
     "cycle_sqlite": 1.0,
     "cycle_postgres": 1.3,
@@ -23,6 +24,8 @@ TARGETS = {
     "pages_10x": 1.5,
     "paused_10x": 1.2,
     "dashboard_10x": 2.0,
+    "growth_10x": 12,
+    "small_mail_vs_plain": 2,
 }
 CLEAN = {name: value for name, value in os.environ.items() if not name.startswith(OURS)}
 
@@ -31,11 +34,12 @@ def main():
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
     parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(USUAL)} and audit.")
     figures = {}
-    with Postgres(durable=True) as postgres:
+    with ExitStack() as servers:
+        postgres = cache(lambda: servers.enter_context(Postgres(durable=True)).url)
         for part in parser.parse_args().parts or USUAL:
             print(f"Measuring {part}…", file=sys.stderr)
             with ExitStack() as stack:
-                figures |= measure(part, postgres.url, stack)
+                figures |= measure(part, postgres, stack)
     for key, value in rounded(figures).items():
         target = TARGETS.get(key)
         verdict = (
@@ -46,12 +50,12 @@ def main():
     print(json.dumps(rounded(figures)))
 
 
-def measure(part, server, stack):
+def measure(part, postgres, stack):
     def folder():
         return stack.enter_context(TemporaryDirectory())
 
     def database(_=None):
-        return stack.enter_context(fresh_database(server))
+        return stack.enter_context(fresh_database(postgres()))
 
     env = CLEAN | {"KITEBASE_HOME": folder()}
     if part == "cycles":
@@ -59,10 +63,11 @@ def measure(part, server, stack):
         on_sqlite = cycles.compare("sqlite", env, lambda peer: f"{folder()}/{peer}.sqlite3")
         return on_sqlite | cycles.compare("postgres", env | {"DATABASE_URL": database()}, database)
 
-    # Its log is printed as it stops, which is for tests.
-    stack.enter_context(redirect_stdout(StringIO()))
-    redis = stack.enter_context(Redis(shutil.which("redis-server"), folder()))
-    env |= {"DATABASE_URL": database(), "REDIS_URL": redis.url}
+    if part != "growth":
+        # Its log is printed as it stops, which is for tests.
+        stack.enter_context(redirect_stdout(StringIO()))
+        redis = stack.enter_context(Redis(shutil.which("redis-server"), folder()))
+        env |= {"DATABASE_URL": database(), "REDIS_URL": redis.url}
     command = [sys.executable, "-m", f"tests.benchmarks.{part}"]
     printed = subprocess.run(
         command, env=env, stdout=subprocess.PIPE, text=True, check=False

@@ -57,12 +57,14 @@ def write_zendesk(file, count):
     file.write("]}")
 
 
-def run(home, *arguments, output=subprocess.DEVNULL):
+def run(home, *arguments, output=subprocess.DEVNULL, remarks=None):
     """Seconds on the clock, seconds of processor time, and peak memory in MB."""
     env = {name: value for name, value in os.environ.items() if not name.startswith(OURS)}
     start = perf_counter()
     command = [sys.executable, MANAGE, *arguments]
-    process = subprocess.Popen(command, env=env | {"KITEBASE_HOME": home}, stdout=output)
+    process = subprocess.Popen(
+        command, env=env | {"KITEBASE_HOME": home}, stdout=output, stderr=remarks
+    )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{arguments[0]} failed.")

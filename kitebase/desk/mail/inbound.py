@@ -34,7 +34,7 @@ NO_TEXT = "(This mail has no text.)"
 def receive(raw: bytes, road: Mail.Road) -> tuple[Mail, bool]:
     """The mail as it stands once it has been dealt with, and whether it was new."""
     saved, is_new = save(raw, road)
-    filed = file(saved.pk) if is_new else None
+    filed = file(saved.pk, raw) if is_new else None
     return filed or saved, filed == saved
 
 
@@ -45,14 +45,17 @@ def save(raw: bytes, road: Mail.Road, *, size: int = 0) -> tuple[Mail, bool]:
     return Mail.objects.get_or_create(digest=digest, defaults=columns)
 
 
-def file(pk: int) -> Mail | None:
-    """Gives the mail, or the earlier one that it is a copy of. A repeat changes nothing."""
+def file(pk: int, raw: bytes = b"") -> Mail | None:
+    """Gives the mail, or the earlier one that it is a copy of. A repeat changes nothing.
+
+    Whoever still has its `raw` bytes spares the memory for a second copy.
+    """
     unfiled = Mail.objects.filter(pk=pk, state=Mail.State.SAVED)
     # Counted first, so that a mail that kills its reader is not tried for ever.
     unfiled.update(attempts=F("attempts") + 1, due_at=_deadline())
     try:
-        if mail := unfiled.defer(None).first():
-            return _file(mail, _read(mail))
+        if mail := (unfiled if raw else unfiled.defer(None)).first():
+            return _file(mail, _read(mail, raw or bytes(mail.raw)))
     except (InterfaceError, OperationalError):
         raise
     except Invalid as error:
@@ -91,10 +94,9 @@ def sweep() -> None:
             task_queue.enqueue(FILE, pk)
 
 
-def _read(mail: Mail) -> Letter:
+def _read(mail: Mail, raw: bytes) -> Letter:
     if mail.attempts > MAX_ATTEMPTS:
         raise Invalid(f"Reading it was begun {MAX_ATTEMPTS} times, and never ended.")
-    raw = bytes(mail.raw)
     heading = read_heading(raw)
     Mail.objects.filter(pk=mail.pk).update(sender=heading.sender, subject=heading.subject)
     if mail.size > len(raw):

@@ -168,3 +168,9 @@ def test_a_condition_reads_as_words():
     assert in_words(condition) == (
         "amount+refunded last 30 days is at most 20 and reason is not “a_b<c” and x is not in [“y”]"
     )
+
+
+@pytest.mark.parametrize(("length", "is_one"), [(1_000, False), (1_001, True)])
+def test_the_order_of_words_counts_only_in_texts_short_enough_to_match(length, is_one):
+    words = [f"w{number}" for number in range(length)]
+    assert is_repeat({"text": " ".join(words)}, {"text": " ".join(words[::-1])}) is is_one

@@ -1,8 +1,12 @@
+from base64 import encodebytes
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from approvals.plumbing.errors import Invalid
+from kitebase.desk.mail import quotes
+from kitebase.desk.mail.mime import PIECE
 from kitebase.desk.mail.reader import read
 from kitebase.desk.models import MAX_MESSAGE
 from tests.support.letters import ANN, DESK, compose, report
@@ -104,6 +108,27 @@ def test_headers_may_be_encoded_words_or_utf_8():
     assert heading.subject == "สวัสดี ü"
 
 
+@pytest.mark.parametrize("before", range(PIECE - 4, PIECE + 1))
+def test_a_character_or_a_line_end_may_fall_between_two_pieces(before):
+    assert read(raw(b"X: y", b"a" * before + "é\r\nb".encode())).body == "a" * before + "é\nb"
+
+
+def test_html_is_read_in_the_mails_charset_whatever_it_says_itself():
+    assert html('<meta charset="iso-8859-1"><p>Grüße').body == "Grüße"
+
+
+def test_a_long_line_of_dashes_is_told_from_a_rule():
+    dashes = "-" * 50_000
+    assert read(raw(b"Subject: Re: Hi", f"New\n{dashes}\n> Old".encode())).body == "New"
+    assert read(raw(b"Subject: Re: Hi", f"{dashes}!\n> Old".encode())).body == f"{dashes}!"
+
+
+def test_the_history_is_kept_if_the_search_for_it_runs_out_of_time(monkeypatch):
+    monkeypatch.setattr(quotes, "SECONDS", 1e-6)
+    text = "On and on\n" * 200 + OUTLOOK
+    assert body_of(text) == text
+
+
 def test_flowed_lines_are_joined():
     mail = raw(b"Content-Type: text/plain; format=flowed", b"One \nlong \nline\n-- \nAnn")
     assert read(mail).body == "One long line\n-- \nAnn"
@@ -169,6 +194,7 @@ PAST_A_LIMIT = {
     "more than 1,000 headers": b"X: y\n" * 100_000,
     "Content- headers are over": b"Content-Type: text/plain" + b"; a=b" * 50_000,
     "HTML is nested": b"Content-Type: text/html\n\n" + b"<b>" * 1_000,
+    "1,000,000 lines": b"Content-Transfer-Encoding: base64\n\n" + encodebytes(b"a\n" * 2**20),
     "HTML has more than": b"Content-Type: text/html\n\n" + b"<br>" * 40_000,
 }
 
