@@ -40,7 +40,11 @@ ON_EACH_DATABASE = [
         "approvals/gate",
         "approvals/test_admin.py",
         "approvals/test_metrics.py",
-        "desk/imports",
+        "desk/imports/test_export.py",
+        "desk/imports/test_fuzz.py",
+        "desk/imports/test_recognition.py",
+        "desk/imports/test_undo.py",
+        "desk/imports/test_uploads.py",
         "desk/mail/test_fuzz.py",
         "desk/mail/test_inbound.py",
         "desk/mail/test_unsent.py",
@@ -53,7 +57,7 @@ ON_EACH_DATABASE = [
         "test_cycle.py",
         "test_guarantees.py",
         "test_sweeps.py",
-        "web",
+        "web/test_once.py",
     )
 ]
 
