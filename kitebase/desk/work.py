@@ -1,6 +1,9 @@
 """Sets the agent to work on a ticket, and sends a teammate's own reply by the same road."""
 
 from collections.abc import Sequence
+from datetime import timedelta
+
+from django.utils import timezone
 
 from agent import runs
 from agent.models import Run
@@ -27,6 +30,12 @@ SUMMARY_REQUEST = "Summarise this ticket in two lines."
 MAIL_REQUEST = "The customer has written. Draft a reply, if one is needed."
 MAY_HAVE_GONE = (
     "This same reply may have been sent already. First record, on its card, whether it was."
+)
+REPEAT_AFTER = 10
+"""Minutes."""
+JUST_SENT = (
+    "You have sent this same reply already. "
+    f"It can be sent again {REPEAT_AFTER} minutes after the first has left."
 )
 
 SYSTEM_PROMPT = """\
@@ -131,13 +140,7 @@ def reply_by_hand(
     def send(ticket: Ticket) -> Proposal:
         if to and to != ticket.customer.email:
             raise Conflict(f"The customer's address has changed to {ticket.customer.email}.")
-        # A double click, or a form sent again, must not mail the customer twice.
-        last = ticket.messages.last()
-        sent = last.proposal if last and last.author == by else None
-        if sent and sent.arguments == arguments and sent.status in MAY_HAVE_HAPPENED:
-            if sent.status == Status.UNKNOWN:
-                raise Conflict(MAY_HAVE_GONE)
-            return sent
+        _refuse_a_repeat(ticket, arguments, by)
         if asked := _already_asked(ticket, arguments, by):
             return asked
         scope = scope_for(ticket, [tool])
@@ -148,6 +151,18 @@ def reply_by_hand(
     if proposal.status not in (*MAY_HAVE_HAPPENED, Status.PENDING):
         raise Invalid(proposal.reason)
     return proposal
+
+
+def _refuse_a_repeat(ticket: Ticket, arguments: dict[str, str], by: User) -> None:
+    """The same words again are a slip at first, and later a reminder."""
+    last = ticket.messages.last()
+    sent = last.proposal if last and last.author == by else None
+    if not sent or sent.arguments != arguments or sent.status not in MAY_HAVE_HAPPENED:
+        return
+    if sent.status == Status.UNKNOWN:
+        raise Conflict(MAY_HAVE_GONE)
+    if not sent.finished_at or timezone.now() - sent.finished_at < timedelta(minutes=REPEAT_AFTER):
+        raise Conflict(JUST_SENT)
 
 
 def _already_asked(ticket: Ticket, arguments: dict[str, str], by: User) -> Proposal | None:

@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 import pytest
 
 from agent.models import Run
@@ -66,6 +68,21 @@ def test_a_reply_sent_twice_at_once_is_one_mail(ticket, sam, queue, smtp):
     at_once(*[lambda: work.reply_by_hand(ticket, "From me.", by=sam)] * 4)
     queue.work()
     assert smtp.texts == ["From me."]
+
+
+def test_the_same_reply_is_refused_in_words_at_first_and_sent_later(client, later, smtp):
+    def send():
+        return client.post(f"{PAGE}reply/", {"reply": "Are you there?"})
+
+    send()
+    assert work.JUST_SENT in send().text
+    later(timedelta(minutes=1))
+    assert "Are you there?</textarea>" in send().text
+    later(timedelta(minutes=work.REPEAT_AFTER))
+    assert smtp.texts == ["Are you there?"]
+    assert send().status_code == 302
+    later(timedelta(minutes=1))
+    assert smtp.texts == ["Are you there?"] * 2
 
 
 def test_a_reply_by_hand_gets_the_outgoing_check(client, queue, smtp):
