@@ -58,9 +58,9 @@ const BUTTONS = {
   },
   "use-draft"(card) {
     const draft = earlierDraft(card);
-    const filled = fill(card, draft.values);
+    fill(card, draft.values);
     forgetDraft(draft.name);
-    filled.forEach(keep);
+    keep(card);
     if (fieldsOf(card).some((field) => field.name in draft.values)) startEditing(card);
     describeDraft(card);
     document.getElementById("earlier-draft").hidden = true;

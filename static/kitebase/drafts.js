@@ -26,7 +26,7 @@ export function keepDraft(name, draft) {
 
 export const forgetDraft = (name) => localStorage.removeItem(PREFIX + name);
 
-export const forgetDrafts = () => keys(PREFIX).forEach((key) => localStorage.removeItem(key));
+export const forgetUser = () => [...keys(PREFIX), "user"].forEach((key) => localStorage.removeItem(key));
 
 if (user && !cameBack) localStorage.setItem("user", user);
 for (const key of keys("draft ")) {

@@ -3,7 +3,7 @@
 // A form is sent with a key, which is kept with its text. The server acts once for a key, and says
 // in a cookie that it has (kitebase/web/once.py). No form has to ask for any of this.
 
-import { allDrafts, cameBack, draftNamed, forgetDraft, forgetDrafts, isTheirs, keepDraft, user } from "./drafts.js";
+import { allDrafts, cameBack, draftNamed, forgetDraft, forgetUser, isTheirs, keepDraft, user } from "./drafts.js";
 
 const TEXT = ["textarea", "text", "email", "url", "tel", "number", "search", "date", "time"];
 const TICKS = ["checkbox", "radio"];
@@ -61,17 +61,26 @@ export function fill(form, values) {
   return changed;
 }
 
-export function keep(field) {
-  const { form } = field;
-  if (!posts(form) || !fieldsOf(form).includes(field)) return;
-  const draft = { values: {}, was: {}, versions: versionValues(form), ...draftNamed(nameOf(form)) };
-  const id = idOf(field);
-  // A refused form comes back with its text as the served one, so the first served is remembered.
-  draft.was[id] ??= servedStateOf(field);
-  draft.values[id] = stateOf(field);
+const isTouched = (field) => stateOf(field) !== servedStateOf(field);
+
+// Tabs share a form's draft, so it takes all that this one shows. A key stands for one text alone.
+export function keep(form) {
+  const draft = { values: {}, was: {}, ...draftNamed(nameOf(form)), versions: versionValues(form) };
+  for (const field of fieldsOf(form).filter((each) => isTouched(each) || idOf(each) in draft.values)) {
+    const id = idOf(field);
+    // A refused form comes back with its text as the served one, so the first served is remembered.
+    draft.was[id] ??= servedStateOf(field);
+    if (draft.values[id] !== stateOf(field)) draft.key = newKey();
+    draft.values[id] = stateOf(field);
+  }
   const isUntouched = Object.entries(draft.values).every(([each, state]) => state === draft.was[each]);
   if (isUntouched) forgetDraft(nameOf(form));
-  else keepDraft(nameOf(form), { key: newKey(), ...draft });
+  else keepDraft(nameOf(form), draft);
+}
+
+// Another tab may have kept other text for this form since.
+function keepAgain(form) {
+  if (!form.ariaBusy && fieldsOf(form).some(isTouched)) keep(form);
 }
 
 function versionValues(form) {
@@ -121,8 +130,9 @@ export function settle() {
   if (!isTheirs()) return;
   for (const [, key, sent] of document.cookie.matchAll(/(?:^|; )sent-(\w+)=(\w+)/g)) {
     for (const { name, ...draft } of allDrafts().filter((each) => each.key === key)) {
+      // Other tabs hear of a draft as it last was.
+      keepDraft(name, { ...draft, key: newKey(), wasSent: sent === "yes" });
       if (sent === "yes") forgetDraft(name);
-      else keepDraft(name, { ...draft, key: newKey() });
     }
     document.cookie = `sent-${key}=; path=/; max-age=0`;
   }
@@ -149,18 +159,20 @@ function showOnlyWhatIsKept() {
 function followOtherTab({ key, oldValue, newValue }) {
   if (key === "user") return showOnlyWhatIsKept();
   const form = newValue === null && formsIn(document).find((each) => key?.endsWith(` ${nameOf(each)}`));
-  if (form && agrees(form, JSON.parse(oldValue).values, stateOf)) empty(form);
+  const draft = form && JSON.parse(oldValue);
+  if (draft?.wasSent && agrees(form, draft.values, stateOf)) empty(form);
 }
 
 function keyFor(form, button) {
   const draft = draftNamed(nameOf(form));
   // A button with an address of its own does something else than send the text.
-  if (draft?.key && !button?.hasAttribute("formaction")) return draft.key;
+  if (draft?.key && agrees(form, draft.values, stateOf) && !button?.hasAttribute("formaction")) return draft.key;
   if (!keys.has(form)) keys.set(form, newKey());
   return keys.get(form);
 }
 
 function sign(form, button) {
+  keepAgain(form);
   const field = form.querySelector("[name=form_key]") ?? form.appendChild(document.createElement("input"));
   Object.assign(field, { type: "hidden", name: "form_key", value: keyFor(form, button) });
   // Signing in again, in another tab, has replaced the token that this page was drawn with.
@@ -190,7 +202,7 @@ addEventListener(
       return event.stopPropagation();
     }
     if (isTheirs()) sign(form, submitter);
-    if (pathOf(form).endsWith("/logout/")) forgetDrafts();
+    if (pathOf(form).endsWith("/logout/")) forgetUser();
   },
   { capture: true },
 );
@@ -201,7 +213,12 @@ addEventListener("submit", ({ target: form, defaultPrevented }) => {
   setTimeout(() => (form.ariaBusy = null), BUSY_MS);
 });
 
-addEventListener("input", ({ target }) => keep(target), { capture: true });
+addEventListener(
+  "input",
+  ({ target }) => posts(target.form) && fieldsOf(target.form).includes(target) && keep(target.form),
+  { capture: true },
+);
+addEventListener("focus", () => formsIn(document).forEach(keepAgain));
 addEventListener("pageshow", ({ persisted }) => (persisted || cameBack) && showOnlyWhatIsKept());
 addEventListener("storage", followOtherTab);
 document.addEventListener("live:swapped", ({ detail }) => formsIn(detail).forEach(restore));

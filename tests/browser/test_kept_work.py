@@ -1,5 +1,6 @@
 """Nothing that a person types or approves is lost, done twice or left unexplained."""
 
+import re
 import sqlite3
 from contextlib import closing
 
@@ -40,6 +41,33 @@ def test_every_box_keeps_its_text_until_its_own_form_is_sent(sign_in, demo):
     page.reload()
     expect(box(page, "reply")).to_have_value("")
     assert notes(demo) == ["A whole note"]
+
+
+def test_two_tabs_on_one_form_cost_each_other_no_text(sign_in, demo):
+    def come_back_and_reload(tab):
+        # To Playwright every tab has the focus, all the time.
+        tab.evaluate("dispatchEvent(new Event('focus'))")
+        tab.reload()
+
+    one = sign_in("sam", TICKET)
+    other = one.context.new_page()
+    other.goto(TICKET)
+    box(one, "note").fill("From one")
+    box(other, "note").fill("From the other")
+    box(other, "request").fill("Half a request")
+    come_back_and_reload(one)
+    expect(box(one, "note")).to_have_value("From one")
+    one.locator("aside").get_by_role("button", name="Discard it").click()
+    box(other, "note").fill("From the other tab")
+    with one.expect_navigation():
+        press(one, "Add note")
+    box(other, "request").press_sequentially("!")
+    with one.expect_navigation():
+        press(one, "Ask the agent")
+    come_back_and_reload(other)
+    expect(box(other, "note")).to_have_value("From the other tab")
+    expect(box(other, "request")).to_have_value(re.compile("Half a request"))
+    assert notes(demo) == ["From one"]
 
 
 def test_a_form_whose_answer_was_lost_is_kept_and_not_done_again(sign_in, demo, network_errors):

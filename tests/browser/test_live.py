@@ -142,7 +142,8 @@ def test_signing_out_in_another_tab_shows_here_and_leaves_no_draft_behind(sign_i
     press(other_tab, "Sign out")
     expect(page.locator("#connection")).to_have_text("Signed out")
     expect(page.locator("#signed-out")).to_be_visible()
-    assert page.evaluate("Object.keys(localStorage)") == ["user"]
+    expect(reason(page)).to_have_value("")
+    assert page.evaluate("Object.keys(localStorage)") == []
 
 
 def test_a_desktop_notification_is_opt_in_and_names_no_customer(sign_in, demo):
