@@ -11,6 +11,7 @@ from approvals.gate.locks import locked
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict
 from kitebase.desk import tickets, work
+from kitebase.desk.mail import unsent
 from kitebase.desk.models import Message
 from tests.support.cycle import cycles
 from tests.support.gate import approve
@@ -83,6 +84,21 @@ def test_a_reply_on_its_way_out_leaves_the_queue_alone(ticket, sam, queue, smtp,
     assert [topics & {"queue", "ticket:KITE-142"} for topics in pushed()] == [
         {"ticket:KITE-142"}
     ] * 2
+
+
+def test_a_reply_is_pushed_to_every_frame_as_it_is_held_up_and_as_it_leaves(
+    ticket, sam, queue, smtp, later, pushed
+):
+    def frames_were_told():
+        return any({"outages", "tool:reply_to_customer"} <= topics for topics in pushed())
+
+    smtp.answers += ["451 Try later"]
+    work.reply_by_hand(ticket, "We are on it.", by=sam)
+    assert not frames_were_told()
+    queue.work()
+    assert (unsent.held().count(), frames_were_told()) == (1, True)
+    later(timedelta(minutes=10))
+    assert (unsent.held().count(), frames_were_told()) == (0, True)
 
 
 def test_a_tool_that_the_model_made_up_is_no_topic(proposer, pushed):

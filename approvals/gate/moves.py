@@ -102,6 +102,7 @@ def tell_pages(proposal: Proposal) -> None:
         pushes.tool(proposal.tool): acts,
         Topic.QUEUE: proposal.in_queue,
         Topic.DECIDED: proposal.decided_at is not None,
+        Topic.OUTAGES: proposal.status == Status.APPROVED and bool(proposal.status_reason),
         Topic.CHECKS: acts and proposal.verdict == Ruling.RUN,
     }
     pushes.refresh_pages(pushes.run(proposal.mandate_id), *filter(shown_on.get, shown_on))

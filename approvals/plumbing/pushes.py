@@ -32,7 +32,7 @@ class Topic(StrEnum):
     SERVERS = "servers"
     SETUP = "setup"
     OUTAGES = "outages"
-    """Failed runs too."""
+    """Failed runs too, and deliveries that are held up."""
 
 
 def run(mandate_id: int) -> str:

@@ -49,11 +49,13 @@ function inUse(region) {
 export function replaceKeepingPlace(region, fresh) {
   const focused = region.contains(document.activeElement) && document.activeElement.id;
   const open = [...region.querySelectorAll("details[open]")].map((details) => details.id);
+  const boxes = [...region.querySelectorAll("[type=checkbox]")].filter((box) => box.checked !== box.defaultChecked);
   region.replaceWith(fresh);
   remember();
   // No fetch brings these again.
   for (const part of region.querySelectorAll("[data-stays]")) document.getElementById(part.id)?.replaceWith(part);
   for (const id of open) document.getElementById(id)?.toggleAttribute("open", true);
+  for (const { id, checked } of boxes) Object.assign(document.getElementById(id) ?? {}, { checked });
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 
@@ -63,9 +65,10 @@ export function liveUrl() {
 
 // Where to fetch what has been pushed, if this page shows any of it.
 function staleUrl() {
-  const follows = (topics) => [EVERYTHING, ...topics.split(" ")].some((topic) => pushed.has(topic));
-  if ([...document.querySelectorAll("[data-topics]")].some((part) => follows(part.dataset.topics))) return liveUrl();
-  return follows(frame.dataset.frameTopics) ? frame.dataset.frameUrl : null;
+  const isPushed = (topics) => [EVERYTHING, ...topics.split(" ")].some((topic) => pushed.has(topic));
+  const follows = (name) => [...document.querySelectorAll(`[${name}]`)].some((el) => isPushed(el.getAttribute(name)));
+  if (follows("data-topics")) return liveUrl();
+  return follows("data-frame-topics") ? frame.dataset.frameUrl : null;
 }
 
 async function catchUp(url) {

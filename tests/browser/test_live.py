@@ -1,6 +1,8 @@
 """A live page shows what a reload would, and never disturbs the person using it."""
 
 import re
+import sqlite3
+from contextlib import closing
 
 from playwright.sync_api import expect
 
@@ -48,6 +50,26 @@ def test_only_the_pages_that_show_a_change_fetch_themselves(sign_in, demo):
     expect(shows_it.locator("#work")).to_contain_text("Email Aiko Tanabe")
     expect(other).to_have_title(re.compile(r"^\(3\) KITE-140"))
     assert fetched == ["/frame/"]
+
+
+def test_failed_runs_follow_a_colleagues_work_and_keep_their_ticks(sign_in, demo):
+    with closing(sqlite3.connect(demo.home / "kitebase.sqlite3", 30)) as database, database:
+        database.execute(
+            "UPDATE agent_run SET status = 'failed', failing_since = datetime() "
+            "WHERE status = 'waiting'"
+        )
+    runs, elsewhere = sign_in("sam", "/runs/"), sign_in("sam", "/help/")
+    for page in (runs, elsewhere):
+        page.add_init_script("window.setInterval = () => {}")
+        page.reload(wait_until="networkidle")
+    listed = runs.locator(".troubles p:has([name=run])")
+    runs.locator(".troubles p", has_text="KITE-138").get_by_role("checkbox").uncheck()
+
+    demo.api("priya").post("runs", ticket="KITE-142", request="Summarise it.", mode="read_only")
+    expect(elsewhere.locator("#outages")).to_contain_text("2 runs have failed")
+    expect(listed).to_have_count(2)
+    expect(listed.filter(has=runs.locator(":checked"))).to_contain_text(["KITE-143"])
+    expect(listed.locator(":checked")).to_have_count(1)
 
 
 def test_a_card_that_arrives_in_mid_edit_moves_no_focus_selection_or_scroll(sign_in, demo):
