@@ -98,5 +98,9 @@ def _load_ticket(sample: dict[str, Any], team: dict[str, User], company: Company
     )
     for message, at in zip(sample["messages"], times, strict=True):
         kind, by = Message.Kind(message["kind"]), team.get(message.get("by", ""))
-        tickets.add_message(ticket, kind, message["body"], by=by, at=at)
+        pictures = [
+            tickets.File(name, "image/png", files(__package__).joinpath(name).read_bytes())
+            for name in message.get("pictures", [])
+        ]
+        tickets.add_message(ticket, kind, message["body"], by=by, at=at, attachments=pictures)
     Ticket.objects.filter(pk=ticket.pk).update(status=sample.get("status", Ticket.Status.OPEN))

@@ -65,6 +65,10 @@ class Outline:
         # Splitting a long text into words at once takes many times its size.
         self._open[-1][0].children += (text[at : at + PIECE] for at in range(0, len(text), PIECE))
 
+    def add(self, element: Element) -> None:
+        """One that is whole already."""
+        self._open[-1][0].children.append(element)
+
     def end(self, name: str) -> None:
         element, _ = self._open.pop()
         element.is_block = element.is_block or any(map(_is_block, element.children))

@@ -17,6 +17,7 @@ urlpatterns = [
     path("tickets/<slug:key>/summarise/", views.summarise, name="summarise"),
     path("tickets/<slug:key>/triage/", views.triage, name="triage"),
     path("attachments/<id:pk>/", views.attachment, name="attachment"),
+    path("attachments/<id:pk>/thumbnail/", views.attachment_thumbnail, name="thumbnail"),
     path("mail/", mail.mail_page, name="mail"),
     path("mail/send-again/", mail.send_again, name="send_again"),
     path("mail/<id:pk>/", mail.original, name="original_mail"),

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.templatetags.static import static
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -147,6 +148,17 @@ def triage(request: SignedInRequest, ticket: Ticket) -> None:
 def attachment(request: SignedInRequest, pk: int) -> HttpResponse:
     file = get_object_or_404(Attachment, pk=pk)
     return download(file.name, bytes(file.content))
+
+
+@require_safe
+def attachment_thumbnail(request: SignedInRequest, pk: int) -> HttpResponse:
+    # Slow to load, and most requests never need it.
+    from kitebase.desk.thumbnails import thumbnail
+
+    if not (drawn := thumbnail(bytes(get_object_or_404(Attachment, pk=pk).content))):
+        return redirect(static("kitebase/no-picture.svg"))
+    headers = {"Content-Type": "image/png", "Cache-Control": "private, max-age=600"}
+    return HttpResponse(drawn, headers=headers)
 
 
 def download(name: str, content: bytes) -> HttpResponse:

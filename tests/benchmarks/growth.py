@@ -116,9 +116,14 @@ def seconds_to(read, scale):
     with INPUT.with_stem(str(scale)).open("rb") as file:
         given = pickle.load(file)
     fresh_desk()
-    began = process_time()
+    began = processor_time()
     read(given)
-    return process_time() - began
+    return processor_time() - began
+
+
+def processor_time():
+    """With that of the process that opens a mail's wrappers."""
+    return process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
 def growth(wanted):

@@ -6,6 +6,8 @@ from itertools import islice, product
 from quopri import encodestring
 from string import ascii_lowercase
 
+from tests.support import wrapped
+
 MIB = 2**20
 MARKS = "\u0301\u0316"
 LINE = "Thank you for the note. We will look at the log again in the morning, and write.\n"
@@ -50,6 +52,11 @@ def nested(inner, depth):
     return inner
 
 
+def packed(content, kind):
+    head = f"Content-Type: application/{kind}\nContent-Transfer-Encoding: base64\n\n"
+    return SENDER + head.encode() + encodebytes(content)
+
+
 def table(cells):
     return f"<table>{('<tr>' + '<td>cell</td>' * 20 + '</tr>') * (cells // 20)}</table>"
 
@@ -73,6 +80,9 @@ HTML = {
     "headings": lambda x: "<h1>a</h1><h2>b</h2>" * 700 * x + "c",
     "attributes": lambda x: f"<p {each('a#=1', 10_000 * x, ' ')}>a",
     "entities": lambda x: "&eacute;" * 19_000 * x,
+    "unclosed blocks": lambda x: "<div>a" * 2_800 * x,
+    "kept lines": lambda x: '<p style="white-space: pre-wrap">' + "a\n" * 50_000 * x,
+    "pasted pictures": lambda x: f'<img src="data:image/png;base64,{"AAAA" * 10_000}">' * 10 * x,
     "tabs": lambda x: "a\t" * 90_000 * x,
 }
 LARGE_MAILS = {
@@ -106,6 +116,14 @@ MAILS = {
     ),
     "references": lambda x: SENDER + b"References:" + b" <1@a.test>\n" * 9_000 * x + part("a"),
     "stray From lines": lambda x: SENDER + b"From x\n" * 50_000 * x + part("a"),
+    "no charset": lambda x: SENDER + b"\n" + "Не приходит счёт. ".encode("koi8-r") * 20_000 * x,
+    "a signed text": lambda x: packed(wrapped.signed(part(lines(300_000 * x))), "pkcs7-mime"),
+    "a winmail.dat": lambda x: packed(
+        wrapped.winmail(files=[("a.txt", LINE.encode() * 100)] * 40 * x), "ms-tnef"
+    ),
+    "invitations": lambda x: packed(
+        wrapped.calendar("SUMMARY:A call", "DTSTART:20270112T140000Z", events=200 * x), "ics"
+    ),
     "a delivery report": lambda x: SENDER + multipart(
         [part("a"), part("Action: failed\nX: " + "é, " * 5_000 * x, "message/delivery-status")],
         "report",

@@ -96,6 +96,7 @@ PAGES = {
     "/tickets/KITE-142/summarise/": Route(post=TEAM),
     "/tickets/KITE-142/triage/": Route(post=TEAM),
     "/attachments/{attachment}/": Route(SIGNED_IN),
+    "/attachments/{attachment}/thumbnail/": Route(SIGNED_IN),
     "/mail/": Route(SIGNED_IN),
     "/mail/send-again/": Route(post=TEAM),
     "/mail/{mail}/": Route(SIGNED_IN),

@@ -4,7 +4,7 @@ import re
 from email.message import MIMEPart
 
 from kitebase.desk.mail.addresses import own_address
-from kitebase.desk.mail.mime import children, header, text_of
+from kitebase.desk.mail.mime import children, contents_of, header
 from kitebase.desk.models import Mail
 
 Nature = Mail.Nature
@@ -59,5 +59,7 @@ def _reported_actions(mail: MIMEPart) -> set[str]:
     reports = [part for part in children(mail) if part.get_content_type() in REPORTS]
     blocks = [block for report in reports for block in children(report)]
     # In the global kind, and in a faulty one, some fields are parsed as a block's text.
-    fields = (f"Action: {header(block, 'Action')}\n{text_of(block).decode()}" for block in blocks)
+    fields = (
+        f"Action: {header(block, 'Action')}\n{contents_of(block)[0].decode()}" for block in blocks
+    )
     return {found[1].lower() for text in fields for found in ACTION.finditer(text)}

@@ -1,10 +1,10 @@
 """Parses a mail's bytes, within limits, and takes its parts apart into text and files."""
 
-import codecs
 import mimetypes
 import re
 from collections import deque
 from collections.abc import Iterator
+from contextlib import suppress
 from email.headerregistry import HeaderRegistry, UnstructuredHeader
 from email.message import MIMEPart
 from email.parser import BytesFeedParser, BytesHeaderParser
@@ -18,7 +18,8 @@ import webencodings
 
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import clean
-from kitebase.desk.mail.markup import check_size, html_to_text
+from kitebase.desk.mail.charsets import in_its_own_encoding, readable
+from kitebase.desk.mail.markup import Pages, check_size
 from kitebase.desk.tickets import File
 
 MAX_PARTS = 500
@@ -31,16 +32,13 @@ MAX_HEADERS = 128 * 2**10
 PIECE = 2**16
 # An editor may have put a byte-order mark or empty lines before the first header.
 BEFORE_THE_HEADERS = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*")
+LONGEST_PLACEHOLDER, LONGEST_PREVIEW = 1_000, 200
 TEXTS = ("text/plain", "text/html")
+WORD = re.compile(rb"[\w\x80-\xff]+")
+ADDRESS = re.compile(rb"\((?:https?://|mailto:)[^\s)]*")
+PASTED = b"data:image/"
 # Where format=flowed has wrapped a line that is neither quoted nor a signature's dashes.
 SOFT_BREAK = re.compile(rb"^(?!>|-- $)(.*) \n(?=[^>\n])", re.MULTILINE)
-
-
-@codecs.register
-def _web_codec(name: str) -> codecs.CodecInfo | None:
-    """Teaches Python the names that mail programs use in headers, such as windows-874."""
-    encoding = webencodings.lookup(name.replace("_", "-"))
-    return encoding.codec_info if encoding else None
 
 
 class Policy(EmailPolicy):
@@ -52,6 +50,8 @@ class Policy(EmailPolicy):
 @lru_cache(maxsize=MAX_PARTS)
 def _parsed_header(policy: Policy, name: str, value: str) -> str:
     """The library parses a header afresh each time it looks at a part's type."""
+    if name.lower() == "subject":
+        value = in_its_own_encoding(value)
     try:
         return cast(str, EmailPolicy.header_fetch_parse(policy, name, value))
     except (AttributeError, IndexError, TypeError, ValueError) as error:
@@ -118,20 +118,27 @@ def children(part: MIMEPart) -> list[MIMEPart]:
     return part.get_payload() if part.is_multipart() else []  # type: ignore[return-value]
 
 
-def text_of(mail: MIMEPart) -> bytes:
-    """What a mail program would show, in UTF-8."""
+def contents_of(mail: MIMEPart) -> tuple[bytes, list[File]]:
+    """What a mail program would show, in UTF-8, and the files."""
     texts = _texts(mail)
     # Base64 hides them from the count of the mail's own lines.
     _check_lines(sum(text.count(b"\n") for text, _ in texts))
     check_size([text for text, is_html in texts if is_html])
-    plain = (html_to_text(text) if is_html else text for text, is_html in texts)
-    return b"\n\n".join(filter(None, plain))
+    pages = Pages()
+    plain = (pages.text_of(text) if is_html else text for text, is_html in texts)
+    return b"\n\n".join(filter(None, plain)), [*_files(mail), *pages.pictures]
 
 
-def files_of(part: MIMEPart) -> Iterator[File]:
+def says_more(text: bytes, *, than: bytes) -> bool:
+    """Most of its words are not in the other."""
+    words, others = (set(WORD.findall(each[:PIECE].lower())) for each in (text, than))
+    return 2 * len(words - others) > len(words)
+
+
+def _files(part: MIMEPart) -> Iterator[File]:
     if not _is_file(part):
         for child in _shown(part):
-            yield from files_of(child)
+            yield from _files(child)
         return
     kind = part.get_content_type()
     content = b"".join(mail.as_bytes() for mail in children(part)) or _payload(part)
@@ -149,14 +156,33 @@ def _pieces(whole: bytes) -> Iterator[bytes]:
 
 
 def _texts(part: MIMEPart) -> list[tuple[bytes, bool]]:
-    """Each with whether it is HTML. Of alternatives, the first with any words is the plainest."""
+    """Each with whether it is HTML."""
     if _is_file(part):
         return []
     if not part.is_multipart():
         text = _decoded(part)
         return [(text, part.get_content_subtype() == "html")] if text else []
     found = filter(None, map(_texts, _shown(part)))
-    return next(found, []) if part.get_content_subtype() == "alternative" else [*chain(*found)]
+    return _chosen(found) if part.get_content_subtype() == "alternative" else [*chain(*found)]
+
+
+def _chosen(alternatives: Iterator[list[tuple[bytes, bool]]]) -> list[tuple[bytes, bool]]:
+    """The plainest with any words, unless it only stands in for the HTML, or lacks its pictures."""
+    plainest, richer = next(alternatives, []), next(alternatives, [])
+    plain = b" ".join(text for text, _ in plainest)
+    pages = [text for text, is_html in richer if is_html]
+    if not pages or any(is_html for _, is_html in plainest):
+        return plainest
+    with suppress(Invalid):
+        check_size(pages)
+        if any(PASTED in page for page in pages):
+            return richer
+        if len(plain) <= LONGEST_PLACEHOLDER:
+            shown = ADDRESS.sub(b"", b" ".join(map(Pages().text_of, pages)))
+            # A longer text that is all in the HTML lacks only what was quoted under it.
+            is_no_copy = len(plain) <= LONGEST_PREVIEW or says_more(plain, than=shown)
+            return richer if is_no_copy and says_more(shown, than=plain) else plainest
+    return plainest
 
 
 def _shown(part: MIMEPart) -> list[MIMEPart]:
@@ -177,12 +203,10 @@ def _payload(part: MIMEPart) -> bytes:
 
 def _decoded(part: MIMEPart) -> bytes:
     """In UTF-8, or empty if it has no words."""
-    # What programs call ASCII is often UTF-8, which holds all of it.
-    label = part.get_content_charset("").replace("us-ascii", "utf-8")
-    encoding = webencodings.lookup(label) or webencodings.UTF8
+    payload, encoding = readable(_payload(part), part.get_content_charset(""))
     line_ends = IncrementalNewlineDecoder(None, translate=True)
     written, has_words = BytesIO(), False
-    for piece in webencodings.iter_decode(_pieces(_payload(part)), encoding)[0]:
+    for piece in webencodings.iter_decode(_pieces(payload), encoding)[0]:
         # Apple Mail leaves this character where a file stood.
         words = clean(line_ends.decode(piece)).replace("\N{OBJECT REPLACEMENT CHARACTER}", "")
         has_words = has_words or bool(words.strip())

@@ -10,8 +10,9 @@ from email.utils import parsedate_to_datetime
 
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import clean
-from kitebase.desk.mail import mime
+from kitebase.desk.mail import mime, wrappers
 from kitebase.desk.mail.automatic import nature_of
+from kitebase.desk.mail.charsets import in_its_own_encoding
 from kitebase.desk.mail.quotes import new_text
 from kitebase.desk.models import MAX_MESSAGE, MAX_SUBJECT, Mail
 from kitebase.desk.tickets import File
@@ -83,8 +84,8 @@ def read(raw: bytes) -> Letter:
     if not heading.sender:
         raise Invalid("It has no From header with an address that can be read.")
     mail = mime.parse(raw)
-    nature, whole = nature_of(mail, heading.sender), mime.text_of(mail)
-    files = list(mime.files_of(mail))
+    nature = nature_of(mail, heading.sender)
+    whole, files = wrappers.contents_of(mail)
     # A character takes four bytes at most, so this is enough to tell a text that is too long.
     text = whole[: 4 * (MAX_MESSAGE + 1)].decode(errors="ignore")
     references = _ids(mail, "References") + _ids(mail, "In-Reply-To")
@@ -116,7 +117,8 @@ def _sender(mail: MIMEPart) -> tuple[str, str]:
             # A server's own reports may come from a MAILER-DAEMON with no proper domain.
             is_bare = address.username.lower() == "mailer-daemon" and "." not in address.domain
             sender = "mailer-daemon@unknown.invalid" if is_bare else address.addr_spec
-            return _utf8(sender).lower()[:254], " ".join(_utf8(address.display_name).split())[:200]
+            name = clean(in_its_own_encoding(address.display_name))
+            return _utf8(sender).lower()[:254], " ".join(name.split())[:200]
     return "", ""
 
 

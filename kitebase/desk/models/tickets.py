@@ -1,5 +1,6 @@
 """Tickets, and what is said on them."""
 
+import mimetypes
 import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 KEY = re.compile(r"KITE-([1-9][0-9]{0,17})", re.IGNORECASE)
 MAX_SUBJECT = 300
 MAX_MESSAGE = 100_000
+PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 MAX_FILE_NAME = 255
 
 
@@ -183,6 +185,12 @@ class Attachment(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("attachment", args=[self.pk])
+
+    @property
+    def is_a_picture(self) -> bool:
+        """By what it claims. Its thumbnail goes by its bytes."""
+        kinds = (self.content_type, mimetypes.guess_type(self.name)[0])
+        return any(kind in PICTURES for kind in kinds)
 
 
 class TicketText(models.Model):

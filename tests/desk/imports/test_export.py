@@ -42,7 +42,7 @@ def test_an_empty_desk_becomes_the_same_desk(export, command, write, ticket, pri
     outcome = command("import_tickets", write("desk.jsonl", before))
     assert (outcome.summary, outcome.remarks) == ("Tickets: 9 added.", "")
     assert export() == before
-    assert bytes(Attachment.objects.get().content) == PHOTO.content
+    assert bytes(Attachment.objects.get(name=PHOTO.name).content) == PHOTO.content
     assert Company.objects.exists()
     assert Message.objects.with_mail_id(["<1@a.example>"]).get().delivery == "bounced"
     assert command("import_tickets", write("a.csv", CSV)).summary == "Tickets: 1 already here."

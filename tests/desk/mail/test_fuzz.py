@@ -1,6 +1,6 @@
 from kitebase.desk.mail import inbound
 from kitebase.desk.models import Mail
-from tests.support import letters
+from tests.support import letters, wrapped
 from tests.support.damage import damaged_bytes, outcomes
 
 
@@ -10,10 +10,14 @@ def mails():
     reply.add_alternative("<p>Caf&eacute;</p><blockquote>Old</blockquote>", subtype="html")
     reply.add_attachment(b"%PDF", "application", "pdf", filename="Reçu.pdf")
     reply.add_attachment(first)
-    for number, part in enumerate(reply.walk()):
+    pasted = letters.compose("Enable HTML.", Message_ID="<3@a.example>")
+    html = '<p style="white-space: pre">Look\nhere <img src="data:image/gif;base64,R0lGODlh">'
+    pasted.add_alternative(html, subtype="html", charset="koi8-r", cte="8bit")
+    pasted.add_attachment(wrapped.winmail(files=[("a.txt", b"a")]), "application", "ms-tnef")
+    for number, part in enumerate([*reply.walk(), *pasted.walk()]):
         if part.get_content_maintype() == "multipart":
             part.set_boundary(f"boundary{number}")
-    return [bytes(first), bytes(reply), letters.report(first)]
+    return [bytes(first), bytes(reply), bytes(pasted), letters.report(first)]
 
 
 def test_a_damaged_mail_is_filed_or_set_aside_with_its_cause(desk):

@@ -193,7 +193,6 @@ PAST_A_LIMIT = {
     "more than 1,000,000 lines": b"\n" * 2_000_000,
     "more than 1,000 headers": b"X: y\n" * 100_000,
     "Content- headers are over": b"Content-Type: text/plain" + b"; a=b" * 50_000,
-    "HTML is nested": b"Content-Type: text/html\n\n" + b"<b>" * 1_000,
     "1,000,000 lines": b"Content-Transfer-Encoding: base64\n\n" + encodebytes(b"a\n" * 2**20),
     "HTML has more than": b"Content-Type: text/html\n\n" + b"<br>" * 40_000,
 }

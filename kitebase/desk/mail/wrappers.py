@@ -1,0 +1,74 @@
+"""Shows what is wrapped up in a mail's files: a signed text, a winmail.dat, an invitation."""
+
+import subprocess
+import sys
+from collections import deque
+from email.message import MIMEPart
+
+from approvals.plumbing.errors import Invalid
+from kitebase.desk.mail import mime, opener
+from kitebase.desk.tickets import File
+
+MOST_OPENED = 4
+PATIENCE = 120
+"""Seconds by the clock. The opener limits its own processor time, to far less."""
+BY_TYPE = {
+    **dict.fromkeys(["application/pkcs7-mime", "application/x-pkcs7-mime"], "signed"),
+    **dict.fromkeys(["application/ms-tnef", "application/vnd.ms-tnef"], "winmail"),
+    **dict.fromkeys(["text/calendar", "application/ics"], "invitation"),
+}
+BY_ENDING = {"smime.p7m": "signed", "winmail.dat": "winmail", ".ics": "invitation"}
+NOT_OPENED = {
+    "signed": "[Its signed or encrypted part could not be opened, and is attached.]",
+    "winmail": "[Its winmail.dat could not be opened, and is attached.]",
+    "invitation": "[A calendar file could not be opened, and is attached.]",
+}
+PGP = b"-----BEGIN PGP MESSAGE-----"
+
+
+def contents_of(mail: MIMEPart) -> tuple[bytes, list[File]]:
+    """Its text, in UTF-8, and its files. One that can't be opened stays, and the text says so."""
+    text, found = mime.contents_of(mail)
+    texts, files, waiting, tries = [text], [], deque(found), MOST_OPENED
+    while waiting:
+        file = waiting.popleft()
+        if not (kind := _kind_of(file)):
+            files.append(file)
+            continue
+        inner = _opened(kind, file.content) if tries else None
+        # A failure may have taken all of its time, so there is no second.
+        tries = tries - 1 if inner else 0
+        if inner is None or kind == "invitation":
+            files.append(file)
+        words, more = inner or (NOT_OPENED[kind].encode(), [])
+        # Outlook sends its text twice, and Google its invitation.
+        is_repeat = kind == "winmail" and inner and not mime.says_more(words, than=text)
+        if not (is_repeat or words in texts):
+            texts.append(words)
+        # What the opener gives back unopened is encrypted.
+        (files if words == opener.ENCRYPTED.encode() else waiting).extend(more)
+    if mail.get_content_type() == "multipart/encrypted" or text.startswith(PGP):
+        texts.insert(0, opener.ENCRYPTED.encode())
+    return b"\n\n".join(filter(None, texts)), files
+
+
+def _kind_of(file: File) -> str:
+    by_name = (kind for ending, kind in BY_ENDING.items() if file.name.lower().endswith(ending))
+    return BY_TYPE.get(file.content_type) or next(by_name, "")
+
+
+def _opened(kind: str, content: bytes) -> tuple[bytes, list[File]] | None:
+    # With -P, neither the script's folder nor the current one can stand in for a library.
+    command = [sys.executable, "-P", opener.__file__, kind]
+    try:
+        done = subprocess.run(
+            command,
+            input=content,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            timeout=PATIENCE,
+            check=True,
+        )
+        return mime.contents_of(mime.parse(done.stdout))
+    except (subprocess.SubprocessError, Invalid):
+        return None
