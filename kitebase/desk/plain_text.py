@@ -18,8 +18,9 @@ QUOTE = "#quote"
 BLOCKS = frozenset([*block_names, "pre", QUOTE])
 PARTS = {"ul": ["li"], "ol": ["li"], "table": ["tr"], "tr": ["td", "th"]}
 ABSOLUTE = re.compile(r"https?://|mailto:", re.IGNORECASE)
-# Deeper lists are not indented further, or a page's text could be many times its size.
+# Lists are indented only so far, or a page's text could be many times its size.
 MOST_INDENTS = 10
+WIDEST_INDENT = 4
 PIECE = 2**16
 
 
@@ -197,7 +198,7 @@ def _list(element: Element) -> str:
     for number, item in enumerate(filter(None, items), first):
         marker = f"{number}. " if element.name == "ol" else "- "
         if element.lists_around < MOST_INDENTS:
-            item = _continued(item, " " * len(marker))
+            item = _continued(item, " " * min(len(marker), WIDEST_INDENT))
         lines.append(marker + item.lstrip())
     return "\n".join(lines)
 

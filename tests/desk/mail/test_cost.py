@@ -60,6 +60,7 @@ def test_quoted_code_takes_no_markup_for_each_line(encoding):
 def test_lists_are_indented_only_so_deep():
     text = read(shapes.html_mail("<ul><li>a" * 70)).text
     assert [line.index("-") for line in text.split("\n")] == [*range(0, 20, 2), *[20] * 60]
+    assert read(shapes.html_mail("<ol start=123456><li>a<br>b")).text == "123456. a\n    b"
 
 
 @pytest.mark.parametrize("shape", ["plain text", "an emoji", "base64"])
