@@ -171,7 +171,7 @@ def test_the_edit_page_replays_a_draft(ask, sam, admin, client):
     denied = deny(ask(), sam)
     client.force_login(admin)
     page = client.post("/policy/edit/", {"source": f"format = 1{TAKE_OVER}"}).text
-    assert "saved <b>1 of 1</b>" in page
+    assert "saved <b>1 of 1</b>" in " ".join(page.split())
     assert f'href="/review/{denied.pk}/"' in page
 
 

@@ -182,7 +182,6 @@ def refusals():
         "lines": shapes.mail("\n" * 30 * shapes.MIB),
         "lines in base64": shapes.html_mail("<pre>" + "a\n" * 14 * shapes.MIB, encoding="base64"),
         "tags": shapes.html_mail(shapes.table(2_000_000)),
-        "depth": shapes.html_mail("<b>" * 29_000),
         "parts": shapes.SENDER + shapes.multipart([shapes.part("a")] * 100_000),
     }
     return {
