@@ -80,7 +80,6 @@ HTML = {
     "headings": lambda x: "<h1>a</h1><h2>b</h2>" * 700 * x + "c",
     "attributes": lambda x: f"<p {each('a#=1', 10_000 * x, ' ')}>a",
     "entities": lambda x: "&eacute;" * 19_000 * x,
-    "unclosed blocks": lambda x: "<div>a" * 2_800 * x,
     "kept lines": lambda x: '<p style="white-space: pre-wrap">' + "a\n" * 50_000 * x,
     "pasted pictures": lambda x: f'<img src="data:image/png;base64,{"AAAA" * 10_000}">' * 10 * x,
     "tabs": lambda x: "a\t" * 90_000 * x,
@@ -102,6 +101,7 @@ LARGE_MAILS = {
 }
 MAILS = {
     **{f"HTML, {name}": lambda x, make=make: html_mail(make(x)) for name, make in HTML.items()},
+    "HTML, unclosed blocks": lambda x: html_mail("<div>a" * 2_800 * x),
     "NULs": lambda x: mail("\0" * 400_000 * x),
     "short lines": lambda x: mail("a\n" * 99_000 * x),
     "dashes": lambda x: mail("-" * 9_000 * x + "a\n> Old"),
