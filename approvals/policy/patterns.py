@@ -7,6 +7,8 @@ import regex
 
 SECONDS = 0.1
 MAX_UNROLLED = 50_000
+# To `re` these are plain text. To `regex`, {e} allows typing errors and [:digit:] is a class.
+ESCAPE_OR_EXTENSION = re.compile(r"\\N\{|\\.|(\{(?![0-9]*(?:,[0-9]*)?\})|(?<=\[):)", re.DOTALL)
 
 
 class Pattern:
@@ -16,7 +18,8 @@ class Pattern:
         # `regex` writes out each counted repeat, so nested ones can take all the memory.
         if _unrolled(_parser.parse(source)) > MAX_UNROLLED:
             raise re.error(f"its repeats come to more than {MAX_UNROLLED:,} characters")
-        self._compiled = regex.compile(source, regex.IGNORECASE if any_case else 0)
+        as_meant = ESCAPE_OR_EXTENSION.sub(lambda m: f"\\{m[1]}" if m[1] else m[0], source)
+        self._compiled = regex.compile(as_meant, regex.IGNORECASE if any_case else 0)
 
     # The clock is the whole process's, so other threads are kept from running it down.
     def match(self, text: str) -> regex.Match[str] | None:

@@ -53,6 +53,21 @@ def test_a_pattern_keeps_its_groups_and_its_looks_around():
     assert holds("company =~ '(?i)(n.rth)(?!ern)' and $re_groups[0] == 'North'", VALUES) is True
 
 
+@pytest.mark.parametrize(
+    ("pattern", "fits", "other"),
+    [
+        ("Dear {s}", "Dear {s}", "Dear Bob"),
+        ("{email}|{id}", "Write to {email}", "Write to us"),
+        ("[[:digit:]]", "d]", "5"),
+        (r"\{a{2}b{,1}\N{EURO SIGN}", "{aa€", "{a€"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Possible nested set")
+def test_a_pattern_means_what_it_does_to_python(pattern, fits, other):
+    answers = [holds("message =~~ p", {"message": text, "p": pattern}) for text in (fits, other)]
+    assert answers == [True, False]
+
+
 def test_a_pattern_that_python_would_never_finish_gets_its_answer():
     message = "Hi Dana, we have found the cause of the trouble and will write again soon."
     assert holds("message =~ '([A-Za-z,.]+ ?)+refund'", {"message": message}) is False
