@@ -174,6 +174,7 @@ def _chosen(alternatives: Iterator[list[tuple[bytes, bool]]]) -> list[tuple[byte
     if not pages or any(is_html for _, is_html in plainest):
         return plainest
     with suppress(Invalid):
+        _check_lines(sum(page.count(b"\n") for page in pages))
         check_size(pages)
         if any(PASTED in page for page in pages):
             return richer

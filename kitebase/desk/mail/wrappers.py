@@ -18,6 +18,7 @@ BY_TYPE = {
     **dict.fromkeys(["text/calendar", "application/ics"], "invitation"),
 }
 BY_ENDING = {"smime.p7m": "signed", "winmail.dat": "winmail", ".ics": "invitation"}
+NAMELESS = ("smime", "attachment")
 NOT_OPENED = {
     "signed": "[Its signed or encrypted part could not be opened, and is attached.]",
     "winmail": "[Its winmail.dat could not be opened, and is attached.]",
@@ -54,7 +55,10 @@ def contents_of(mail: MIMEPart) -> tuple[bytes, list[File]]:
 
 def _kind_of(file: File) -> str:
     by_name = (kind for ending, kind in BY_ENDING.items() if file.name.lower().endswith(ending))
-    return BY_TYPE.get(file.content_type) or next(by_name, "")
+    kind = BY_TYPE.get(file.content_type) or next(by_name, "")
+    # With a name of its own, such as invoice.pdf.p7m, it is a signed document and not the mail.
+    is_document = kind == "signed" and file.name.lower().partition(".")[0] not in NAMELESS
+    return "" if is_document else kind
 
 
 def _opened(kind: str, content: bytes) -> tuple[bytes, list[File]] | None:

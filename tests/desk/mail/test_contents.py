@@ -9,7 +9,7 @@ from compressed_rtf import compress
 from PIL import Image
 
 from kitebase.desk import thumbnails
-from kitebase.desk.mail import markup, wrappers
+from kitebase.desk.mail import markup, mime, wrappers
 from kitebase.desk.mail.opener import ENCRYPTED
 from kitebase.desk.mail.reader import read
 from tests.support import wrapped
@@ -52,6 +52,12 @@ def test_a_signed_mail_shows_its_text_and_its_files():
     inner.add_attachment(b"%PDF", "application", "pdf", filename="avtal.pdf")
     letter = carrying("application/octet-stream", wrapped.signed(bytes(inner)), name="smime.p7m")
     assert (letter.body, names(letter)) == ("Säg upp avtalet.", ["avtal.pdf"])
+
+
+def test_a_signed_document_stays_a_file_with_its_signature():
+    document = wrapped.signed(b"%PDF-1.4")
+    letter = carrying(SMIME, document, text="In allegato.", name="fattura.pdf.p7m")
+    assert (letter.body, [file.content for file in letter.files]) == ("In allegato.", [document])
 
 
 def test_an_encrypted_mail_says_so():
@@ -134,6 +140,11 @@ def test_wrappers_within_wrappers_are_opened_only_so_far():
         ("windows-1251", "cp1251", "Да"),
         ("iso-8859-2", "iso-8859-2", "Zażółć"),
         ("utf-16", "utf-16", "Grüße"),
+        ("gb2312", "gbk", "谢谢"),
+        ("gb2312", "gb18030", "价格 €5"),
+        ("gb2312", "utf-8", "请退款，谢谢"),
+        ("euc-kr", "euc-kr", "치킨"),
+        ("iso-2022-jp", "iso2022_jp_ext", "¥500 ﾃｽﾄ 返金"),
     ],
 )
 def test_a_text_is_read_in_its_real_encoding(label, codec, text):
@@ -147,8 +158,9 @@ def test_a_text_is_read_in_its_real_encoding(label, codec, text):
     [
         ("utf-8", "Grüße aus Köln".encode() + b" \xa9", "Grüße aus Köln \ufffd"),
         ("iso-2022-jp", b"\x1b$B-!JV6b\x1b(B", "①返金"),
+        ("iso-2022-jp", b"\x1b$B-!\x1b(J 500", "① 500"),
     ],
-    ids=["a stray byte", "a circled digit"],
+    ids=["a stray byte", "a circled digit", "one before Roman letters"],
 )
 def test_an_odd_character_garbles_nothing_else(label, content, text):
     head = f"From: {ANN}\nContent-Type: text/plain; charset={label}\n\n"
@@ -176,6 +188,13 @@ def test_a_header_may_be_in_the_senders_own_encoding():
 )
 def test_the_plain_part_is_read_unless_it_only_stands_in(plain, html, text):
     assert read(page(html, plain)).body == text
+
+
+def test_html_with_too_many_lines_leaves_the_plain_part_to_be_read(monkeypatch):
+    monkeypatch.setattr(mime, "MAX_LINES", 100)
+    mail = compose("Hello.")
+    mail.add_alternative("<p>Another" + "\n" * 101 + "text", subtype="html", cte="base64")
+    assert read(bytes(mail)).body == "Hello."
 
 
 @pytest.mark.parametrize(
