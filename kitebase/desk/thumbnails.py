@@ -6,7 +6,7 @@ from PIL import Image, ImageOps
 
 FORMATS = ["PNG", "JPEG", "GIF", "WEBP"]
 SIZE = (640, 480)
-MAX_PIXELS = 25_000_000
+MAX_PIXELS = 16_000_000
 
 
 def thumbnail(content: bytes) -> bytes | None:
@@ -17,8 +17,8 @@ def thumbnail(content: bytes) -> bytes | None:
             picture.draft(None, SIZE)
             if picture.width * picture.height > MAX_PIXELS:
                 return None
+            picture.thumbnail(SIZE)
             small = ImageOps.exif_transpose(picture).convert("RGBA")
-        small.thumbnail(SIZE)
         small.info.clear()
         small.save(drawn := BytesIO(), "PNG")
     except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):

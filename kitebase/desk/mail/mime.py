@@ -33,6 +33,7 @@ PIECE = 2**16
 # An editor may have put a byte-order mark or empty lines before the first header.
 BEFORE_THE_HEADERS = re.compile(rb"\A(?:\xef\xbb\xbf)?\s*")
 LONGEST_PLACEHOLDER, LONGEST_PREVIEW = 1_000, 200
+MOSTLY = 0.5
 TEXTS = ("text/plain", "text/html")
 WORD = re.compile(rb"[\w\x80-\xff]+")
 ADDRESS = re.compile(rb"\((?:https?://|mailto:)[^\s)]*")
@@ -129,10 +130,10 @@ def contents_of(mail: MIMEPart) -> tuple[bytes, list[File]]:
     return b"\n\n".join(filter(None, plain)), [*_files(mail), *pages.pictures]
 
 
-def says_more(text: bytes, *, than: bytes) -> bool:
-    """Most of its words are not in the other."""
-    words, others = (set(WORD.findall(each[:PIECE].lower())) for each in (text, than))
-    return 2 * len(words - others) > len(words)
+def news_in(text: bytes, *, beside: bytes) -> float:
+    """The share of its words that the other lacks."""
+    words, others = (set(WORD.findall(each[:PIECE].lower())) for each in (text, beside))
+    return len(words - others) / max(len(words), 1)
 
 
 def _files(part: MIMEPart) -> Iterator[File]:
@@ -167,7 +168,7 @@ def _texts(part: MIMEPart) -> list[tuple[bytes, bool]]:
 
 
 def _chosen(alternatives: Iterator[list[tuple[bytes, bool]]]) -> list[tuple[bytes, bool]]:
-    """The plainest with any words, unless it only stands in for the HTML, or lacks its pictures."""
+    """The plainest with any words, unless the HTML says something else, or has pasted pictures."""
     plainest, richer = next(alternatives, []), next(alternatives, [])
     plain = b" ".join(text for text, _ in plainest)
     pages = [text for text, is_html in richer if is_html]
@@ -176,13 +177,16 @@ def _chosen(alternatives: Iterator[list[tuple[bytes, bool]]]) -> list[tuple[byte
     with suppress(Invalid):
         _check_lines(sum(page.count(b"\n") for page in pages))
         check_size(pages)
-        if any(PASTED in page for page in pages):
-            return richer
-        if len(plain) <= LONGEST_PLACEHOLDER:
-            shown = ADDRESS.sub(b"", b" ".join(map(Pages().text_of, pages)))
-            # A longer text that is all in the HTML lacks only what was quoted under it.
-            is_no_copy = len(plain) <= LONGEST_PREVIEW or says_more(plain, than=shown)
-            return richer if is_no_copy and says_more(shown, than=plain) else plainest
+        has_pictures = any(PASTED in page for page in pages)
+        if not has_pictures and len(plain) > LONGEST_PLACEHOLDER:
+            return plainest
+        shown = ADDRESS.sub(b"", b" ".join(map(Pages().text_of, pages)))
+        if news_in(plain, beside=shown) > MOSTLY:
+            # A placeholder can't be told from what someone typed, so neither is dropped.
+            return plainest + richer if has_pictures or news_in(shown, beside=plain) else plainest
+        # A longer text that is all in the HTML lacks only what was quoted under it.
+        is_preview = len(plain) <= LONGEST_PREVIEW and news_in(shown, beside=plain) > MOSTLY
+        return richer if has_pictures or is_preview else plainest
     return plainest
 
 

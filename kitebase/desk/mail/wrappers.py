@@ -5,8 +5,11 @@ import sys
 from collections import deque
 from email.message import MIMEPart
 
+import webencodings
+
 from approvals.plumbing.errors import Invalid
 from kitebase.desk.mail import mime, opener
+from kitebase.desk.mail.charsets import readable
 from kitebase.desk.tickets import File
 
 MOST_OPENED = 4
@@ -43,9 +46,10 @@ def contents_of(mail: MIMEPart) -> tuple[bytes, list[File]]:
             files.append(file)
         words, more = inner or (NOT_OPENED[kind].encode(), [])
         # Outlook sends its text twice, and Google its invitation.
-        is_repeat = kind == "winmail" and inner and not mime.says_more(words, than=text)
-        if not (is_repeat or words in texts):
-            texts.append(words)
+        is_new = len(words) > mime.PIECE or mime.news_in(words, beside=text)
+        if is_new and words not in texts:
+            # What follows a mail's quoted history would be folded away with it.
+            texts.insert(len(texts) if inner and kind != "invitation" else -1, words)
         # What the opener gives back unopened is encrypted.
         (files if words == opener.ENCRYPTED.encode() else waiting).extend(more)
     if mail.get_content_type() == "multipart/encrypted" or text.startswith(PGP):
@@ -62,6 +66,8 @@ def _kind_of(file: File) -> str:
 
 
 def _opened(kind: str, content: bytes) -> tuple[bytes, list[File]] | None:
+    if kind == "invitation":
+        content = webencodings.decode(*readable(content))[0].encode()
     # With -P, neither the script's folder nor the current one can stand in for a library.
     command = [sys.executable, "-P", opener.__file__, kind]
     try:

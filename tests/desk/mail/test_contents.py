@@ -85,6 +85,7 @@ def test_a_winmail_dat_shows_its_text_and_its_files(body):
 def test_a_text_that_came_twice_is_shown_once():
     body = wrapped.attribute(wrapped.MESSAGE, wrapped.BODY, b"Two seats\r\nfewer.")
     assert carrying(TNEF, wrapped.winmail(body), text="Two seats fewer.").body == "Two seats fewer."
+    assert "fewer" in carrying(TNEF, wrapped.winmail(body), text="Two seats.").body
     invitations = [wrapped.calendar(*CALL)] * 2
     assert carrying("application/ics", *invitations).body.count("Raum 4") == 1
 
@@ -108,14 +109,19 @@ def test_a_text_that_came_twice_is_shown_once():
 )
 def test_an_invitation_is_put_into_words_and_stays_a_file(content, text):
     letter = carrying("text/calendar", content, text="See you.")
-    assert (letter.body, names(letter)) == (f"See you.\n\n{text}", ["attachment.ics"])
+    assert (letter.body, names(letter)) == (f"{text}\n\nSee you.", ["attachment.ics"])
+
+
+def test_an_invitation_is_read_in_its_own_encoding():
+    content = wrapped.calendar("SUMMARY:Réunion de décembre").decode().encode("latin-1")
+    assert carrying("text/calendar", content).body == "Invitation: Réunion de décembre"
 
 
 def test_a_file_that_would_keep_its_library_busy_is_left_closed_and_ends_the_opening():
     endless = wrapped.attribute(wrapped.MESSAGE, wrapped.PROPERTIES, struct.pack("<I", 2**32 - 1))
     sound = wrapped.winmail(files=[("a.txt", b"a")])
     letter = carrying(TNEF, wrapped.winmail(endless), sound, text="Hello.", name="winmail.dat")
-    assert letter.body == f"Hello.\n\n{wrappers.NOT_OPENED['winmail']}"
+    assert letter.body == f"{wrappers.NOT_OPENED['winmail']}\n\nHello."
     assert names(letter) == ["winmail.dat"] * 2
 
 
@@ -176,7 +182,9 @@ def test_a_header_may_be_in_the_senders_own_encoding():
 @pytest.mark.parametrize(
     ("plain", "html", "text"),
     [
-        ("Bitte HTML aktivieren.", "<p>Unser Konto ist gesperrt.</p>", "Unser Konto ist gesperrt."),
+        ("Bitte HTML nutzen.", "<p>Konto gesperrt.</p>", "Bitte HTML nutzen.\n\nKonto gesperrt."),
+        ("Cancel 5521.", "<p>Sent in confidence.</p>", "Cancel 5521.\n\nSent in confidence."),
+        ("Our van…", "<p>Our van has not come back yet.</p>", "Our van has not come back yet."),
         (
             "It is *locked*.",
             '<p>It is <a href="https://a.example/b/c">locked</a>.',
@@ -184,9 +192,9 @@ def test_a_header_may_be_in_the_senders_own_encoding():
         ),
         ("Hello.", "<p>Another text" + "<b></b>" * 20_000, "Hello."),
     ],
-    ids=["a placeholder", "the same words", "HTML past a limit"],
+    ids=["a placeholder", "a disclaimer", "a preview", "the same words", "HTML past a limit"],
 )
-def test_the_plain_part_is_read_unless_it_only_stands_in(plain, html, text):
+def test_the_plain_part_is_read_with_whatever_else_the_html_says(plain, html, text):
     assert read(page(html, plain)).body == text
 
 
