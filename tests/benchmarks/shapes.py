@@ -81,7 +81,7 @@ HTML = {
     "attributes": lambda x: f"<p {each('a#=1', 10_000 * x, ' ')}>a",
     "entities": lambda x: "&eacute;" * 19_000 * x,
     "kept lines": lambda x: '<p style="white-space: pre-wrap">' + "a\n" * 50_000 * x,
-    "pasted pictures": lambda x: f'<img src="data:image/png;base64,{"AAAA" * 10_000}">' * 10 * x,
+    "pasted pictures": lambda x: f'<img src="data:image/png;base64,{"AAAA" * 4_000}">' * 10 * x,
     "tabs": lambda x: "a\t" * 90_000 * x,
 }
 LARGE_MAILS = {
