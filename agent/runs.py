@@ -21,7 +21,7 @@ from approvals.models import Mandate, User
 from approvals.models.active_policy import current_policy
 from approvals.plumbing import days, pushes, task_queue
 from approvals.plumbing.errors import Conflict, NoAuthority
-from approvals.plumbing.leases import LEASE, MAX_ATTEMPTS, RENEW_EVERY
+from approvals.plumbing.leases import MAX_ATTEMPTS, shows_life
 from approvals.plumbing.task_queue import Queue
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
@@ -189,9 +189,7 @@ def _abandoned(now: datetime) -> list[int]:
     runs = Run.objects.exclude(lease=None).order_by("due_at", "pk").values_list("pk", flat=True)
     due = list(runs.filter(~suspect, due_at__lte=now))
     next_suspect = runs.filter(suspect, due_at__lte=now).first()
-    # One whose lease is no longer renewed has lost its worker already, and holds no one up.
-    under_way = runs.filter(suspect, due_at__gt=now + LEASE - RENEW_EVERY * 1.5)
-    if next_suspect and not under_way.exists():
+    if next_suspect and not runs.filter(suspect, shows_life()).exists():
         due.append(next_suspect)
     return due
 

@@ -16,6 +16,7 @@ from approvals.models import Proposal, ServiceState
 from approvals.models.proposals import Status
 from approvals.models.services import Service
 from approvals.plumbing import pushes
+from approvals.plumbing.leases import shows_life
 from approvals.plumbing.patience import next_try
 from approvals.plumbing.text import as_a_sentence, clean
 from approvals.policy.outgoing.masks import mask
@@ -75,7 +76,7 @@ def admits(service: Service, proposal: Proposal) -> bool:
     Each has a first try of its own. After that, while the service fails, one tries for all.
     """
     state, now = _locked(service), timezone.now()
-    under_way = deliveries(service).filter(lease__isnull=False, due_at__gt=now)
+    under_way = deliveries(service).filter(shows_life())
     if service.at_once and under_way.count() >= service.at_once:
         return False
     if state.failing_since and proposal.attempts and not has_waited_enough(service, proposal):

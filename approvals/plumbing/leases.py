@@ -37,6 +37,11 @@ def lease_end() -> datetime:
     return timezone.now() + LEASE
 
 
+def shows_life() -> models.Q:
+    """Held by a worker that still renews it. One that doesn't is dead, and holds no one up."""
+    return models.Q(lease__isnull=False, due_at__gt=lease_end() - RENEW_EVERY * 1.5)
+
+
 @contextmanager
 def kept_alive(work: Leased) -> Iterator[None]:
     """Renew a lease during a slow outside call, so that leases can be short."""

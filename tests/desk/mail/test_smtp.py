@@ -9,7 +9,7 @@ import pytest
 import trustme
 
 from approvals.models import Proposal
-from approvals.plumbing.leases import lease_end
+from approvals.plumbing.leases import RENEW_EVERY, lease_end
 from kitebase import outages
 from kitebase.desk import work
 from kitebase.desk.mail import smtp as sending
@@ -173,4 +173,12 @@ def test_no_more_than_three_are_sent_at_once(smtp, reply, queue, later):
 
     with_other_workers.filter(pk=others[0].pk).update(status="done", lease=None, due_at=None)
     later(SOON)
+    assert fresh(fourth).status == "done"
+
+
+def test_a_dead_workers_replies_soon_hold_up_no_other(smtp, reply, queue, later):
+    *others, fourth = [reply() for _ in range(4)]
+    abandoned = Proposal.objects.filter(pk__in=[each.pk for each in others])
+    abandoned.update(lease=uuid4(), due_at=lease_end())
+    later(2 * RENEW_EVERY)
     assert fresh(fourth).status == "done"
