@@ -11,7 +11,7 @@ from django.utils.functional import cached_property
 
 from approvals.audit.erasure import ERASED
 from kitebase.desk.erasure.passages import Passages
-from kitebase.desk.mail.reader import REPLY
+from kitebase.desk.mail.reader import without_re
 from kitebase.desk.models import MAX_SUBJECT, Article, Attachment, Customer, Mail, Message, Ticket
 
 QUOTED, COPIED = 5, 12
@@ -162,8 +162,7 @@ class Copies:
         about_them = Q(ticket__in=self.tickets) | Q(pk__in=self._linked)
         messages = Message.objects.filter(about_them).select_related("ticket")
         for message in messages.order_by("created_at", "pk"):
-            prefix = REPLY.match(subject := message.ticket.subject)
-            subject = subject[prefix.end() if prefix else 0 :]
+            subject = without_re(message.ticket.subject)
             if message.ticket_id in self.tickets and message.kind == Message.Kind.CUSTOMER:
                 yield subject, message.body
             elif message.kind != Message.Kind.NOTE:

@@ -73,6 +73,11 @@ class Letter:
         return hashlib.sha256(ascii(said).encode()).hexdigest()
 
 
+def without_re(subject: str) -> str:
+    prefix = REPLY.match(subject)
+    return subject[prefix.end() if prefix else 0 :]
+
+
 def read_heading(raw: bytes) -> Heading:
     mail = mime.parse_headers(raw)
     sender, name = _sender(mail)

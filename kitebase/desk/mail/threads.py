@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from kitebase.desk.mail.reader import REPLY, Letter
+from kitebase.desk.mail.reader import REPLY, Letter, without_re
 from kitebase.desk.models import KEY, Message, Ticket
 
 RECENT = timedelta(days=30)
@@ -68,5 +68,4 @@ def _is_about(letter: Letter, ticket: Ticket) -> bool:
 
 
 def _bare(subject: str) -> str:
-    prefix = REPLY.match(subject)
-    return subject[prefix.end() if prefix else 0 :].casefold()
+    return without_re(subject).casefold()
