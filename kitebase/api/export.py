@@ -43,7 +43,7 @@ def _exported(ticket: Ticket) -> dict[str, object]:
             del file["url"]
             file["content"] = b64encode(contents.get(pk=attachment.pk)).decode()
     extras = Extras(
-        company=str(ticket.customer.company or ""),
+        company=ticket.company,
         origin=origin_of(ticket, messages[0].body if messages else ""),
         created_at=ticket.created_at,
         updated_at=ticket.updated_at,

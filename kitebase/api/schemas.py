@@ -158,8 +158,8 @@ class TicketOut(BaseModel):
             subject=ticket.subject,
             status=ticket.status,
             assignee=ticket.assignee.username if ticket.assignee else None,
-            customer_email=ticket.customer.email,
-            customer_name=ticket.customer.name,
+            customer_email=ticket.customer_email,
+            customer_name=ticket.customer_name,
             messages=[MessageOut.of(message) for message in messages or ticket.conversation()],
         )
 

@@ -30,7 +30,7 @@ NO_ARTICLE_EXCUSES = ("promise", "invisible")
 def audience_for(
     reply: Proposal, ticket: Ticket, conversation: Sequence[Message], policy: Policy
 ) -> Audience:
-    mandate, customer = reply.mandate, ticket.customer
+    mandate, customer = reply.mandate, ticket.known_customer()
     elsewhere = set(sources_of(mandate, "ticket")) - {ticket.pk}
     read = Message.objects.filter(ticket__in=elsewhere).select_related("ticket", "proposal")
     messages = [*_before(reply, conversation), *read]

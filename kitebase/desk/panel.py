@@ -37,7 +37,10 @@ class Tickets:
         if ticket is None:
             return None
         run = Run.objects.filter(pk=mandate.pk).defer("system", "tools").first()
-        others, customer = readable_tickets(mandate.scope).exclude(pk=ticket.pk), ticket.customer
+        others, customer = (
+            readable_tickets(mandate.scope).exclude(pk=ticket.pk),
+            ticket.known_customer(),
+        )
         conversation = ticket.conversation()
         context = {
             "mandate": mandate,

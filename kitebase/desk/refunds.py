@@ -79,9 +79,9 @@ def order_changed(order: Order) -> None:
     pushes.refresh_pages(pushes.tool(TOOL))
 
 
-def recent_orders(customer: Customer) -> list[dict[str, str]]:
+def recent_orders(customer: Customer | None) -> list[dict[str, str]]:
     """For showing beside a ticket."""
-    orders = list(orders_of_account(customer).order_by("-pk")[:10])
+    orders = list(orders_of_account(customer).order_by("-pk")[:10]) if customer else []
     refunds = counted(orders) if orders else []
     return [
         {

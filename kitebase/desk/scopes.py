@@ -14,7 +14,7 @@ from kitebase.desk.models import Customer, Order, Ticket, TicketQuerySet
 
 
 def scope_for(ticket: Ticket, tools: Iterable[str], *, company: bool = True) -> Scope:
-    customer = ticket.customer
+    customer = ticket.known_customer()
     return Scope(
         subject=ticket.key,
         customer=names_of(customer)[-1 if company else 0],
@@ -50,7 +50,7 @@ def readable_orders(scope: Scope) -> QuerySet[Order]:
 
 def customer_email(scope: Scope) -> str:
     """The stored address of the customer whose ticket the run is on."""
-    return ticket_to_read(scope, scope.subject).customer.email
+    return ticket_to_read(scope, scope.subject).customer_email
 
 
 def ticket_to_read(scope: Scope, key: str) -> Ticket:
@@ -69,7 +69,7 @@ def ticket_to_change(scope: Scope, key: str) -> Ticket:
 
 def customers_read(rows: Iterable[Ticket | Order]) -> list[Source]:
     """Whose data a result holds, so that erasure can find the run."""
-    return [Source("customer", pk) for pk in sorted({row.customer_id for row in rows})]
+    return [Source("customer", pk) for pk in sorted({row.customer_id or 0 for row in rows})]
 
 
 def sources_of(mandate: Mandate, kind: str) -> list[int]:

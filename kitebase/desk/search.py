@@ -42,8 +42,7 @@ def index_ticket(ticket: Ticket) -> None:
 
 
 def text_of(ticket: Ticket, bodies: Iterable[str]) -> TicketText:
-    customer = ticket.customer
-    title = f"{ticket.subject} {customer.name} {customer.email} {customer.company or ''}"
+    title = f"{ticket.subject} {ticket.customer_name} {ticket.customer_email} {ticket.company}"
     body = "\n".join(bodies)
     if len(body) > MAX_INDEXED:
         body = f"{body[: MAX_INDEXED // 2]}\n{body[-MAX_INDEXED // 2 :]}"
@@ -58,7 +57,7 @@ def filter_tickets(tickets: QuerySet[Ticket], query: str) -> QuerySet[Ticket]:
     terms = " ".join(_quoted(words) if connection.vendor == "sqlite" else words)
     found = Q(pk__in=RawSQL(TICKETS_WITH_EVERY_WORD[connection.vendor], [terms]))
     if key := KEY.fullmatch(query.strip()) or KEY.fullmatch(f"KITE-{query.strip()}"):
-        found |= Q(pk=int(key[1]))
+        found |= Q(pk__in=Ticket.objects.led_to_by(key[0]))
     return tickets.filter(found)
 
 

@@ -83,7 +83,9 @@ def open_ticket(
     )
     attach(message, attachments)
     index_ticket(ticket)
-    pushes.refresh_pages(pushes.Topic.TICKETS, *map(pushes.customer, names_of(ticket.customer)))
+    pushes.refresh_pages(
+        pushes.Topic.TICKETS, *map(pushes.customer, names_of(ticket.known_customer()))
+    )
     return ticket
 
 

@@ -191,7 +191,7 @@ def _page(
     context = {
         "ticket": ticket,
         "conversation": ticket.conversation(),
-        "not_sending": why_not_to(ticket.customer.email),
+        "not_sending": why_not_to(ticket.customer_email),
         "triage": TriageForm(ticket),
         "run_form": RunForm(request.POST if refused_form == "ask" else None),
         "orders": refunds.recent_orders(ticket.customer),

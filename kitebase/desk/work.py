@@ -138,8 +138,8 @@ def reply_by_hand(
     arguments = {"ticket_id": ticket.key, "message": accept(text, name="reply", limit=MAX_REPLY)}
 
     def send(ticket: Ticket) -> Proposal:
-        if to and to != ticket.customer.email:
-            raise Conflict(f"The customer's address has changed to {ticket.customer.email}.")
+        if to and to != ticket.customer_email:
+            raise Conflict(f"The customer's address has changed to {ticket.customer_email}.")
         _refuse_a_repeat(ticket, arguments, by)
         if asked := _already_asked(ticket, arguments, by):
             return asked

@@ -70,7 +70,7 @@ def differences(ticket: Ticket, old: OldTicket) -> list[str]:
     bodies = {folded(each.body) for each in ticket.messages.all()}
     opening, at = old.messages[0], old.created_at or ticket.created_at
     agrees = {
-        "address": ticket.customer.email == old.customer.email,
+        "address": ticket.customer_email == old.customer.email,
         "subject": folded(ticket.subject) == folded(old.subject),
         "text": opening.stands_in or folded(opening.body) in bodies,
         "date": abs(ticket.created_at - at) < timedelta(minutes=1),
@@ -104,7 +104,7 @@ def _mark(at: datetime, body: str) -> tuple[int, str]:
 
 def missing_of_row(ticket: Ticket, old: OldTicket) -> list[OldMessage]:
     """Its messages have no dates of their own, so only their words tell them apart."""
-    if ticket.customer.email != old.customer.email:
+    if ticket.customer_email != old.customer.email:
         return []
     there = {folded(each.body) for each in ticket.messages.all()}
     opening, *notes = old.messages
@@ -128,7 +128,7 @@ def _is_mended_by(ticket: Ticket, old: OldTicket) -> bool:
     """They have one id. But every helpdesk counts from 1, so more than that must agree."""
     differing = differences(ticket, old)
     if "address" in differing:
-        return differing == ["address"] and _is_mistyped(ticket.customer.email, old.customer.email)
+        return differing == ["address"] and _is_mistyped(ticket.customer_email, old.customer.email)
     return (
         bool(old.created_at and "date" not in differing)
         or _alike(ticket.subject, old.subject)

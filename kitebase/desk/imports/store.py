@@ -111,7 +111,9 @@ class Store:
                 remark = DIFFERS.format(ticket, get_text_list([*differing], "and"))
                 self.report.warn(old.row.place, remark)
             return self._change(ticket, missing_of_row(ticket, old))
-        unnamed = [each.email.endswith(NO_ADDRESS) for each in (ticket.customer, old.customer)]
+        unnamed = [
+            each.endswith(NO_ADDRESS) for each in (ticket.customer_email, old.customer.email)
+        ]
         return self._change(
             ticket,
             missing_from(ticket, old.messages),
@@ -217,7 +219,7 @@ def _as_on(ticket: Ticket, thread: Sequence[LaterMessage]) -> list[OldMessage]:
     return [
         replace(each.message, kind=Message.Kind.CUSTOMER, author="")
         if each.message.kind == Message.Kind.REPLY
-        and (each.author_id in ids or each.author_email.lower() == ticket.customer.email)
+        and (each.author_id in ids or each.author_email.lower() == ticket.customer_email)
         else each.message
         for each in thread
     ]

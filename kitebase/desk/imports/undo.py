@@ -91,7 +91,8 @@ def _tickets(entries: Sequence[Entry]) -> dict[Entry, Reason]:
     messages = Prefetch("messages", Message.objects.only("ticket", "kind", "shareable"))
     tickets = rows.select_related("customer").prefetch_related(messages).in_bulk()
     states = {pk: ticket_state(each, each.messages.all()) for pk, each in tickets.items()}
-    runs = _runs_on([each.customer for each in tickets.values()], map(str, tickets.values()))
+    customers = [each.customer for each in tickets.values() if each.customer]
+    runs = _runs_on(customers, map(str, tickets.values()))
     # The outgoing check goes back to the notes that a run has read.
     in_runs = {key for run in runs for key in [run.subject, *sources_of(run, "ticket")]}
     kept, added = {}, []
@@ -163,7 +164,9 @@ def _is_erased(before: State | None) -> bool:
 def _remove_the_unused(customers: QuerySet[Customer]) -> None:
     """Erasure finds a run through its customer, so one whom a run may have read stays."""
     lock_rows(customers.order_by("pk"))
-    unused = _never_edited(customers.filter(tickets=None, orders=None))
+    unused = _never_edited(
+        customers.filter(tickets=None, orders=None, messages=None, is_relay=False)
+    )
     scopes = {run.customer for run in _runs_on(unused)}
     gone = [each for each in unused if scopes.isdisjoint(names_of(each))]
     Customer.objects.filter(pk__in=[each.pk for each in gone]).delete()

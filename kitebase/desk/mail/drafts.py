@@ -75,7 +75,7 @@ def _outcome(ticket: Ticket, newest: int, policy: Policy) -> Mail.Draft:
         return Mail.Draft.NONE
     today = Mandate.objects.filter(
         requester=None,
-        subject__in=ticket.customer.tickets.values(key=_key(F("pk"))),
+        subject__in=ticket.known_customer().tickets.values(key=_key(F("pk"))),
         created_at__gt=timezone.now() - DAY,
     )
     if today.count() >= policy.mail.runs_per_sender_per_day:

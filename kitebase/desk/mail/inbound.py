@@ -123,7 +123,7 @@ def _file(saved: Mail, letter: Letter) -> Mail | None:
     mail.state, mail.due_at, mail.identity = Mail.State.FILED, None, letter.identity
     mail.nature, mail.references = letter.nature, " ".join(letter.references)
     mail.full_text = letter.text if letter.text != letter.body else ""
-    mail.from_customer = message.ticket.customer.email == letter.heading.sender
+    mail.from_customer = message.ticket.customer_email == letter.heading.sender
     if mail.road != Mail.Road.IMPORT and not letter.is_automatic:
         drafts.want(mail, message.ticket)
     mail.save()

@@ -1,16 +1,18 @@
 """The desk's tables."""
 
 from kitebase.desk.models.articles import MAX_ARTICLE, Article
-from kitebase.desk.models.customers import Company, Customer, validate_address
+from kitebase.desk.models.customers import Company, Customer, in_ascii, spellings, validate_address
+from kitebase.desk.models.files import MAX_FILE_NAME, Attachment, DraftFile
 from kitebase.desk.models.mail import Mail, Mailbox
 from kitebase.desk.models.orders import Order, Refund
 from kitebase.desk.models.tickets import (
     KEY,
-    MAX_FILE_NAME,
     MAX_MESSAGE,
     MAX_SUBJECT,
-    Attachment,
+    Authentication,
+    FormerKey,
     Message,
+    Standing,
     Ticket,
     TicketQuerySet,
     TicketText,
@@ -24,15 +26,21 @@ __all__ = [
     "MAX_SUBJECT",
     "Article",
     "Attachment",
+    "Authentication",
     "Company",
     "Customer",
+    "DraftFile",
+    "FormerKey",
     "Mail",
     "Mailbox",
     "Message",
     "Order",
     "Refund",
+    "Standing",
     "Ticket",
     "TicketQuerySet",
     "TicketText",
+    "in_ascii",
+    "spellings",
     "validate_address",
 ]

@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from approvals.plumbing.leases import Leased
-from kitebase.desk.models.tickets import MAX_SUBJECT, Message
+from kitebase.desk.models.tickets import MAX_SUBJECT, Authentication, Message
 
 
 class MailManager(models.Manager["Mail"]):
@@ -32,6 +32,10 @@ class Mail(models.Model):
         AUTO_REPLY = "auto_reply", "Auto-reply"
         BOUNCE = "bounce"
         DELAY = "delay", "Delay warning"
+        BULK = "bulk", "Newsletter"
+        RECEIPT = "receipt"
+        REACTION = "reaction"
+        LOOP = "loop", "The desk's own mail"
         AUTOMATIC = "automatic"
 
     class Draft(models.TextChoices):
@@ -40,6 +44,9 @@ class Mail(models.Model):
         READ = "read"
         CAPPED = "capped", "No run was started: this sender has had their runs for the day."
         LOOPING = "looping", "No run was started: a person should look at this exchange first."
+        NEWCOMER = "newcomer", "No run was started: its writer is not on the ticket."
+        NAMELESS = "nameless", "No run was started: it doesn't say who wrote it."
+        SPAM = "spam", "No run was started: it was taken for spam."
 
     raw = models.BinaryField()
     size = models.PositiveBigIntegerField(help_text="In bytes.")
@@ -58,6 +65,17 @@ class Mail(models.Model):
     identity = models.CharField(max_length=64, blank=True, help_text="Shared by its copies.")
     nature = models.CharField(max_length=10, choices=Nature, default=Nature.PERSONAL)
     from_customer = models.BooleanField(default=False, help_text="Its ticket's customer sent it.")
+    relay = models.CharField(
+        max_length=254, blank=True, help_text="The form, list or teammate that passed it on."
+    )
+    reply_to = models.CharField(
+        max_length=254, blank=True, help_text="Someone else whom it names, if it is no relay's."
+    )
+    recipients = models.TextField(blank=True, help_text="Who else it went to, one to a line.")
+    is_spam = models.BooleanField(default=False, help_text="The provider flagged it.")
+    authentication = models.CharField(
+        max_length=4, choices=Authentication, default=Authentication.NONE
+    )
     references = models.TextField(blank=True)
     full_text = models.TextField(blank=True, help_text="If history was cut from the message.")
     draft = models.CharField(max_length=10, choices=Draft, default=Draft.NONE)

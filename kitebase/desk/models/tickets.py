@@ -1,18 +1,19 @@
 """Tickets, and what is said on them."""
 
-import mimetypes
 import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Prefetch, Q
+from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
 from approvals.models import Proposal
+from approvals.models.fields import ExactJSONField
 from approvals.models.proposals import Status as ProposalStatus
+from approvals.plumbing.errors import Conflict
 from kitebase.desk.models.customers import Customer
 
 if TYPE_CHECKING:
@@ -21,14 +22,41 @@ if TYPE_CHECKING:
 KEY = re.compile(r"KITE-([1-9][0-9]{0,17})", re.IGNORECASE)
 MAX_SUBJECT = 300
 MAX_MESSAGE = 100_000
-PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
-MAX_FILE_NAME = 255
 
 
 class TicketQuerySet(models.QuerySet["Ticket"]):
     def with_key(self, key: str) -> "TicketQuerySet":
         match = KEY.fullmatch(key.strip())
         return self.filter(pk=int(match[1])) if match else self.none()
+
+    def led_to_by(self, key: str) -> "TicketQuerySet":
+        """Like `with_key`, but a merged ticket's key leads to the one that remains."""
+        match = KEY.fullmatch(key.strip())
+        return self.once_numbered([int(match[1])] if match else [])
+
+    def once_numbered(self, numbers: Collection[int]) -> "TicketQuerySet":
+        merged = FormerKey.objects.filter(pk__in=numbers).values_list("ticket", flat=True)
+        return self.filter(pk__in=[*numbers, *merged])
+
+
+class Authentication(models.TextChoices):
+    """What the mail provider made of a sender's domain, from the worst to the best."""
+
+    FAIL = "fail", "Sender failed its domain's check"
+    NONE = "none", "Sender not verified"
+    PASS = "pass", "Sender's domain verified"
+
+    @classmethod
+    def worst(cls, *results: str) -> "Authentication":
+        return cls(min(results, key=cls.values.index))
+
+
+class Standing(models.TextChoices):
+    """Of an address on a ticket, other than its customer's."""
+
+    COPIED = "copied"
+    SUGGESTED = "suggested"
+    REMOVED = "removed"
 
 
 class Ticket(models.Model):
@@ -38,7 +66,24 @@ class Ticket(models.Model):
         SOLVED = "solved"
         CLOSED = "closed"
 
-    customer = models.ForeignKey(Customer, models.PROTECT, related_name="tickets")
+    customer = models.ForeignKey(
+        Customer,
+        models.PROTECT,
+        null=True,
+        related_name="tickets",
+        help_text="Empty if its mail came through a relay that named no one.",
+    )
+    participants = ExactJSONField(default=dict, help_text="The standing of each other address.")
+    reply_to = models.CharField(
+        max_length=254, blank=True, help_text="Someone else whom the customer's mail has named."
+    )
+    authentication = models.CharField(
+        max_length=4,
+        choices=Authentication,
+        default=Authentication.NONE,
+        help_text="The worst result among the mails that people have written on it.",
+    )
+    spam = models.BooleanField(default=False)
     subject = models.CharField(max_length=MAX_SUBJECT)
     status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
     assignee = models.ForeignKey(
@@ -76,11 +121,44 @@ class Ticket(models.Model):
     def key(self) -> str:
         return f"KITE-{self.pk}"
 
+    @property
+    def customer_email(self) -> str:
+        return self.customer.email if self.customer else ""
+
+    @property
+    def customer_name(self) -> str:
+        return self.customer.name if self.customer else ""
+
+    @property
+    def company(self) -> str:
+        return str(self.customer.company or "") if self.customer else ""
+
+    def known_customer(self) -> Customer:
+        if self.customer is None:
+            raise Conflict(f"{self.key} has no customer yet. Say who it is first.")
+        return self.customer
+
+    def addresses(self, standing: Standing) -> list[str]:
+        return [address for address, theirs in self.participants.items() if theirs == standing]
+
     def conversation(self) -> list["Message"]:
-        messages = self.messages.select_related("author", "proposal__mandate__requester", "mail")
-        messages = messages.defer("mail__raw")
-        files = Attachment.objects.defer("content")
-        return list(messages.prefetch_related(Prefetch("attachments", files)))
+        linked = ("author", "writer", "proposal__mandate__requester", "mail")
+        messages = self.messages.select_related(*linked).defer("mail__raw")
+        return list(messages.prefetch_related("attachments"))
+
+
+class FormerKey(models.Model):
+    """What is left of a ticket that was merged into another."""
+
+    id = models.BigIntegerField(primary_key=True, help_text="The number in its key.")
+    ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="former_keys")
+    imported_as = models.CharField(max_length=200, blank=True, db_index=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return Ticket(self.pk).key
 
 
 class MessageQuerySet(models.QuerySet["Message"]):
@@ -112,6 +190,20 @@ class Message(models.Model):
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
     )
+    writer = models.ForeignKey(
+        Customer,
+        models.PROTECT,
+        null=True,
+        editable=False,
+        related_name="messages",
+        help_text="Who wrote it, if they are not on the team.",
+    )
+    unconfirmed = models.BooleanField(
+        default=False, help_text="It came by mail in its author's name, which anyone could forge."
+    )
+    place = models.IntegerField(
+        default=0, editable=False, help_text="A merge puts the messages so far in order, below 0."
+    )
     proposal = models.OneToOneField(
         Proposal, models.PROTECT, null=True, blank=True, editable=False, related_name="+"
     )
@@ -127,7 +219,7 @@ class Message(models.Model):
     objects = MessageQuerySet.as_manager()
 
     class Meta:
-        ordering = ["id"]
+        ordering = ["place", "id"]
         indexes = [models.Index(fields=["mail_id"], condition=~Q(mail_id=""), name="by_mail_id")]
 
     def __str__(self) -> str:
@@ -163,34 +255,16 @@ class Message(models.Model):
             return ""
         if self.bounced:
             return "bounced"
+        if self.unconfirmed:
+            return "unconfirmed"
         if self.proposal is None:
             return self.imported_delivery or "sent"
         return self.DELIVERY.get(self.proposal.status, "failed")
 
-
-class Attachment(models.Model):
-    """A file that came with a message. Staff can download it; the agent is told only its name."""
-
-    message = models.ForeignKey(Message, models.CASCADE, related_name="attachments")
-    name = models.CharField(max_length=MAX_FILE_NAME)
-    content_type = models.CharField(max_length=MAX_FILE_NAME, help_text="As its sender gave it.")
-    size = models.PositiveIntegerField(help_text="In bytes.")
-    content = models.BinaryField()
-
-    class Meta:
-        ordering = ["id"]
-
-    def __str__(self) -> str:
-        return self.name
-
-    def get_absolute_url(self) -> str:
-        return reverse("attachment", args=[self.pk])
-
     @property
-    def is_a_picture(self) -> bool:
-        """By what it claims. Its thumbnail goes by its bytes."""
-        kinds = (self.content_type, mimetypes.guess_type(self.name)[0])
-        return any(kind in PICTURES for kind in kinds)
+    def is_an_answer(self) -> bool:
+        """A reply that has left, or may have, or is on its way."""
+        return self.delivery not in ("", "failed", "unconfirmed")
 
 
 class TicketText(models.Model):

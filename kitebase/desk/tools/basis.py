@@ -17,7 +17,7 @@ def status(ticket: Ticket) -> dict[str, str]:
 def conversation(ticket: Ticket, messages: Sequence[Message], mandate: Mandate) -> dict[str, str]:
     others = [m for m in messages if m.proposal is None or m.proposal.mandate_id != mandate.pk]
     return {
-        f"{ticket.key}'s recipient": ticket.customer.email,
+        f"{ticket.key}'s recipient": ticket.customer_email,
         _newest(ticket): str(others[-1]) if others else "none",
     }
 

@@ -57,8 +57,8 @@ class GetTicket(Tool[TicketArguments]):
             unread.update(draft=Mail.Draft.READ)
         shown = _fitting([_describe(message, ticket) for message in readable])
         result = _summary(ticket) | {
-            "customer_email": ticket.customer.email,
-            "company": str(ticket.customer.company or ""),
+            "customer_email": ticket.customer_email,
+            "company": ticket.company,
             "messages": shown,
             "older_messages_left_out": len(readable) - len(shown),
         }
@@ -67,7 +67,7 @@ class GetTicket(Tool[TicketArguments]):
         private = ticket.key != self.scope.subject or any(
             message.is_private or message.delivery == "failed" for message in readable
         )
-        own = [ticket.customer.email] if ticket.key == self.scope.subject else []
+        own = [ticket.customer_email] if ticket.key == self.scope.subject else []
         sources = [Source("ticket", ticket.pk), *customers_read([ticket])]
         return Outcome(result, seen, sources, private, own)
 
@@ -160,7 +160,7 @@ def _summary(ticket: Ticket) -> dict[str, Any]:
         "subject": ticket.subject,
         "status": ticket.status,
         "assignee": ticket.assignee.username if ticket.assignee else None,
-        "customer_name": ticket.customer.name,
+        "customer_name": ticket.customer_name,
     }
 
 

@@ -74,7 +74,7 @@ class IssueRefund(OutsideTool[RefundArguments]):
     def order(self) -> Order:
         # The ticket is locked first, as every other write of a run does it, so none can deadlock.
         ticket = ticket_to_change(self.scope, self.scope.subject)
-        refunds.lock_account(ticket.customer)
+        refunds.lock_account(ticket.known_customer())
         orders = readable_orders(self.scope).select_related("customer__company")
         if order := orders.filter(key=self.args.order_id).first():
             return order

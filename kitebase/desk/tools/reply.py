@@ -76,7 +76,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
 
     def card(self) -> Card:
         # A mail program would decode =?...?= into words that the reviewer never saw.
-        customer, subject = self.ticket.customer, self.ticket.subject.replace("=?", "= ?")
+        customer, subject = self.ticket.known_customer(), self.ticket.subject.replace("=?", "= ?")
         return Card(
             f"Email {customer.account}",
             lines={

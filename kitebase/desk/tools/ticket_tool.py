@@ -49,7 +49,7 @@ class TicketTool(Tool[A]):
             {
                 "ticket_status": ticket.status,
                 "ticket_assignee": str(ticket.assignee or ""),
-                "customer_email": ticket.customer.email,
-                "company": str(ticket.customer.company or ""),
+                "customer_email": ticket.customer_email,
+                "company": ticket.company,
             }
         )

@@ -56,7 +56,7 @@ def helpdesk_origin(helpdesk: str, ticket_id: int, created_at: datetime) -> str:
 def origin_of(ticket: Ticket, first_message: str) -> str:
     """How a ticket of this desk is known again, here or on the desk that it is exported to."""
     return ticket.imported_as or our_origin(
-        ticket.key, ticket.customer.email, ticket.subject, first_message
+        ticket.key, ticket.customer_email, ticket.subject, first_message
     )
 
 
