@@ -266,6 +266,12 @@ MAX_MAIL_SIZE = 40 * 2**20
 MAIL_ONLY_TO = _setting("KITEBASE_SEND_ONLY_TO").lower().replace(",", " ").split()
 if any("@" in domain for domain in MAIL_ONLY_TO):
     raise ImproperlyConfigured("KITEBASE_SEND_ONLY_TO must list domains, such as example.com.")
+MAIL_PROVIDER = _setting("KITEBASE_MAIL_PROVIDER").strip().lower()
+if MAIL_PROVIDER not in ("", "google", "microsoft") and "." not in MAIL_PROVIDER:
+    raise ImproperlyConfigured(
+        "KITEBASE_MAIL_PROVIDER must be google, microsoft, or the name that your mail server puts "
+        "first in Authentication-Results, such as mx.example.com."
+    )
 MAIL_TOKEN = _setting("KITEBASE_MAIL_TOKEN")
 if 0 < len(MAIL_TOKEN) < 20:
     raise ImproperlyConfigured("KITEBASE_MAIL_TOKEN must have 20 characters or more.")

@@ -11,7 +11,7 @@ from django.utils.functional import cached_property
 
 from approvals.audit.erasure import ERASED
 from kitebase.desk.erasure.passages import Passages
-from kitebase.desk.mail.reader import without_re
+from kitebase.desk.mail.subjects import without_re
 from kitebase.desk.models import MAX_SUBJECT, Article, Attachment, Customer, Mail, Message, Ticket
 
 QUOTED, COPIED = 5, 12

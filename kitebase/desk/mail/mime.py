@@ -115,6 +115,11 @@ def header(mail: MIMEPart, name: str) -> str:
     return " ".join(clean(str(mail.get(name, ""))).split())
 
 
+def as_written(mail: MIMEPart, name: str) -> list[str]:
+    """Each header of that name, from the top down, with nothing decoded."""
+    return [value for key, value in mail.raw_items() if key.lower() == name.lower()]
+
+
 def children(part: MIMEPart) -> list[MIMEPart]:
     return part.get_payload() if part.is_multipart() else []  # type: ignore[return-value]
 

@@ -2,39 +2,26 @@
 
 import hashlib
 import re
-from contextlib import suppress
-from dataclasses import dataclass
-from datetime import UTC, datetime
+from dataclasses import dataclass, field
 from email.message import MIMEPart
-from email.utils import parsedate_to_datetime
+
+from django.utils.functional import cached_property
 
 from approvals.plumbing.errors import Invalid
-from approvals.plumbing.text import clean
-from kitebase.desk.mail import mime, wrappers
-from kitebase.desk.mail.automatic import nature_of
-from kitebase.desk.mail.charsets import in_its_own_encoding
+from kitebase.desk.mail import automatic, forwards, mime, subjects, wrappers
+from kitebase.desk.mail.addresses import Person
+from kitebase.desk.mail.forwards import Forward
+from kitebase.desk.mail.heading import Heading, heading_of
 from kitebase.desk.mail.quotes import new_text
-from kitebase.desk.models import MAX_MESSAGE, MAX_SUBJECT, Mail
+from kitebase.desk.models import MAX_MESSAGE, Mail
 from kitebase.desk.tickets import File
 
 MOST_IDS = 100
 # These are written into the headers of our replies, so they hold no space and no encoded word.
 MESSAGE_ID = re.compile(r"<(?:(?!=\?)[!-;=?-~]){1,250}>")
-REPLY = re.compile(
-    r"((re|aw|sv|antw|odp|res|r|ответ|回复|答复|回覆)(\[\d+\])? ?[:：] *)+", re.IGNORECASE
-)
-FORWARD = re.compile(r"\[?(fwd?|wg|tr|rv|enc|vb|pd|doorst|转发|轉寄|転送) ?[:：]", re.IGNORECASE)
+REPLY, without_re = subjects.REPLY, subjects.without_re
+ATTACHED_MAIL = ("message/rfc822", "message/global")
 CUT_SHORT = "\n\n[The text is too long to show. All of it is in message.txt.]"
-
-
-@dataclass(frozen=True)
-class Heading:
-    """What can be told of a mail even when the rest can't be read. Any of it may be missing."""
-
-    sender: str
-    sender_name: str
-    subject: str
-    written_at: datetime | None
 
 
 @dataclass(frozen=True)
@@ -52,6 +39,13 @@ class Letter:
     """The text with its quoted history."""
 
     files: list[File]
+    undelivered: list[str] = field(default_factory=list)
+    """The addresses that a bounce says failed."""
+
+    @cached_property
+    def forward(self) -> Forward | None:
+        """The mail that this one passes on, in its text or as its one attached mail."""
+        return _forward_in(self, forwards.MOST_FORWARDS)
 
     @property
     def is_automatic(self) -> bool:
@@ -73,15 +67,8 @@ class Letter:
         return hashlib.sha256(ascii(said).encode()).hexdigest()
 
 
-def without_re(subject: str) -> str:
-    prefix = REPLY.match(subject)
-    return subject[prefix.end() if prefix else 0 :]
-
-
 def read_heading(raw: bytes) -> Heading:
-    mail = mime.parse_headers(raw)
-    sender, name = _sender(mail)
-    return Heading(sender, name, mime.header(mail, "Subject")[:MAX_SUBJECT], _date(mail))
+    return heading_of(mime.parse_headers(raw))
 
 
 def read(raw: bytes) -> Letter:
@@ -89,10 +76,10 @@ def read(raw: bytes) -> Letter:
     if not heading.sender:
         raise Invalid("It has no From header with an address that can be read.")
     mail = mime.parse(raw)
-    nature = nature_of(mail, heading.sender)
     whole, files = wrappers.contents_of(mail)
     # A character takes four bytes at most, so this is enough to tell a text that is too long.
     text = whole[: 4 * (MAX_MESSAGE + 1)].decode(errors="ignore")
+    nature = automatic.nature_of(mail, heading, text[:MAX_MESSAGE].strip())
     references = _ids(mail, "References") + _ids(mail, "In-Reply-To")
     if nature in (Mail.Nature.BOUNCE, Mail.Nature.DELAY):
         # Each server returns our mail in its own way: attached, as headers, or in the text.
@@ -108,38 +95,41 @@ def read(raw: bytes) -> Letter:
         nature=nature,
         message_id=next(iter(_ids(mail, "Message-ID")), ""),
         references=list(dict.fromkeys(references))[-MOST_IDS:],
-        body=text if FORWARD.match(heading.subject) else new_text(text, is_reply=is_reply),
+        body=text if subjects.is_a_forward(heading.subject) else new_text(text, is_reply=is_reply),
         text=text,
-        files=files,
+        files=[file for file in files if file.content_type != automatic.REACTION_PART],
+        undelivered=automatic.undelivered(mail, text) if nature == Mail.Nature.BOUNCE else [],
     )
 
 
-def _sender(mail: MIMEPart) -> tuple[str, str]:
-    # The parser raises all manner of errors on a malformed address.
-    with suppress(Exception):
-        address = mail["From"].addresses[0]
-        if address.username:
-            # A server's own reports may come from a MAILER-DAEMON with no proper domain.
-            is_bare = address.username.lower() == "mailer-daemon" and "." not in address.domain
-            sender = "mailer-daemon@unknown.invalid" if is_bare else address.addr_spec
-            name = clean(in_its_own_encoding(address.display_name))
-            return _utf8(sender).lower()[:254], " ".join(name.split())[:200]
-    return "", ""
-
-
-def _utf8(text: str) -> str:
-    """An address keeps the bytes of a header that was written in UTF-8."""
-    return clean(text.encode(errors="surrogateescape").decode(errors="replace"))
-
-
-def _date(mail: MIMEPart) -> datetime | None:
+def _forward_in(letter: Letter, depth: int) -> Forward | None:
+    heading = letter.heading
+    to = [*heading.to, *heading.cc]
+    inline = forwards.inline(letter.text, heading.subject, letter.files, to=to, depth=depth)
+    mails = [file for file in letter.files if _is_a_mail(file)]
+    if inline or len(mails) != 1 or not depth:
+        return inline
     try:
-        date = parsedate_to_datetime(mime.header(mail, "Date"))
-        return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
+        attached = read(mails[0].content)
+    except (Invalid, RecursionError):
         return None
+    theirs = attached.heading
+    author = theirs.original if theirs.is_from_a_list else None
+    return Forward(
+        sender=author or Person(theirs.sender, theirs.sender_name),
+        subject=theirs.subject or subjects.without_fwd(heading.subject),
+        recipients=list(dict.fromkeys([*theirs.to, *theirs.cc])),
+        comment=letter.text,
+        text=attached.text,
+        files=[*attached.files, *(file for file in letter.files if file is not mails[0])],
+        reply_to=None if theirs.reply_to == author else theirs.reply_to,
+        inner=_forward_in(attached, depth - 1),
+    )
+
+
+def _is_a_mail(file: File) -> bool:
+    return file.content_type in ATTACHED_MAIL or file.name.lower().endswith(".eml")
 
 
 def _ids(mail: MIMEPart, name: str) -> list[str]:
-    values = [value for key, value in mail.raw_items() if key.lower() == name.lower()]
-    return MESSAGE_ID.findall(" ".join(values)[-mime.MAX_HEADERS :])
+    return MESSAGE_ID.findall(" ".join(mime.as_written(mail, name))[-mime.MAX_HEADERS :])

@@ -95,7 +95,10 @@ def test_a_mail_with_nothing_in_it_or_with_bad_characters_is_still_a_ticket(arri
 
 @pytest.mark.parametrize(
     ("raw", "problem"),
-    [(b"\x00\xff not a mail", "no From header"), (b"From: ann\n\nHi", "not an e-mail address")],
+    [
+        (b"\x00\xff not a mail", "no From header"),
+        (b"From: a@b\n\nHi", "not an e-mail address"),
+    ],
 )
 def test_what_cannot_be_read_is_set_aside_with_its_bytes(arrive, raw, problem):
     mail = arrive(raw)

@@ -167,7 +167,7 @@ def test_a_text_too_long_for_a_message_is_attached_whole():
         ({"Auto_Submitted": "auto-generated"}, "automatic"),
         ({"Precedence": "bulk"}, "automatic"),
         ({"Return_Path": "<>"}, "automatic"),
-        ({"X_Loop": DESK}, "automatic"),
+        ({"X_Loop": DESK}, "loop"),
         ({"sender": DESK}, "automatic"),
         ({"sender": "no-reply@shop.example"}, "automatic"),
         ({"X_Failed_Recipients": ANN}, "bounce"),
@@ -180,7 +180,7 @@ def test_headers_tell_who_wrote_it(headers, nature):
 
 
 @pytest.mark.parametrize(
-    ("action", "nature"), [("failed", "bounce"), ("delayed", "delay"), ("delivered", "automatic")]
+    ("action", "nature"), [("failed", "bounce"), ("delayed", "delay"), ("delivered", "receipt")]
 )
 def test_a_delivery_report_is_taken_at_its_word(action, nature):
     assert read(report(compose(), action)).nature == nature
