@@ -19,6 +19,7 @@ from approvals.plumbing.text import clean
 from kitebase.desk import tickets
 from kitebase.desk.mail import drafts, threads
 from kitebase.desk.mail.addresses import own_address
+from kitebase.desk.mail.history import without_history
 from kitebase.desk.mail.reader import Letter, read, read_heading
 from kitebase.desk.models import Mail, Message, Ticket
 
@@ -122,8 +123,7 @@ def _file(saved: Mail, letter: Letter) -> Mail | None:
     message.save(update_fields=["mail_id"])
     mail.state, mail.due_at, mail.identity = Mail.State.FILED, None, letter.identity
     mail.nature, mail.references = letter.nature, " ".join(letter.references)
-    mail.full_text = letter.text if letter.text != letter.body else ""
-    mail.from_customer = message.ticket.customer_email == letter.heading.sender
+    mail.full_text = letter.text if message.body != clean(letter.text) else ""
     if mail.road != Mail.Road.IMPORT and not letter.is_automatic:
         drafts.want(mail, message.ticket)
     mail.save()
@@ -144,17 +144,18 @@ def _take_turn(sender: str) -> None:
 
 def _add_to_ticket(mail: Mail, letter: Letter) -> Message:
     heading, at, files = letter.heading, mail.received_at, letter.files
-    body = clean(letter.body).strip() or ("" if files else NO_TEXT)
     if mail.road == Mail.Road.IMPORT:
         at = min(heading.written_at or at, at)
         # Only an archive is believed when it says that a mail is the desk's own.
         if heading.sender == own_address() and (question := threads.answered_by(letter)):
+            body = _body(letter, question.ticket)
             return tickets.add_message(
                 question.ticket, Message.Kind.REPLY, body, at=at, attachments=files
             )
 
     reply = threads.reply_that_drew(letter)
     ticket = reply.ticket if reply else threads.senders_ticket(letter)
+    body = _body(letter, ticket)
     if ticket is None:
         return tickets.open_ticket(
             subject=heading.subject or NO_SUBJECT,
@@ -171,6 +172,10 @@ def _add_to_ticket(mail: Mail, letter: Letter) -> Message:
     return tickets.add_message(
         ticket, Message.Kind.CUSTOMER, body, at=at, automatic=letter.is_automatic, attachments=files
     )
+
+
+def _body(letter: Letter, ticket: Ticket | None) -> str:
+    return without_history(clean(letter.text), ticket).strip() or ("" if letter.files else NO_TEXT)
 
 
 def _set_aside(pk: int, problem: str) -> None:

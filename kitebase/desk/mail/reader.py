@@ -12,7 +12,6 @@ from kitebase.desk.mail import automatic, forwards, mime, subjects, wrappers
 from kitebase.desk.mail.addresses import Person
 from kitebase.desk.mail.forwards import Forward
 from kitebase.desk.mail.heading import Heading, heading_of
-from kitebase.desk.mail.quotes import new_text
 from kitebase.desk.models import MAX_MESSAGE, Mail
 from kitebase.desk.tickets import File
 
@@ -31,9 +30,6 @@ class Letter:
     message_id: str
     references: list[str]
     """The mails that it answers, oldest first. For a report, those that it mentions."""
-
-    body: str
-    """The new text."""
 
     text: str
     """The text with its quoted history."""
@@ -89,13 +85,11 @@ def read(raw: bytes) -> Letter:
         files.append(File("message.txt", "text/plain", whole))
         text = text[: MAX_MESSAGE - len(CUT_SHORT)] + CUT_SHORT
     text = text.strip()
-    is_reply = bool(references or REPLY.match(heading.subject))
     return Letter(
         heading=heading,
         nature=nature,
         message_id=next(iter(_ids(mail, "Message-ID")), ""),
         references=list(dict.fromkeys(references))[-MOST_IDS:],
-        body=text if subjects.is_a_forward(heading.subject) else new_text(text, is_reply=is_reply),
         text=text,
         files=[file for file in files if file.content_type != automatic.REACTION_PART],
         undelivered=automatic.undelivered(mail, text) if nature == Mail.Nature.BOUNCE else [],

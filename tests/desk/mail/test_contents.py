@@ -51,20 +51,20 @@ def test_a_signed_mail_shows_its_text_and_its_files():
     inner = compose("Säg upp avtalet.")
     inner.add_attachment(b"%PDF", "application", "pdf", filename="avtal.pdf")
     letter = carrying("application/octet-stream", wrapped.signed(bytes(inner)), name="smime.p7m")
-    assert (letter.body, names(letter)) == ("Säg upp avtalet.", ["avtal.pdf"])
+    assert (letter.text, names(letter)) == ("Säg upp avtalet.", ["avtal.pdf"])
 
 
 def test_a_signed_document_stays_a_file_with_its_signature():
     document = wrapped.signed(b"%PDF-1.4")
     letter = carrying(SMIME, document, text="In allegato.", name="fattura.pdf.p7m")
-    assert (letter.body, [file.content for file in letter.files]) == ("In allegato.", [document])
+    assert (letter.text, [file.content for file in letter.files]) == ("In allegato.", [document])
 
 
 def test_an_encrypted_mail_says_so():
     letter = carrying(SMIME, secret := wrapped.encrypted(b"\r\nA secret."))
-    assert (letter.body, [file.content for file in letter.files]) == (ENCRYPTED, [secret])
+    assert (letter.text, [file.content for file in letter.files]) == (ENCRYPTED, [secret])
     armoured = read(bytes(compose("-----BEGIN PGP MESSAGE-----\n\nhQEMA")))
-    assert armoured.body.startswith(ENCRYPTED)
+    assert armoured.text.startswith(ENCRYPTED)
 
 
 @pytest.mark.parametrize(
@@ -78,16 +78,16 @@ def test_an_encrypted_mail_says_so():
 )
 def test_a_winmail_dat_shows_its_text_and_its_files(body):
     letter = carrying(TNEF, wrapped.winmail(body, files=[("Plätze.txt", b"jo")]))
-    assert (letter.body, names(letter)) == ("Zwei Plätze weniger.", ["Plätze.txt"])
+    assert (letter.text, names(letter)) == ("Zwei Plätze weniger.", ["Plätze.txt"])
     assert letter.files[0].content == b"jo"
 
 
 def test_a_text_that_came_twice_is_shown_once():
     body = wrapped.attribute(wrapped.MESSAGE, wrapped.BODY, b"Two seats\r\nfewer.")
-    assert carrying(TNEF, wrapped.winmail(body), text="Two seats fewer.").body == "Two seats fewer."
-    assert "fewer" in carrying(TNEF, wrapped.winmail(body), text="Two seats.").body
+    assert carrying(TNEF, wrapped.winmail(body), text="Two seats fewer.").text == "Two seats fewer."
+    assert "fewer" in carrying(TNEF, wrapped.winmail(body), text="Two seats.").text
     invitations = [wrapped.calendar(*CALL)] * 2
-    assert carrying("application/ics", *invitations).body.count("Raum 4") == 1
+    assert carrying("application/ics", *invitations).text.count("Raum 4") == 1
 
 
 @pytest.mark.parametrize(
@@ -109,19 +109,19 @@ def test_a_text_that_came_twice_is_shown_once():
 )
 def test_an_invitation_is_put_into_words_and_stays_a_file(content, text):
     letter = carrying("text/calendar", content, text="See you.")
-    assert (letter.body, names(letter)) == (f"{text}\n\nSee you.", ["attachment.ics"])
+    assert (letter.text, names(letter)) == (f"{text}\n\nSee you.", ["attachment.ics"])
 
 
 def test_an_invitation_is_read_in_its_own_encoding():
     content = wrapped.calendar("SUMMARY:Réunion de décembre").decode().encode("latin-1")
-    assert carrying("text/calendar", content).body == "Invitation: Réunion de décembre"
+    assert carrying("text/calendar", content).text == "Invitation: Réunion de décembre"
 
 
 def test_a_file_that_would_keep_its_library_busy_is_left_closed_and_ends_the_opening():
     endless = wrapped.attribute(wrapped.MESSAGE, wrapped.PROPERTIES, struct.pack("<I", 2**32 - 1))
     sound = wrapped.winmail(files=[("a.txt", b"a")])
     letter = carrying(TNEF, wrapped.winmail(endless), sound, text="Hello.", name="winmail.dat")
-    assert letter.body == f"{wrappers.NOT_OPENED['winmail']}\n\nHello."
+    assert letter.text == f"{wrappers.NOT_OPENED['winmail']}\n\nHello."
     assert names(letter) == ["winmail.dat"] * 2
 
 
@@ -131,7 +131,7 @@ def test_wrappers_within_wrappers_are_opened_only_so_far():
         inner, mail = bytes(mail), compose("")
         mail.add_attachment(wrapped.signed(inner), *SMIME.split("/"), filename="smime.p7m")
     letter = read(bytes(mail))
-    assert (letter.body, names(letter)) == (wrappers.NOT_OPENED["signed"], ["smime.p7m"])
+    assert (letter.text, names(letter)) == (wrappers.NOT_OPENED["signed"], ["smime.p7m"])
 
 
 @pytest.mark.parametrize(
@@ -156,7 +156,7 @@ def test_wrappers_within_wrappers_are_opened_only_so_far():
 def test_a_text_is_read_in_its_real_encoding(label, codec, text):
     head = f"From: {ANN}\nContent-Type: text/plain; charset={label}\n"
     encoded = b64encode(text.encode(codec))
-    assert read(f"{head}Content-Transfer-Encoding: base64\n\n".encode() + encoded).body == text
+    assert read(f"{head}Content-Transfer-Encoding: base64\n\n".encode() + encoded).text == text
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_a_text_is_read_in_its_real_encoding(label, codec, text):
 )
 def test_an_odd_character_garbles_nothing_else(label, content, text):
     head = f"From: {ANN}\nContent-Type: text/plain; charset={label}\n\n"
-    assert read(head.encode() + content).body == text
+    assert read(head.encode() + content).text == text
 
 
 def test_a_header_may_be_in_the_senders_own_encoding():
@@ -195,14 +195,14 @@ def test_a_header_may_be_in_the_senders_own_encoding():
     ids=["a placeholder", "a disclaimer", "a preview", "the same words", "HTML past a limit"],
 )
 def test_the_plain_part_is_read_with_whatever_else_the_html_says(plain, html, text):
-    assert read(page(html, plain)).body == text
+    assert read(page(html, plain)).text == text
 
 
 def test_html_with_too_many_lines_leaves_the_plain_part_to_be_read(monkeypatch):
     monkeypatch.setattr(mime, "MAX_LINES", 100)
     mail = compose("Hello.")
     mail.add_alternative("<p>Another" + "\n" * 101 + "text", subtype="html", cte="base64")
-    assert read(bytes(mail)).body == "Hello."
+    assert read(bytes(mail)).text == "Hello."
 
 
 @pytest.mark.parametrize(
@@ -215,14 +215,14 @@ def test_html_with_too_many_lines_leaves_the_plain_part_to_be_read(monkeypatch):
     ids=["unclosed blocks", "a deep table", "kept lines"],
 )
 def test_odd_html_keeps_its_words_and_lines(html, text):
-    assert read(page(html)).body == text
+    assert read(page(html)).text == text
 
 
 def test_a_pasted_picture_becomes_a_file_and_a_remote_one_is_left(monkeypatch):
     monkeypatch.setattr(markup, "MAX_PICTURES", 1)
     pasted = f'<img src="data:image/png;base64,{b64encode(picture()).decode()}">'
     letter = read(page(f'Look: {pasted}<img src="https://a.example/t.png"> {pasted}', "Look:"))
-    assert letter.body.startswith("Look: [pasted-1.png] [A picture is left out")
+    assert letter.text.startswith("Look: [pasted-1.png] [A picture is left out")
     assert [(file.name, file.content) for file in letter.files] == [("pasted-1.png", picture())]
 
 

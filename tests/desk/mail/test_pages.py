@@ -3,7 +3,7 @@
 import pytest
 
 from approvals.models import AuditEvent
-from kitebase.desk.mail import mime
+from kitebase.desk.mail import inbound, mime
 from kitebase.desk.models import Mail
 from kitebase.models import Token
 from tests.desk.mail.steps import card_on
@@ -26,7 +26,9 @@ def post(client, desk, settings):
 
 @pytest.fixture
 def with_file(arrive):
-    mail = answer(compose(f"Old {SCRIPT}"), f"New {SCRIPT}", subject=f"Re: {SCRIPT}")
+    first = compose(f"Old {SCRIPT}", subject=SCRIPT)
+    inbound.receive(bytes(first), Mail.Road.IMPORT)
+    mail = answer(first, f"New {SCRIPT}")
     mail.add_attachment(SCRIPT.encode(), "text", "html", filename=f'"{SCRIPT}.html')
     return arrive(mail)
 
@@ -70,7 +72,7 @@ def test_a_customers_words_stay_text_on_every_page(client, sam, with_file, arriv
 
 def test_the_agent_gets_a_files_name_only_and_the_card_says_so(client, sam, with_file):
     card = card_on(with_file.message.ticket)
-    [read] = card.mandate.proposals.get(tool="get_ticket").result["messages"]
+    [_, read] = card.mandate.proposals.get(tool="get_ticket").result["messages"]
     assert (read["body"], read["attachments_you_cannot_open"]) == (
         f"New {SCRIPT}",
         f'"{SCRIPT}.html',

@@ -5,18 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from approvals.plumbing.errors import Invalid
-from kitebase.desk.mail import quotes
 from kitebase.desk.mail.mime import PIECE
 from kitebase.desk.mail.reader import read
 from kitebase.desk.models import MAX_MESSAGE
 from tests.support.letters import ANN, DESK, compose, report
-
-ON = "On Mon, 5 Oct 2026 at 09:14, Support <support@kitebase.example> wrote:"
-OUTLOOK = "From: Support <support@kitebase.example>\nSent: 5 October 2026 09:14\nSubject: Hi\n\nOld"
-
-
-def body_of(text, subject="Re: Locked out"):
-    return read(bytes(compose(text, subject=subject))).body
 
 
 def raw(headers, body=b"Hello"):
@@ -27,52 +19,7 @@ def html(markup):
     return read(raw(b"Subject: Re: Hi\nContent-Type: text/html", markup.encode()))
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"New\n\n{ON}\n> Old\n>\n> > Older",
-        f"{ON}\n> Old\n\nNew",
-        "New\n\nOn Mon, 5 Oct 2026 at 09:14, Support <support@kitebase.example>\nwrote:\n\n> Old",
-        "New\nAm 05.10.26 um 09:14 schrieb Support:\n> Old",
-        "New\n\nLe 5 oct. 2026 à 09:14, Support <\nsupport@kitebase.example> a écrit :\n\n> Old",
-        "New\n\nma 5.10.2026 klo 9.14 Support (support@kitebase.example) kirjoitti:\n> Old",
-        "New\n\n在 2026年10月5日 09:14，Support 写道：\n> Old",
-        f"New\n\n{ON}\n\nOld",
-        f"New\n\n{OUTLOOK}",
-        f"New\n________________________________\n{OUTLOOK}\n\n{ON}\n> Older",
-        f"New\n\n-----Original Message-----\n{OUTLOOK}",
-        "New\n\nVon: Support\nGesendet: Montag, 5. Oktober 2026 09:14\nBetreff: Hi\n\nOld",
-        "New\n\n> Old",
-    ],
-)
-def test_quoted_history_is_cut(text):
-    assert body_of(text) == "New"
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        f"{ON}\n> Which browser?\nFirefox.\n> Which version?\nThe newest.",
-        "It prints:\n\n> error 500",
-        "I ran\n> npm install\nand it failed.",
-        "Please change my trip.\nFrom: Berlin\nTo: Paris\nThanks",
-        f"This is the mail that I got:\n\n{OUTLOOK}",
-        f"See below.\n\n---------- Forwarded message ---------\n{OUTLOOK}",
-        "See below.\n\nBegin forwarded message:\n\n> From: a@b.example\n> Date: 2026\n> Old",
-        "On Monday my colleague wrote:\nplease cancel it",
-        "It fails at\n    indented(code)\n\nThanks,\nAnn\n-- \nFern Ltd",
-        f"{ON}\n> Nothing but a quote",
-    ],
-)
-def test_what_may_be_the_request_is_kept(text):
-    assert body_of(text) == text
-
-
-def test_a_forward_is_kept_whole():
-    assert body_of(f"FYI\n\n{OUTLOOK}", subject="FW: Hi") == f"FYI\n\n{OUTLOOK}"
-
-
-def test_html_becomes_text_with_its_quote_cut_and_nothing_to_load():
+def test_html_becomes_text_with_its_quote_marked_and_nothing_to_load():
     letter = html(
         "<head><title>T</title><style>p {}</style></head><script>alert(1)</script>"
         '<table><tr><td>Plan<td>Pro</table><img src="https://track.example/1.gif">'
@@ -80,7 +27,7 @@ def test_html_becomes_text_with_its_quote_cut_and_nothing_to_load():
         '<a href="javascript:alert(1)">!</a></p><h1>Ann</h1>'
         "<div>On 5 Oct 2026, at 09:14, Support wrote:</div><blockquote><p>Old<p>Older</blockquote>"
     )
-    assert letter.body == "Plan Pro\n\nSee this (https://fern.example/x) <b>!\n\nAnn"
+    assert letter.text.startswith("Plan Pro\n\nSee this (https://fern.example/x) <b>!\n\nAnn\n")
     assert letter.text.endswith("> Older")
 
 
@@ -98,7 +45,7 @@ def test_html_becomes_text_with_its_quote_cut_and_nothing_to_load():
 )
 def test_a_charset_is_read_as_mail_programs_mean_it(label, codec, text):
     mail = raw(b"Content-Type: text/plain; charset=" + label.encode(), text.encode(codec))
-    assert read(mail).body == text
+    assert read(mail).text == text
 
 
 def test_headers_may_be_encoded_words_or_utf_8():
@@ -110,28 +57,16 @@ def test_headers_may_be_encoded_words_or_utf_8():
 
 @pytest.mark.parametrize("before", range(PIECE - 4, PIECE + 1))
 def test_a_character_or_a_line_end_may_fall_between_two_pieces(before):
-    assert read(raw(b"X: y", b"a" * before + "é\r\nb".encode())).body == "a" * before + "é\nb"
+    assert read(raw(b"X: y", b"a" * before + "é\r\nb".encode())).text == "a" * before + "é\nb"
 
 
 def test_html_is_read_in_the_mails_charset_whatever_it_says_itself():
-    assert html('<meta charset="iso-8859-1"><p>Grüße').body == "Grüße"
-
-
-def test_a_long_line_of_dashes_is_told_from_a_rule():
-    dashes = "-" * 50_000
-    assert read(raw(b"Subject: Re: Hi", f"New\n{dashes}\n> Old".encode())).body == "New"
-    assert read(raw(b"Subject: Re: Hi", f"{dashes}!\n> Old".encode())).body == f"{dashes}!"
-
-
-def test_the_history_is_kept_if_the_search_for_it_runs_out_of_time(monkeypatch):
-    monkeypatch.setattr(quotes, "SECONDS", 1e-6)
-    text = "On and on\n" * 200 + OUTLOOK
-    assert body_of(text) == text
+    assert html('<meta charset="iso-8859-1"><p>Grüße').text == "Grüße"
 
 
 def test_flowed_lines_are_joined():
     mail = raw(b"Content-Type: text/plain; format=flowed", b"One \nlong \nline\n-- \nAnn")
-    assert read(mail).body == "One long line\n-- \nAnn"
+    assert read(mail).text == "One long line\n-- \nAnn"
 
 
 def test_an_empty_plain_part_gives_way_to_the_html_and_files_are_kept_as_they_came():
@@ -141,16 +76,16 @@ def test_an_empty_plain_part_gives_way_to_the_html_and_files_are_kept_as_they_ca
     mail.add_attachment("a,b", subtype="csv", filename="Übersicht.csv")
     mail.add_attachment(compose("Inner", Auto_Submitted="auto-replied"))
     letter = read(bytes(mail))
-    assert (letter.body, letter.is_automatic) == ("Hello", False)
+    assert (letter.text, letter.is_automatic) == ("Hello", False)
     assert [f.name for f in letter.files] == ["attachment.png", "Übersicht.csv", "attachment.eml"]
     assert letter.files[0].content == b"\x00\xff"
-    assert read(letter.files[2].content).body == "Inner"
+    assert read(letter.files[2].content).text == "Inner"
 
 
 def test_a_text_too_long_for_a_message_is_attached_whole():
     text = "word " * MAX_MESSAGE + "end"
     letter = read(raw(b"Subject: Log", text.encode()))
-    assert len(letter.body) == MAX_MESSAGE
+    assert len(letter.text) == MAX_MESSAGE
     assert [file.content for file in letter.files] == [text.encode()]
 
 
@@ -215,7 +150,7 @@ def test_a_mail_needs_a_sender(sender):
 @settings(max_examples=60, deadline=None)
 @given(st.sampled_from([b"Subject", b"Date", b"Message-ID", b"References"]), st.binary())
 def test_no_bytes_in_a_header_keep_the_text_from_being_read(name, value):
-    assert read(raw(name + b": " + b" ".join(value.splitlines()))).body == "Hello"
+    assert read(raw(name + b": " + b" ".join(value.splitlines()))).text == "Hello"
 
 
 @pytest.mark.parametrize("name", ["Content-Type", "Content-Disposition"])
