@@ -1,105 +1,192 @@
-"""Finds the new text of a mail. In doubt it keeps too much, since the agent reads only this."""
+"""Cuts from a mail the passages that quote an earlier message. In doubt it keeps them (G11).
 
-import re
-from functools import cache
-from itertools import groupby
+A passage goes only if it repeats whole lines of an earlier message, and is plainly a quotation:
+it has quote marks, or an attribution stands over it. People type "Thanks, Ann" more than once.
+"""
 
-import regex
-from mailparser_reply import EmailMessage
-from mailparser_reply.constants import MAIL_LANGUAGES
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby
 
-# The pattern of a quote's opening backtracks, so it is shown only so much, for only so long.
-MOST_LINES = 300
-LONGEST_LINE = 200
-SECONDS = 0.5
+from kitebase.desk.mail.attributions import MOST_LINES, Attributions
+from kitebase.desk.mail.lines import Line, read_lines
 
-FORWARDED = re.compile(r"^(-+ ?|begin )forwarded message", re.IGNORECASE | re.MULTILINE)
-RULE = re.compile(r"[-_=]{5,}+|-{2,}+.{1,60}?(?<!-)-{2,}+|")
-# In any language, the line that says who wrote a quote has some of these.
-YEAR, TIME, ADDRESS = r"(?<!\d)(19|20)\d\d(?!\d)|\b\d\d?[./]\d\d?[./]\d\d\b", r"\d:\d\d", r"\w@\w"
+LONG = 40
+"""Fewer characters than this could be typed again by chance."""
+
+# A place is looked up by its line and by this many characters from it on, and so many are tried.
+KEYS = (200, 24)
+MOST_PLACES = 4
+MOST_BETWEEN = 6
+"""The lines that a gateway's warning may take between an attribution and its quotation."""
+
+ENDS_A_SENTENCE = (".", "?", "!", "。", "؟", "।")
 
 
-def new_text(text: str, *, is_reply: bool) -> str:
-    lines = text.split("\n")
-    try:
-        lines = _without_marked_history(lines[: _unmarked_history(lines, is_reply)], is_reply)
-    except TimeoutError:
+@dataclass(frozen=True)
+class Earlier:
+    text: str
+    by_team: bool
+
+
+class _Gist:
+    """A text's written lines, run together."""
+
+    def __init__(self, lines: Sequence[Line]) -> None:
+        self.numbers = [number for number, line in enumerate(lines) if line.gist]
+        self.lines = [lines[number] for number in self.numbers]
+        self.text = "".join(line.gist for line in self.lines)
+        self.starts = [0, *accumulate(len(line.gist) for line in self.lines)]
+
+    def keys(self, index: int) -> list[str]:
+        start = self.starts[index]
+        return [*(self.text[start : start + size] for size in KEYS), self.lines[index].gist]
+
+
+class _Source(_Gist):
+    """An earlier message, and how far the mail has quoted it."""
+
+    def __init__(self, lines: Sequence[Line], by_team: bool) -> None:
+        super().__init__(lines)
+        self.by_team = by_team
+        self.line_at = dict(zip(self.starts, self.lines, strict=False))
+        self.quoted: _Passage | None = None
+
+
+@dataclass(frozen=True)
+class _Passage:
+    """The mail's written lines from `first` to `breaks[-1]` are the source's from start to end."""
+
+    source: _Source
+    start: int
+    end: int
+    first: int
+    breaks: list[int]
+    """Where a line ends in both."""
+
+    is_marked: bool
+
+    @property
+    def is_long(self) -> bool:
+        return self.end - self.start >= LONG
+
+    @property
+    def is_whole(self) -> bool:
+        return self.end - self.start == len(self.source.text)
+
+
+def new_text(text: str, earlier: Sequence[Earlier], attributions: Attributions) -> str:
+    """`earlier` is newest first."""
+    lines = read_lines(attributions.split(text))
+    sources = [_Source(read_lines(attributions.split(each.text)), each.by_team) for each in earlier]
+    history = _Quoting(lines, sources, attributions).history()
+    if not history:
         return text
-    kept = "\n".join(lines).strip()
-    return kept if kept and not FORWARDED.search(kept) else text
+    runs = groupby(range(len(lines)), history.__contains__)
+    kept = ([lines[number].text for number in run] for is_cut, run in runs if not is_cut)
+    return "\n\n".join("\n".join(run) for run in kept).strip()
 
 
-@cache
-def _opening() -> regex.Pattern[str]:
-    """The library's own cut loses an answer written below or between quotes, and indentation."""
-    theirs = EmailMessage("", languages=list(MAIL_LANGUAGES)).HEADER_REGEX
-    return regex.compile(theirs.pattern, theirs.flags)
+class _Quoting(_Gist):
+    """The mail. Each of its lines is compared with a few places only, so the cost is linear."""
 
+    def __init__(
+        self, lines: Sequence[Line], sources: Sequence[_Source], attributions: Attributions
+    ) -> None:
+        super().__init__(lines)
+        self._all, self._attributions = lines, attributions
+        self._places: dict[str, list[tuple[_Source, int]]] = defaultdict(list)
+        for source in sources:
+            for index, start in enumerate(source.starts[:-1]):
+                for key in dict.fromkeys(source.keys(index)):
+                    if len(self._places[key]) < MOST_PLACES:
+                        self._places[key].append((source, start))
+        self._quotations: list[tuple[_Passage, list[int]]] = []
+        """Each with the lines of its attribution."""
 
-def _unmarked_history(lines: list[str], is_reply: bool) -> int:
-    """Where the history starts, if it is in Outlook's style: an opening, and no > after it."""
-    sketch = "\n".join(line.strip()[:LONGEST_LINE] for line in lines[:MOST_LINES])
-    for match in _opening().finditer(sketch, timeout=SECONDS, concurrent=False):
-        opening = match[0].strip()
-        start = sketch.count("\n", 0, sketch.index(opening, match.start()))
-        if opening.startswith(">") or sketch[match.end() :].lstrip().startswith(">"):
-            continue
-        if FORWARDED.search("\n".join(lines[:start])):
-            break
-        above = _back_over_rules(lines, start)
-        # Words that end in a colon bring in something that the writer wants read.
-        introduced = above and lines[above - 1].rstrip().endswith(":")
-        attribution = _attribution(lines, above) if introduced else above
-        is_dated = _signs(opening) >= (1 if is_reply else 2) or RULE.fullmatch(opening)
-        if is_dated and (not introduced or attribution < above):
-            return attribution
-    return len(lines)
+    def history(self) -> set[int]:
+        """The numbers of the lines to cut."""
+        for passage in self._passages():
+            attribution = self._attribution(passage.first)
+            if attribution or self._is_quotation(passage):
+                passage.source.quoted = passage
+                self._quotations.append((passage, attribution))
 
+        cut: set[int] = set()
+        # Where the mail ends, or the next quotation's attribution starts.
+        closed = {len(self._all)}
+        for passage, attribution in reversed(self._quotations):
+            end = passage.breaks[-1]
+            below = self.numbers[end] if end < len(self.lines) else len(self._all)
+            if below not in closed:
+                end = self._end_of_the_cut(passage, is_answered=below not in cut)
+            if end > passage.first:
+                cut.update(attribution, self.numbers[passage.first : end])
+                closed.update(attribution)
+        return cut | self._blanks_around(cut)
 
-def _without_marked_history(lines: list[str], is_reply: bool) -> list[str]:
-    """Quotes with answers between them stay, since the answers would make no sense alone."""
-    quotes = _quotes(lines)
-    if not quotes:
-        return lines
-    start, end = quotes[-1]
-    is_last = not "".join(lines[end:]).strip()
-    above = _back_over_rules(lines, start)
-    attribution = _attribution(lines, above)
-    if attribution < above and (is_last or len(quotes) == 1):
-        return lines[:attribution] + lines[end:]
-    introduced = above and lines[above - 1].rstrip().endswith(":")
-    return lines[:above] if is_reply and is_last and not introduced else lines
+    def _passages(self) -> Iterator[_Passage]:
+        index = 0
+        while index < len(self.lines):
+            places = [(each.source, each.end) for each, _ in self._quotations[-1:]]
+            places += [place for key in self.keys(index) for place in self._places.get(key, ())]
+            tried = [self._follow(index, *place) for place in dict.fromkeys(places)]
+            if found := [passage for passage, _ in tried if passage.breaks]:
+                yield max(found, key=lambda passage: (passage.breaks[-1], passage.is_whole))
+            index = max([index + 1, *(reached for _, reached in tried)])
 
+    def _follow(self, first: int, source: _Source, start: int) -> tuple[_Passage, int]:
+        """As far as both say the same. Also gives the first line that differs."""
+        is_marked = self.lines[first].is_marked
+        index, at, end, breaks = first, start, start, list[int]()
+        while index < len(self.lines):
+            line, theirs = self.lines[index], source.line_at.get(at)
+            leaves_the_quote = theirs and not theirs.is_marked and line.is_marked != is_marked
+            if leaves_the_quote or not source.text.startswith(line.gist, at):
+                break
+            index, at = index + 1, at + len(line.gist)
+            if at in source.line_at or at == len(source.text):
+                end = at
+                breaks.append(index)
+        return _Passage(source, start, end, first, breaks, is_marked), index
 
-def _quotes(lines: list[str]) -> list[tuple[int, int]]:
-    """The first line of each run of quoted lines, and the line after it."""
-    written = [number for number, line in enumerate(lines) if line.strip()]
-    runs = groupby(written, lambda number: lines[number].startswith(">"))
-    quotes = [list(numbers) for is_quoted, numbers in runs if is_quoted]
-    return [(numbers[0], numbers[-1] + 1) for numbers in quotes]
+    def _attribution(self, end: int) -> list[int]:
+        """The one that ends just before this written line, if any."""
+        floor = self._quotations[-1][0].breaks[-1] if self._quotations else 0
+        above = self.numbers[max(floor, end - MOST_LINES) : end]
+        return self._attributions.ending(self._all, above[::-1])
 
+    def _is_quotation(self, passage: _Passage) -> bool:
+        """Though no attribution stands directly over it."""
+        if (before := passage.source.quoted) is not None:
+            if before.is_marked != passage.is_marked or passage.start < before.end:
+                return False
+            # To take lines out of a quotation may be to answer it.
+            is_elided = before.breaks[-1] == passage.first
+            return passage.start == before.end or (passage.is_long and not is_elided)
+        if passage.is_marked:
+            opens_a_quote = not passage.first or not self.lines[passage.first - 1].is_marked
+            return passage.is_long or (passage.is_whole and opens_a_quote)
+        ends = range(passage.first - 1, max(passage.first - 1 - MOST_BETWEEN, 0), -1)
+        return passage.source.by_team and passage.is_long and any(map(self._attribution, ends))
 
-def _attribution(lines: list[str], end: int) -> int:
-    """Where "On such a day, someone wrote:" starts if it is just before `end`, or else `end`."""
-    last = lines[end - 1].strip() if end else ""
-    if not last.endswith((":", "：")):
-        return end
-    is_wrapped = end > 1 and (
-        " " not in last or last.count(">") > last.count("<") or last[0] == "<"
-    )
-    start = end - 2 if is_wrapped else end - 1
-    words = " ".join(lines[start:end]).strip()
-    if len(words) > 2 * LONGEST_LINE:
-        return end
-    needed = 1 if _opening().match(words, timeout=SECONDS, concurrent=False) else 2
-    return start if _signs(words) >= needed else end
+    def _end_of_the_cut(self, passage: _Passage, *, is_answered: bool) -> int:
+        """For a passage with more text under it."""
+        end = passage.breaks[-1]
+        ends_a_quote = passage.is_marked and not self.lines[end].is_marked
+        if not passage.is_long and not (passage.is_whole and ends_a_quote):
+            return passage.first
+        if passage.is_whole or not is_answered:
+            return end
+        # An answer would make no sense without the last whole sentence before it.
+        ends = [at for at in passage.breaks if self.lines[at - 1].gist.endswith(ENDS_A_SENTENCE)]
+        return ends[-2] if len(ends) > 1 else passage.first
 
-
-def _back_over_rules(lines: list[str], end: int) -> int:
-    while end and RULE.fullmatch(lines[end - 1].strip()):
-        end -= 1
-    return end
-
-
-def _signs(text: str) -> int:
-    return sum(bool(re.search(sign, text)) for sign in (YEAR, TIME, ADDRESS))
+    def _blanks_around(self, cut: set[int]) -> set[int]:
+        """Empty lines and rules that touch a line that is cut."""
+        blanks: set[int] = set()
+        for above, below in zip([-1, *self.numbers], [*self.numbers, len(self._all)], strict=True):
+            if above in cut or below in cut:
+                blanks.update(range(above + 1, below))
+        return blanks
