@@ -46,6 +46,10 @@ DATABASE = Path(settings.DATABASES["default"]["NAME"])
 SAMPLE, INPUT = HOME / "sample.sqlite3", HOME / "input.pickle"
 
 
+def read_mail(raw):
+    return reader.read(raw).forward
+
+
 def receive(raw):
     mail, _ = inbound.receive(raw, Mail.Road.IMPORT)
     assert mail.state == Mail.State.FILED, mail.problem
@@ -72,7 +76,7 @@ def import_file(command, name, text):
 
 def readings():
     for name, shape in shapes.MAILS.items():
-        yield f"mail: {name}", reader.read, shape
+        yield f"mail: {name}", read_mail, shape
     for name, shape in shapes.FILED_MAILS.items():
         yield f"filing: {name}", receive, shape
     for name, shape in shapes.POLICIES.items():

@@ -13,6 +13,7 @@ MARKS = "\u0301\u0316"
 LINE = "Thank you for the note. We will look at the log again in the morning, and write.\n"
 ENCODERS = {"8bit": bytes, "base64": encodebytes, "quoted-printable": encodestring}
 SENDER = b"From: ann@fern.example\nSubject: Re: Hello\nMessage-ID: <1@fern.example>\n"
+FORWARDED = "--- Forwarded message ---\nFrom: ann@fern.example\nSubject: Fwd: Hello\n\nSee below.\n"
 
 
 def each(template, count, between=""):
@@ -123,6 +124,17 @@ MAILS = {
     ),
     "invitations": lambda x: packed(
         wrapped.calendar("SUMMARY:A call", "DTSTART:20270112T140000Z", events=200 * x), "ics"
+    ),
+    "a long To": lambda x: SENDER + f"To: {each('A, B <a#@a.example>', 500 * x, ', ')}\n".encode()
+    + part("a"),
+    "a To with no address": lambda x: SENDER + b"To: " + b'a.b (=?c?q? \\" <[mailto:' * 500 * x
+    + b"\n" + part("a"),
+    "a long Authentication-Results": lambda x: SENDER + b"Authentication-Results: mx.google.com"
+    + b'; dkim=pass (a ("b")) header.i=@a.example\n ' * 280 * x + b"\n" + part("a"),
+    "forwards in forwards": lambda x: mail(FORWARDED * 90 * x),
+    "lines like headers": lambda x: mail("From: a\nb: c\n----a\n" * 500 * x),
+    "attached mails in attached mails": lambda x: (
+        (SENDER + b"Content-Type: message/rfc822\n\n") * 20 + mail(lines(100_000 * x))
     ),
     "a delivery report": lambda x: SENDER + multipart(
         [part("a"), part("Action: failed\nX: " + "é, " * 5_000 * x, "message/delivery-status")],

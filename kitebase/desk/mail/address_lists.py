@@ -17,16 +17,17 @@ MOST_PEOPLE = 200
 LONGEST_ADDRESS, LONGEST_NAME = 254, 200
 TOKEN = re.compile(
     r"""
-      (?P<name> "(?:[^"\\]|\\.)*+" | =\?[^?\s]++\?[bq]\?[^?<>]*+\?= )
+      (?P<name> "(?:[^"\\]|\\.)*+" | =\?[^?\s]++\?[bq]\?[^?]*+\?= )
     | (?P<comment> \( [^()]*+ \) )
     | (?P<bracketed> < [^<>]*+ > | \[mailto: [^\[\]]*+ \] )
     | (?P<separator> [,;] )
-    | (?P<word> (?:[^\s"(<,;\\]|\\.)++ | \S )
+    | (?P<word> (?:(?!=\?)[^\s"(<,;\\]|\\.)++ | \S )
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 SIGNS = r'\s"(),:;<>@\[\\\]'
 ADDRESS = re.compile(rf"(?<![^{SIGNS}])[^{SIGNS}]++@[^{SIGNS}?]++(?!@)")
+NAME_AFTER = re.compile(r"\(([^()@]*+)\)\s*+\Z")
 ESCAPED = re.compile(r"\\(.)")
 
 
@@ -38,6 +39,8 @@ def people_in(line: str) -> list[Person]:
         # Only now may a name give the address: all of it was quoted, or encoded as one word.
         opened = re.sub(r'["()]', " ", _decoded(line))
         people = list(islice(_loosely(opened), MOST_PEOPLE))
+    if len(people) == 1 and not people[0].name and (comment := NAME_AFTER.search(line)):
+        return [_person(people[0].address, _decoded(comment[1]))]
     first: dict[str, Person] = {}
     for person in people[:MOST_PEOPLE]:
         first.setdefault(person.address, person)

@@ -43,7 +43,7 @@ DISCUSSION = dict.fromkeys(["List-Post", "Mailing-List", "X-BeenThere", "X-Googl
 # Only a program begins a subject so.
 AUTO_REPLY_PREFIX = re.compile(
     r"(auto(matic|mated)?[ -]?(reply|response)|out of (the )?office auto ?reply"
-    r"|automatische antwort|abwesenheitsnotiz|réponse automatique|respuesta automática"
+    r"|automatische antwort|réponse automatique|respuesta automática"
     r"|resposta automática|risposta automatica|automatisch antwoord|autosvar|automatiskt? svar"
     r"|automaattinen vastaus|automaatvastus|odpowiedź automatyczna|automatyczna odpowiedź"
     r"|automatická odpov[ěe]ď|automatikus válasz|răspuns automat|automatski odgovor"
@@ -53,10 +53,11 @@ AUTO_REPLY_PREFIX = re.compile(
     r"|自動回覆|자동 ?회신|자동 ?응답) ?[:：]",
     re.IGNORECASE,
 )
-# A person may too, so these count only in an answer to something.
+# A person may too, so these count only in an answer to something, or in a machine's mail.
 AWAY_PREFIX = re.compile(
-    r"(out of (the )?office|ooo|auto|abwesend|abwesenheit|nicht im büro|absente?( du bureau)?"
-    r"|absence( du bureau)?|fuera de la oficina|ausente|fora do escritório|fuori (sede|ufficio)"
+    r"(out of (the )?office|ooo|auto|abwesend|abwesenheit(snotiz)?|nicht im büro"
+    r"|absente?( du bureau)?|absence( du bureau)?|fuera de la oficina|ausente"
+    r"|fora do escritório|fuori (sede|ufficio)"
     r"|afwezig(heid)?|niet aanwezig|frånvaro|fravær|ikke til stede|poissa|poza biurem"
     r"|mimo kancelář|házon kívül|вне офиса|нет на месте|不在|부재중)( ?[:：] *| (?=re:))",
     re.IGNORECASE,
@@ -115,8 +116,10 @@ def _answering(mail: MIMEPart, heading: Heading, text: str) -> Nature | None:
     subject = subjects.without_tags(heading.subject)
 
     def begins_an_answer(prefix: re.Pattern[str]) -> bool:
-        found = prefix.match(subject)
-        return bool(found and (_answers(mail) or subjects.is_an_answer(subject[found.end() :])))
+        if not (found := prefix.match(subject)):
+            return False
+        is_drawn = _answers(mail) or _has_any(mail, AUTOMATIC)
+        return is_drawn or subjects.is_an_answer(subject[found.end() :])
 
     if _has_looped(mail):
         return Nature.LOOP
@@ -124,15 +127,24 @@ def _answering(mail: MIMEPart, heading: Heading, text: str) -> Nature | None:
         return Nature.RECEIPT
     if any(map(_is_a_reaction, _parts(mail))) or OUTLOOK_REACTION.match(text):
         return Nature.REACTION
+    # Exchange names the mailbox whose rule answered, whatever the language.
+    is_by_rule = header(mail, "X-MS-Exchange-Inbox-Rules-Loop").lower() == heading.sender
+    if _has_any(mail, AUTO_REPLY) or (is_by_rule and not subjects.is_a_forward(subject)):
+        return Nature.AUTO_REPLY
     is_away = AUTO_REPLY_PREFIX.match(subject) or begins_an_answer(AWAY_PREFIX)
-    return Nature.AUTO_REPLY if is_away or _has_any(mail, AUTO_REPLY) else None
+    return Nature.AUTO_REPLY if is_away else None
 
 
 def _has_looped(mail: MIMEPart) -> bool:
     """Another desk's reply has these headers too, with its own domain in them."""
-    marks = people_in(", ".join(as_written(mail, "X-Loop")))
     reply = header(mail, "X-Kitebase-Reply").lower().rstrip(">").rpartition("@")[2]
-    return reply in domains_of(own_address()) or any(is_the_desks(each.address) for each in marks)
+    # A list at the desk's own address may put that X-Loop on everyone's mail.
+    is_marked = _names_the_desk(mail, "X-Loop") and not _names_the_desk(mail, "List-Post")
+    return is_marked or reply in domains_of(own_address())
+
+
+def _names_the_desk(mail: MIMEPart, name: str) -> bool:
+    return any(is_the_desks(each.address) for each in people_in(", ".join(as_written(mail, name))))
 
 
 def _is_a_reaction(part: MIMEPart) -> bool:

@@ -14,10 +14,20 @@ def mails():
     html = '<p style="white-space: pre">Look\nhere <img src="data:image/gif;base64,R0lGODlh">'
     pasted.add_alternative(html, subtype="html", charset="koi8-r", cte="8bit")
     pasted.add_attachment(wrapped.winmail(files=[("a.txt", b"a")]), "application", "ms-tnef")
+    relayed = letters.compose(
+        "FYI\n\n> From: Oak, Ann [mailto:ann@a.example]\n> To: b@a.example\n> Subject: Hi\n>\n> Old",
+        sender="\"'Zoë' via Help\" <help@a.example>",
+        subject="[EXT] Fwd: Hi",
+        Message_ID="<4@a.example>",
+        Reply_To="Zoë Roy <zoe@a.example>",
+        Cc='Team: "Oak, Ann" <ann@a.example>, b@a.example (B);',
+        List_Id="Help <help.a.example>",
+        Authentication_Results="mx.google.com; dmarc=pass (p=NONE) header.from=a.example",
+    )
     for number, part in enumerate([*reply.walk(), *pasted.walk()]):
         if part.get_content_maintype() == "multipart":
             part.set_boundary(f"boundary{number}")
-    return [bytes(first), bytes(reply), bytes(pasted), letters.report(first)]
+    return [bytes(first), bytes(reply), bytes(pasted), letters.report(first), bytes(relayed)]
 
 
 def test_a_damaged_mail_is_filed_or_set_aside_with_its_cause(desk):

@@ -10,6 +10,8 @@ from kitebase.desk.mail.reader import read
 from kitebase.desk.models import MAX_MESSAGE
 from tests.support.letters import ANN, DESK, compose, report
 
+UNSUBSCRIBE = {"List_Unsubscribe": "<https://fern.example/u>"}
+
 
 def raw(headers, body=b"Hello"):
     return b"From: ann@fern.example\n" + headers + b"\n\n" + body
@@ -105,6 +107,23 @@ def test_a_text_too_long_for_a_message_is_attached_whole():
         ({"X_Loop": DESK}, "loop"),
         ({"sender": DESK}, "automatic"),
         ({"sender": "no-reply@shop.example"}, "automatic"),
+        ({"sender": "shop-noreply@shop.example", "Reply_To": ANN}, "personal"),
+        ({"sender": DESK, "Reply_To": ANN}, "personal"),
+        ({"sender": DESK, "Reply_To": ANN, "Auto_Submitted": "auto-generated"}, "automatic"),
+        ({"X_Kitebase_Reply": "<1@kitebase.example>", "Auto_Submitted": "auto-replied"}, "loop"),
+        ({"X_Kitebase_Reply": "<1@fern.example>", "X_Loop": ANN}, "personal"),
+        ({"subject": "Out of office: how do I set it in your app?"}, "personal"),
+        ({"subject": "Out of office: Hi", "In_Reply_To": "<1@a.example>"}, "auto_reply"),
+        ({"subject": "Re: Out of office: how?", "In_Reply_To": "<1@a.example>"}, "personal"),
+        ({"subject": "[EXT] Automatische Antwort: Hi"}, "auto_reply"),
+        ({"subject": "Read: the manual is wrong"}, "personal"),
+        ({"subject": "Gelesen: Re: Hi"}, "receipt"),
+        ({"Disposition_Notification_To": ANN}, "personal"),
+        ({"text": "[like] is what your button says:\nIs that right?"}, "personal"),
+        (UNSUBSCRIBE, "bulk"),
+        (UNSUBSCRIBE | {"In_Reply_To": "<1@a.example>"}, "personal"),
+        (UNSUBSCRIBE | {"List_Post": "<mailto:a@b.example>", "Precedence": "bulk"}, "personal"),
+        (UNSUBSCRIBE | {"List_Post": "NO"}, "bulk"),
         ({"X_Failed_Recipients": ANN}, "bounce"),
         ({"sender": "MAILER-DAEMON@relay", "subject": "failure notice"}, "bounce"),
         ({"sender": "mailer-daemon@relay.example", "subject": "Warning: delayed"}, "delay"),
@@ -119,6 +138,33 @@ def test_headers_tell_who_wrote_it(headers, nature):
 )
 def test_a_delivery_report_is_taken_at_its_word(action, nature):
     assert read(report(compose(), action)).nature == nature
+
+
+@pytest.mark.parametrize(("action", "failed"), [("failed", [DESK]), ("delayed", [])])
+def test_a_report_says_who_was_not_reached(action, failed):
+    assert read(report(compose(Cc=ANN), action)).undelivered == failed
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        b"Content-Class: urn:content-classes:mdn",
+        b"Content-Type: multipart/report; report-type=disposition-notification; boundary=b",
+    ],
+)
+def test_a_read_receipt_is_known_in_any_language(header):
+    assert read(raw(header, b"--b\n\nPerskaityta.\n--b--")).nature == "receipt"
+
+
+def test_a_reaction_leaves_no_file_and_an_attached_one_is_no_reaction():
+    reaction = compose("👍")
+    reaction.add_alternative('{"emoji": "👍"}', subtype="vnd.google.email-reaction+json")
+    letter = read(bytes(reaction))
+    assert (letter.nature, letter.text, letter.files) == ("reaction", "👍", [])
+
+    mail = compose()
+    mail.add_attachment(reaction)
+    assert read(bytes(mail)).nature == "personal"
 
 
 MULTIPART = b"Content-Type: multipart/mixed; boundary=%d\n\n--%d\n"
