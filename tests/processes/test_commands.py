@@ -61,6 +61,7 @@ def test_a_database_that_is_down_is_reported_with_the_reason_and_not_the_passwor
         ("DATABASE_URL", "kitebase"),
         ("EMAIL_URL", "mail.desk.example"),
         ("KITEBASE_DEMO", "1"),
+        ("KITEBASE_MAIL_PROVIDER", "gmail"),
         ("KITEBASE_RUN_THREADS", "0"),
         ("KITEBASE_TIME_ZONE", "Mars/Olympus"),
         ("KITEBASE_URL", "support.desk.example"),
