@@ -55,6 +55,13 @@ def receive(raw):
     assert mail.state == Mail.State.FILED, mail.problem
 
 
+def receive_answer(texts):
+    earlier, answer = map(shapes.mail, texts)
+    receive(earlier)
+    receive(b"In-Reply-To: <1@fern.example>\n" + answer.replace(b"<1@", b"<2@", 1))
+    assert Mail.objects.last().message.ticket.messages.count() == 2
+
+
 def check_policy(source):
     with suppress(Invalid):
         policy_changes.check(f"format = 1\n{source}")
@@ -79,6 +86,8 @@ def readings():
         yield f"mail: {name}", read_mail, shape
     for name, shape in shapes.FILED_MAILS.items():
         yield f"filing: {name}", receive, shape
+    for name, shape in shapes.QUOTES.items():
+        yield f"quotes: {name}", receive_answer, shape
     for name, shape in shapes.POLICIES.items():
         yield f"policy: {name}", check_policy, shape
     for name, shape in shapes.CHECKS.items():

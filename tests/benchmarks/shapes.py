@@ -105,9 +105,6 @@ MAILS = {
     "HTML, unclosed blocks": lambda x: html_mail("<div>a" * 2_800 * x),
     "NULs": lambda x: mail("\0" * 400_000 * x),
     "short lines": lambda x: mail("a\n" * 99_000 * x),
-    "dashes": lambda x: mail("-" * 9_000 * x + "a\n> Old"),
-    "answers between quotes": lambda x: mail("> a\nb\n" * 1_600 * x),
-    "openings of quotes": lambda x: mail(("Am " + "schrieb " * 24 + "\n") * 30 * x),
     "many parts": lambda x: SENDER + multipart([part(LINE * 20)] * 49 * x),
     "deep parts": lambda x: SENDER + nested(part(LINE * 3_000 * x), 29),
     "many headers": lambda x: SENDER + multipart([b"X: y\n" * 900 + part("a")] * 10 * x),
@@ -143,6 +140,24 @@ MAILS = {
 }  # fmt: skip
 # These are stored and indexed too.
 FILED_MAILS = LARGE_MAILS | {"marks": lambda x: mail("a" + MARKS * 4_950 * x)}
+ATTRIBUTION = "On 5 Oct 2026 at 09:14, <ann@fern.example> wrote:\n"
+FIELDS = "From: ann@fern.example\nSent: 5 Oct 2026 09:14\nSubject: Hello\n"
+# An earlier message, and the answer that is compared with it.
+QUOTES = {
+    "a long history": lambda x: (lines(9_000 * x), FIELDS + lines(9_000 * x)),
+    "answers between quotes": lambda x: ("a\n" * 4_900 * x, "> a\nb\n" * 1_600 * x),
+    "one line, wrapped": lambda x: ("a " * 4_900 * x + "b", "a\n" * 4_900 * x),
+    "attributions": lambda x: ("a", f"{ATTRIBUTION}> a\n" * 180 * x),
+    "fields": lambda x: ("a", ("b: c\n" * 15 + "a\n") * 125 * x),
+    "fields, all quoted": lambda x: ("a: b\nc", "a: b\n" * 1_900 * x),
+    "long fields": lambda x: ("a", ("b:" + " |" * 290 + "c\na\n") * 16 * x),
+    "dashes": lambda x: ("a", "-" * 9_000 * x + "b\n> a"),
+    "rules": lambda x: ("a", "---- a ----:" * 800 * x),
+    "links": lambda x: ("a", "http://a<" * 1_000 * x),
+    "a long link": lambda x: ("a", "http://a" + "=http://." * 1_000 * x),
+    "stops after a scheme": lambda x: ("a", "tel:" * 1_000 * x + "." * 5_000 * x),
+    "marks": lambda x: ("a", "a" + MARKS * 4_900 * x),
+}
 SMALL_MAILS = {
     "marks": mail("a" + MARKS * 49_500),
     "empty lists in a list": html_mail(HTML["empty lists in a list"](10)),

@@ -15,6 +15,7 @@ from kitebase.desk.mail.lines import Line, gist_of, plain
 
 LONGEST = 600
 MOST_LINES = 16
+MOST_UNEXPLAINED = 2
 WRAPPED_AT = 60
 MOST_WORDS = 3
 """In a row, between the names and numbers. More would be a sentence."""
@@ -26,7 +27,7 @@ CLOCK = re.compile(r"(?<![\d.])\d\d?[:.h]\d\d(?![.\d]\d)")
 YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)|\d\d?[./-]\d\d?[./-]\d\d")
 WORD = regex.compile(rf"[{UNSPACED}]{{2,4}}|[^\W\d_{UNSPACED}](?:[^\W\d_{UNSPACED}]|-)+")
 END_OF_A_SENTENCE = regex.compile(r"[!?。]|\p{Ll}(?:\. ?)?\p{Lu}")
-FIELD = re.compile(r"[*|\s]*[^\W\d][^\d:|@]{0,24}[:|][*\s]*(.*?)[|\s]*")
+FIELD = re.compile(r"[*|\s]*[^\W\d][^\d:|@]{0,24}[:|](.*)")
 TITLED_RULE = re.compile(r"(?<!-)-{4,}+ ?(?:[^\s\d-]++ ?){1,4}+-{4,}+")
 PREFIXES = re.compile(r"(?:\w{1,12}(?:\[\d+\])? ?: *|\[[^\]]{1,30}\] *)*")
 
@@ -40,7 +41,7 @@ class Attributions:
         self._people = {
             plain(word).lower(): person.address
             for person in people
-            for word in (person.name, person.address)
+            for word in (person.address.partition("@")[0], person.name, person.address)
             if word
         }
         self._names = regex.compile(
@@ -86,7 +87,8 @@ class Attributions:
             return 0
         sentence = ""
         for count, line in enumerate(said[:3], 1):
-            if len(line) > LONGEST or (sentence and not _is_wrapped(line, sentence)):
+            is_apart = sentence and (line.endswith(":") or not _is_wrapped(line, sentence))
+            if is_apart or len(line) > LONGEST:
                 break
             sentence = f"{line} {sentence}".strip()
             if self._is_dated_attribution(sentence):
@@ -114,11 +116,19 @@ class Attributions:
         found: list[int] = []
         unsure: list[int] = []
         seen: set[str] = set()
-        for indexes, value in _fields(said, above):
+        spacings: set[int] = set()
+        unexplained = 0
+        for indexes, value in _fields(said):
             facts, is_known = self._facts(value)
-            if facts & seen or ("date" in facts and len(indexes) > 1):
+            unexplained += not facts
+            # The fields are evenly spaced, though the subject may stand apart.
+            if indexes[0] and seen != {"subject"}:
+                spacings.add(above[indexes[0] - 1] - above[indexes[0]])
+            is_repeated = bool(facts & seen) or ("date" in facts and len(indexes) > 1)
+            if is_repeated or len(spacings) > 1 or unexplained > MOST_UNEXPLAINED:
                 break
-            if is_known or (facts and found):
+            is_empty_copy = said[indexes[0]].lower() in ("cc:", "bcc:")
+            if is_known or (found and (facts or is_empty_copy)):
                 seen |= facts
                 unsure += indexes
             if is_known:
@@ -159,18 +169,17 @@ class Attributions:
         return not self._days.isdisjoint(map(int, numbers))
 
 
-def _fields(said: Sequence[str], above: Sequence[int]) -> Iterator[tuple[list[int], str]]:
-    """The lines and value of each "Label: value", upwards, while they are evenly spaced."""
+def _fields(said: Sequence[str]) -> Iterator[tuple[list[int], str]]:
+    """The lines and value of each "Label: value", upwards."""
     indexes: list[int] = []
     rest = ""
     for index, line in enumerate(said):
-        is_even = index < 2 or above[index - 1] - above[index] == above[0] - above[1]
-        if not is_even or len(line) + len(rest) > LONGEST or (rest and not _is_wrapped(line, rest)):
+        if len(line) + len(rest) > LONGEST or (rest and not _is_wrapped(line, rest)):
             return
         indexes.append(index)
         rest = f"{line} {rest}".strip()
         if FIELD.fullmatch(line) and (field := FIELD.fullmatch(rest)):
-            yield indexes, field[1]
+            yield indexes, field[1].strip("*| \t")
             indexes, rest = [], ""
 
 

@@ -12,7 +12,9 @@ INVISIBLE = regex.compile(r"[\p{Cf}\ufe0f]+")
 QUOTE_MARKS = re.compile(r"[>\s]*")
 # Spaces, brackets, quotation marks, bullets, stress and dashes, but not a number's minus sign.
 LAYOUT = regex.compile(r"(?<![\w-])-(?=\d)(*SKIP)(*FAIL)|[\s\p{Ps}\p{Pe}\p{Pd}\p{QMark}<>*_|•·]+")
-LINK = re.compile(r"(https?://|mailto:|tel:|cid:)([^\s<>()\[\]\"]+)", re.IGNORECASE)
+LINK = re.compile(
+    r"(https?://|\b(?:mailto|tel|cid):)([^\s<>()\[\]\"]*[^\s<>()\[\]\".,;:!?])", re.IGNORECASE
+)
 # A gateway that checks links puts each inside one of its own.
 INNER_LINK = re.compile(r"(?:=|/__)https?://?(.+?)(?:&(?:data|source)=|__;|$)")
 LONGEST_LINK = 300
@@ -43,6 +45,8 @@ def read_lines(texts: list[str]) -> list[Line]:
 
 def plain(text: str) -> str:
     """Without direction marks, and with one form of each colon, space and letter."""
+    # Some programs leave these in the plain part.
+    text = text.replace("&nbsp;", " ").replace("&lt;", "<").replace("&gt;", ">")
     return text if text.isascii() else normalized("NFKC", INVISIBLE.sub("", text))
 
 
@@ -54,7 +58,7 @@ def gist_of(said: str, before: str = "") -> str:
     for scheme, target, after in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
         before = (before + pieces[-1])[-LONGEST_LINK:]
         link = "cid" if scheme == "cid:" else _unwrapped(target)
-        is_repeated = between.endswith(("<", "(", "[")) and before.endswith(link)
+        is_repeated = between.endswith(("<", "(", "[", "| ")) and before.endswith(link)
         is_behind_a_link = between == "<" and len(pieces) > 1
         pieces.append(("" if is_repeated or is_behind_a_link else link) + LAYOUT.sub("", after))
         between = after

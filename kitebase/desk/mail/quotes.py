@@ -15,9 +15,11 @@ from kitebase.desk.mail.lines import Line, read_lines
 LONG = 40
 """Fewer characters than this could be typed again by chance."""
 
-# A place is looked up by its line and by this many characters from it on, and so many are tried.
-KEYS = (200, 24)
+# A place is looked up by this many characters from it on, and by its first line or two.
+KEYS = (192, 96, 48, 24)
 MOST_PLACES = 4
+"""That are kept for one key."""
+
 MOST_BETWEEN = 6
 """The lines that a gateway's warning may take between an attribution and its quotation."""
 
@@ -41,7 +43,8 @@ class _Gist:
 
     def keys(self, index: int) -> list[str]:
         start = self.starts[index]
-        return [*(self.text[start : start + size] for size in KEYS), self.lines[index].gist]
+        ends = [*(start + size for size in KEYS), *self.starts[index + 1 : index + 3]]
+        return [self.text[start:end] for end in ends]
 
 
 class _Source(_Gist):
@@ -167,7 +170,8 @@ class _Quoting(_Gist):
             return passage.start == before.end or (passage.is_long and not is_elided)
         if passage.is_marked:
             opens_a_quote = not passage.first or not self.lines[passage.first - 1].is_marked
-            return passage.is_long or (passage.is_whole and opens_a_quote)
+            # A part that is picked out, like an error that has come again, belongs to the new text.
+            return passage.is_whole if opens_a_quote else passage.is_long
         ends = range(passage.first - 1, max(passage.first - 1 - MOST_BETWEEN, 0), -1)
         return passage.source.by_team and passage.is_long and any(map(self._attribution, ends))
 

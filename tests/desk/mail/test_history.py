@@ -75,6 +75,7 @@ def test_history_that_the_thread_holds_is_cut(text):
         'On 5 October 2026 at 14:20 your courier wrote:\n"Left with a neighbour."\n\nThanks, Ann',
         "It fails at\n    indented(code)\n\nThanks,\nAnn\n-- \nFern Ltd",
         ASKED,
+        f"You promised this:\n> {RESET}",
         f"You said:\n{RESET}\nThat was a month ago.",
         f"{ON}\n> {BROWSER}\nChrome\n> {VERSION}\n12",
     ],
@@ -196,16 +197,18 @@ def test_no_typed_line_is_lost_and_pure_history_is_cut(seed):
 
 @pytest.fixture
 def ticket(desk):
-    return tickets.open_ticket(subject="Locked out", body=ASKED, customer_email=ANN)
+    return tickets.open_ticket(
+        subject="Locked out", body=ASKED, customer_email=ANN, customer_name="Ann Oak"
+    )
 
 
 def test_words_that_the_ticket_does_not_hold_reach_it_though_they_look_quoted(arrive):
-    first = compose("Which version do you run?")
+    first = compose("Please refund my order 7710, which never came.\nIt cost 40 euros.")
     arrive(first, work=False)
-    edited = compose("Which version do you run? 4.2.1", Message_ID=first["Message-ID"])
+    edited = compose(first.get_content().replace("40", "90"), Message_ID=first["Message-ID"])
 
     assert arrive(answer(first, "Any news?"), work=False).message.body == "Any news?"
-    assert "4.2.1" in arrive(answer(edited, "See below."), work=False).message.body
+    assert "90 euros" in arrive(answer(edited, "See below."), work=False).message.body
 
 
 @pytest.mark.parametrize(
@@ -236,3 +239,16 @@ def test_a_long_thread_is_read_newest_first_and_older_history_stays(
     tickets.add_message(ticket, Message.Kind.REPLY, REPLIED)
     older = f"{ON}\n{marked(ASKED)}"
     assert history.without_history(f"{ON}\n{QUOTED}\n{older}", ticket) == older
+
+
+@pytest.mark.parametrize("style", STYLES[:4:3], ids=["marked", "unmarked"])
+def test_a_long_exchange_of_stock_phrases_never_piles_up(ticket, style):
+    text = ASKED
+    for turn in range(12):
+        replied = REPLIED.replace("40.00", f"{turn}.00")
+        tickets.add_message(ticket, Message.Kind.REPLY, replied)
+        typed = f"Hello\n{['Yes', 'No', f'It is {turn}.'][turn % 3]}\nThanks, Ann"
+        text = "\n\n".join([typed, *style("\n\n".join([replied, *style(text)]))])
+
+        assert history.without_history(text, ticket) == typed
+        tickets.add_message(ticket, Message.Kind.CUSTOMER, typed)
