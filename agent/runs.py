@@ -118,6 +118,20 @@ def cancel(run: Run, *, by: User) -> None:
         mandates.cancel(mandate, by=by)
 
 
+def withdraw(subject: str, why: str, *, by: User) -> None:
+    """End the runs on a subject that is no longer what they were started for, whoever asked."""
+    for run in under_way().filter(mandate__subject=subject):
+        with locked(run.pk) as mandate:
+            run.refresh_from_db()
+            if not run.is_over:
+                _end(run, Run.Status.CANCELLED, why, by=by)
+                mandates.cancel(mandate, by=None)
+
+
+def under_way() -> QuerySet[Run]:
+    return Run.objects.filter(status__in=[Run.Status.RUNNING, Run.Status.WAITING])
+
+
 def erase(mandate_id: int, *, by: User | None, why: str) -> None:
     """Cancel what is open under a mandate, and take the words out of it and of its run."""
     with locked(mandate_id) as mandate:

@@ -69,6 +69,8 @@ class McpTool(OutsideTool[SchemaArguments]):
 
     def _bindings(self) -> dict[str, str]:
         known = subjects().bindings(self.scope) if self._bound else {}
+        if withheld := set(self._bound.values()) - known.keys():
+            raise OutOfScope(f"This run may not use its {min(withheld)}.")
         return {name: known[bound_to] for name, bound_to in self._bound.items()}
 
     def check_scope(self) -> None:

@@ -84,7 +84,16 @@ class AuditAction(StrEnum):
 
     NOTE_SHARED = "note.shared", Topic.TICKETS, "marked a note as fit to share"
     NOTE_UNSHARED = "note.unshared", Topic.TICKETS, "marked a note as for the team alone"
+    CUSTOMER_CHANGED = "ticket.customer_changed", Topic.TICKETS, "changed the customer"
+    COPIES_CHANGED = "ticket.copies_changed", Topic.TICKETS, "changed who is in copy"
+    TICKET_MERGED = "ticket.merged", Topic.TICKETS, "merged two tickets"
+    SPAM_MARKED = "ticket.spam_marked", Topic.TICKETS, "marked a ticket as spam"
+    SPAM_UNMARKED = "ticket.spam_unmarked", Topic.TICKETS, "brought a ticket back from spam"
+    MAIL_CONFIRMED = "mail.confirmed", Topic.TICKETS, "confirmed a teammate's mail"
+    MAIL_FROM_A_PERSON = "mail.from_a_person", Topic.TICKETS, "marked a sender as a person"
     MAIL_DISCARDED = "mail.discarded", Topic.TICKETS, "discarded a mail"
+    RELAY_NAMED = "relay.named", Topic.TICKETS, "named a relay"
+    RELAY_DROPPED = "relay.dropped", Topic.TICKETS, "took an address off the relays"
 
     ACCOUNT_SIGNED_IN = "account.signed_in", Topic.ACCOUNTS, "signed in"
     ACCOUNT_SIGNED_OUT = "account.signed_out", Topic.ACCOUNTS, "signed out"

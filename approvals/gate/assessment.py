@@ -21,6 +21,7 @@ from approvals.policy.document import Policy
 from approvals.policy.terms import Finding, Mode, Role, Severity
 from approvals.policy.verdict import Case, Verdict, is_granted, is_routine, reach_verdict
 from approvals.tools import NO_KIND, OutOfScope, RunFacts, Tool, registered
+from approvals.tools.base import Overtaken
 
 logger = logging.getLogger(__name__)
 
@@ -42,6 +43,8 @@ class Assessment:
     card: Card | None = None
     basis: Mapping[str, str] = field(default_factory=dict)
     """The facts that the call rests on, as they stand now."""
+
+    overtaken: str = ""
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -115,6 +118,7 @@ def assess(
         assessment.case = replace(case, argument_fault=str(fault))
     except OutOfScope as fault:
         assessment.case = replace(case, scope_fault=str(fault) or "It is outside this run's scope.")
+        assessment.overtaken = str(fault) if isinstance(fault, Overtaken) else ""
     except DatabaseError:
         # The transaction is lost with it, so nothing runs, and the whole step can be tried again.
         raise

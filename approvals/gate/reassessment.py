@@ -63,7 +63,7 @@ def rebase(mandate: Mandate, changed: Mapping[str, str]) -> None:
 
 
 def changes_since(then: Mapping[str, str], now: Assessment) -> str:
-    return " ".join(
+    return now.overtaken or " ".join(
         now.tool.describe_change(key, then.get(key, "unread"), value)
         for key, value in now.basis.items()
         if then.get(key) != value

@@ -53,6 +53,10 @@ class OutOfScope(Exception):
     """The call reaches outside the run's scope. The message goes to the model."""
 
 
+class Overtaken(OutOfScope):
+    """The run's own subject has left its scope. A call that was waiting is then stale."""
+
+
 class NoEffect(Exception):
     """A delivery failed, and surely did nothing. Any other error leaves its fate unknown."""
 
@@ -127,6 +131,9 @@ class Tool(ABC, Generic[A]):
     facts_model: ClassVar[type[Facts]] = Facts
     outgoing: ClassVar[bool] = False
     """It speaks to the customer, so it waits for the writes that come before it in its turn."""
+
+    is_a_letter: ClassVar[bool] = False
+    """Its editor stands under the lines of its card, and its first field is the card's text."""
 
     common_reasons: ClassVar[Sequence[str]] = (
         "Not what was asked",

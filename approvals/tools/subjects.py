@@ -39,7 +39,7 @@ class Subjects(Protocol):
         """The customers that someone who typed this could mean, as scopes name them."""
 
     def bindings(self, scope: Scope) -> Mapping[str, str]:
-        """The value of each thing that the policy can bind an argument to."""
+        """The value of each thing that the policy can bind an argument to, if the scope has it."""
 
     def check_outgoing(self, text: str, call: Proposal, policy: Policy) -> Sequence[Finding]:
         """Hold a text to what the subject's customer may be told."""

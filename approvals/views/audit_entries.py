@@ -6,6 +6,7 @@ from django.db.models import Q, QuerySet
 from django.utils.functional import cached_property
 
 from approvals.audit import AuditAction, signatures
+from approvals.audit.actions import Topic
 from approvals.audit.writer import FINAL_ACTIONS, words_of
 from approvals.autonomy.replay import first_verdict
 from approvals.models import AuditEvent, Mandate, User, active_policy
@@ -15,7 +16,7 @@ from approvals.policy.terms import Finding, Risk, Ruling
 from approvals.views import highlights
 
 LINKED = ("actor", "account", "mandate", "proposal__batch", "decision", "incident", "seal")
-ABOUT_NOTES = (AuditAction.NOTE_SHARED, AuditAction.NOTE_UNSHARED)
+ABOUT_TICKETS = [action for action in AuditAction if action.topic is Topic.TICKETS]
 
 
 def events_of(kind: str, key: str | int) -> QuerySet[AuditEvent]:
@@ -39,12 +40,12 @@ def events_of(kind: str, key: str | int) -> QuerySet[AuditEvent]:
 
 
 def about_ticket(key: str) -> Q:
-    """An event about a note has no mandate, and names its ticket at the end of its detail."""
+    """A person's change has no mandate, and names its ticket at the end of its detail."""
     mandates = Mandate.objects.filter(subject=key)
-    notes = AuditEvent.objects.filter(action__in=ABOUT_NOTES, detail__endswith=f" on {key}")
+    changes = AuditEvent.objects.filter(action__in=ABOUT_TICKETS, detail__endswith=f" on {key}")
     # Both are looked up first, so that the log is read only by its indexes.
     return Q(mandate__in=[*mandates.values_list("pk", flat=True)]) | Q(
-        pk__in=[*notes.values_list("pk", flat=True)]
+        pk__in=[*changes.values_list("pk", flat=True)]
     )
 
 

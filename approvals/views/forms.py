@@ -79,7 +79,9 @@ class EditorForm(forms.Form):
     def __init__(self, call: Tool[Any], data: QueryDict | None = None) -> None:
         super().__init__(data, initial=call.proposal.arguments, prefix="edit", label_suffix="")
         self.fields.update(call.editor())
-        self.is_a_letter = bool(call.proposal.card.text) and len(self.fields) == 1
+        self.is_a_letter = call.is_a_letter or (
+            bool(call.proposal.card.text) and len(self.fields) == 1
+        )
         for field in self.fields.values():
             field.widget.attrs.setdefault("dir", "auto")
 

@@ -103,8 +103,15 @@ def _unsent_edit(call: Tool[Any], user: User) -> dict[str, Any] | None:
     editor, arguments = EditorForm(call), call.proposal.arguments
     if any(edit.get(name) != arguments[name] for name in arguments.keys() - editor.fields.keys()):
         return None
-    values = {field.html_name: field.field.prepare_value(edit.get(field.name)) for field in editor}
-    return {"values": {name: str(value) for name, value in values.items() if value is not None}}
+    values: dict[str, object] = {}
+    for field in editor.visible_fields():
+        value = field.field.prepare_value(edit.get(field.name))
+        if isinstance(value, list):
+            offered = (str(box.data["value"]) for box in field.subwidgets)
+            values |= {f"{field.html_name}={each}": each in map(str, value) for each in offered}
+        elif value is not None:
+            values[field.html_name] = str(value)
+    return {"values": values}
 
 
 def _reasons(call: Tool[Any]) -> list[tuple[str, str]]:

@@ -25,7 +25,7 @@ class Extras(BaseModel):
 def exported_tickets() -> Iterator[dict[str, object]]:
     audit.record(AuditAction.EXPORT_TICKETS, None)
     tickets = Ticket.objects.select_related("customer__company", "assignee").prefetch_related(
-        Prefetch("messages", Message.objects.select_related("author", "proposal")),
+        Prefetch("messages", Message.objects.select_related("author", "writer", "proposal")),
         Prefetch("messages__attachments", Attachment.objects.defer("content")),
     )
     for chunk in chunks(tickets):

@@ -3,8 +3,8 @@
 import logging
 from typing import Any, Literal
 
-from django.db import OperationalError, transaction
-from django.http import Http404, HttpRequest, HttpResponse
+from django.db import OperationalError
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import NinjaAPI, Query, Status
 from ninja.errors import AuthenticationError, ValidationError
@@ -24,15 +24,13 @@ from approvals.plumbing.text import clean
 from approvals.policy.terms import Mode
 from approvals.views.requests import SignedInRequest
 from kitebase import outages
-from kitebase.api import mail
+from kitebase.api import mail, tickets
 from kitebase.api.schemas import (
     DecisionIn,
     FollowUpIn,
     HandOverIn,
     IncidentIn,
     IncidentOut,
-    MessageIn,
-    MessageOut,
     MetricsIn,
     ProposalList,
     ProposalOut,
@@ -41,11 +39,8 @@ from kitebase.api.schemas import (
     SettlementIn,
     SwitchIn,
     SwitchOut,
-    TicketIn,
-    TicketOut,
 )
-from kitebase.desk import tickets, work
-from kitebase.desk.models import Message, Ticket
+from kitebase.desk import work
 from kitebase.models import Token
 from kitebase.web import middleware
 from kitebase.web.rate_limits import ApiThrottle, wait_after_a_bad_token
@@ -70,6 +65,7 @@ api = NinjaAPI(
     urls_namespace="api",
 )
 api.add_router("", mail.router)
+api.add_router("", tickets.router)
 
 
 @api.exception_handler(Refusal)
@@ -100,29 +96,9 @@ def unavailable(request: HttpRequest, error: OperationalError) -> HttpResponse:
     return api.create_response(request, {"detail": detail}, status=503)
 
 
-@api.post("tickets", response={201: TicketOut})
-def open_ticket(request: SignedInRequest, body: TicketIn) -> Status[TicketOut]:
-    return Status(201, TicketOut.of(tickets.open_ticket(**body.model_dump())))
-
-
-@api.get("tickets/{key}", response=TicketOut)
-def get_ticket(request: SignedInRequest, key: str) -> TicketOut:
-    return TicketOut.of(_ticket(key))
-
-
-@api.post("tickets/{key}/messages", response={201: MessageOut})
-def add_message(request: SignedInRequest, key: str, body: MessageIn) -> Status[MessageOut]:
-    by = request.user if body.kind == "note" else None
-    with transaction.atomic():
-        message = tickets.add_message(_ticket(key), Message.Kind(body.kind), body.body, by=by)
-        if body.shareable:
-            tickets.share_note(message, True, by=request.user)
-    return Status(201, MessageOut.of(message))
-
-
 @api.post("runs", response={201: RunOut})
 def start_run(request: SignedInRequest, body: RunIn) -> Status[RunOut]:
-    ticket, mode = _ticket(body.ticket), body.mode or Mode.ASK
+    ticket, mode = tickets.found(body.ticket), body.mode or Mode.ASK
     run = work.ask_agent(
         ticket,
         body.request,
@@ -236,9 +212,3 @@ def get_metrics(request: SignedInRequest, wanted: Query[MetricsIn]) -> HttpRespo
         raise NoAuthority("The metrics are for managers, admins and auditors.")
     metrics = measure(Selection(**wanted.model_dump(exclude_none=True)))
     return api.create_response(request, to_jsonable_python(metrics), status=200)
-
-
-def _ticket(key: str) -> Ticket:
-    if ticket := Ticket.objects.with_key(key).first():
-        return ticket
-    raise Http404

@@ -12,7 +12,8 @@ from approvals.metrics.selection import EARLIEST, LATEST, MOST_DAYS
 from approvals.models import Proposal
 from approvals.plumbing.text import clean
 from approvals.policy.terms import Finding, Mode
-from kitebase.desk.models import Attachment, Message, Ticket
+from kitebase.desk.models import Attachment, Message, Standing, Ticket
+from kitebase.desk.recipients import MOST_PARTICIPANTS, recipients
 
 Text = Annotated[
     str, BeforeValidator(lambda value: clean(value) if isinstance(value, str) else value)
@@ -28,6 +29,20 @@ class TicketIn(Body):
     body: Text
     customer_email: Text
     customer_name: Text = ""
+
+
+class TicketChange(Body):
+    """What is left out stays as it is. Only `assignee` can be null."""
+
+    status: Ticket.Status = Ticket.Status.OPEN
+    assignee: Text | None = None
+    spam: bool = False
+    customer_email: Text = ""
+    cc: list[Text] = Field([], max_length=MOST_PARTICIPANTS)
+
+
+class MergeIn(Body):
+    into: Text
 
 
 class MessageIn(Body):
@@ -122,6 +137,8 @@ class MessageOut(BaseModel):
     kind: str
     body: str
     author: str | None
+    sender: str | None
+    unconfirmed: bool
     shareable: bool
     automatic: bool
     attachments: list[AttachmentOut]
@@ -134,6 +151,8 @@ class MessageOut(BaseModel):
             kind=message.kind,
             body=message.body,
             author=message.author.username if message.author else None,
+            sender=message.writer.email if message.writer else None,
+            unconfirmed=message.unconfirmed,
             shareable=message.shareable,
             automatic=message.automatic,
             attachments=[AttachmentOut.of(each) for each in message.attachments.all()],
@@ -149,6 +168,10 @@ class TicketOut(BaseModel):
     assignee: str | None
     customer_email: str
     customer_name: str
+    cc: list[str]
+    suggested_cc: list[str]
+    authentication: str
+    spam: bool
     messages: list[MessageOut]
 
     @classmethod
@@ -160,6 +183,10 @@ class TicketOut(BaseModel):
             assignee=ticket.assignee.username if ticket.assignee else None,
             customer_email=ticket.customer_email,
             customer_name=ticket.customer_name,
+            cc=list(recipients(ticket).cc),
+            suggested_cc=ticket.addresses(Standing.SUGGESTED),
+            authentication=ticket.authentication,
+            spam=ticket.spam,
             messages=[MessageOut.of(message) for message in messages or ticket.conversation()],
         )
 

@@ -16,8 +16,10 @@ from approvals.policy.outgoing.check import check_outgoing
 from approvals.policy.outgoing.masks import own_contacts
 from approvals.policy.terms import Finding
 from kitebase.desk import money, search
+from kitebase.desk.mail.addresses import own_address
 from kitebase.desk.models import Article, Message, Ticket
-from kitebase.desk.scopes import contacts_of, sources_of
+from kitebase.desk.recipients import Recipients
+from kitebase.desk.scopes import sources_of
 
 MOST_ORDERS = 200
 # In characters. A check of more would hold the lock for longer than the rest of its transaction.
@@ -28,13 +30,22 @@ NO_ARTICLE_EXCUSES = ("promise", "invisible")
 
 
 def audience_for(
-    reply: Proposal, ticket: Ticket, conversation: Sequence[Message], policy: Policy
+    reply: Proposal,
+    ticket: Ticket,
+    conversation: Sequence[Message],
+    policy: Policy,
+    getting: Recipients,
 ) -> Audience:
     mandate, customer = reply.mandate, ticket.known_customer()
-    elsewhere = set(sources_of(mandate, "ticket")) - {ticket.pk}
-    read = Message.objects.filter(ticket__in=elsewhere).select_related("ticket", "proposal")
-    messages = [*_before(reply, conversation), *read]
-    theirs = [m for m in messages if m.ticket.customer_id == customer.pk and not m.is_third_party]
+    elsewhere = Ticket.objects.once_numbered(set(sources_of(mandate, "ticket")) - {ticket.pk})
+    read = Message.objects.filter(ticket__in=elsewhere.exclude(pk=ticket.pk))
+    messages = [*_before(reply, conversation), *read.select_related("ticket", "proposal", "writer")]
+    theirs = [
+        message
+        for message in messages
+        if message.ticket.customer_id == customer.pk and not message.is_third_party
+        if message.writer is None or message.writer.email in getting
+    ]
     articles = list(Article.objects.filter(pk__in=sources_of(mandate, "article")))
     orders = customer.orders.order_by("-pk")[:MOST_ORDERS]
 
@@ -46,7 +57,7 @@ def audience_for(
     private |= {f"staff-only article {a.pk} ({a.title})": a.body for a in articles if not a.public}
     published = [settings.MAIL_SIGNATURE, *(each.text for each in articles if each.public)]
     return replace(
-        own_contacts(replace(mandate.scope, contacts=contacts_of(customer)), policy, published),
+        own_contacts(replace(mandate.scope, contacts=(*getting, own_address())), policy, published),
         private=private,
         written=[
             f"{customer.name}, {customer.company or ''}: {ticket.subject}",

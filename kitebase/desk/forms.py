@@ -9,6 +9,7 @@ from approvals.policy.terms import Mode
 from approvals.tools import registered
 from approvals.tools.consults import ProposePlan
 from kitebase.desk.models import Ticket
+from kitebase.desk.reply_fields import extras
 
 
 class NewTicketForm(forms.Form):
@@ -16,6 +17,14 @@ class NewTicketForm(forms.Form):
     customer_name = forms.CharField(label="Customer's name (optional)", required=False)
     subject = forms.CharField()
     body = forms.CharField(label="What they wrote", widget=forms.Textarea)
+
+
+class ExtrasForm(forms.Form):
+    """What a teammate's own reply may have beside its text."""
+
+    def __init__(self, ticket: Ticket, data: QueryDict | None = None) -> None:
+        super().__init__(data, label_suffix="")
+        self.fields.update(extras(ticket.key))
 
 
 class RunForm(forms.Form):

@@ -16,10 +16,15 @@ from approvals.tools import declared
 from approvals.tools.subjects import Panel, register_subjects
 from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.models import KEY, Article, Customer, Ticket
+from kitebase.desk.recipients import recipients
 from kitebase.desk.refunds import recent_orders
 from kitebase.desk.scopes import (
+    ALONE,
+    COMPANY,
     customer_email,
+    customers_in,
     names_of,
+    reach_of,
     readable_tickets,
     sources_of,
     ticket_to_read,
@@ -33,14 +38,11 @@ MOST_CUSTOMERS = 500
 class Tickets:
     def panel(self, mandate: Mandate) -> Panel | None:
         tickets = Ticket.objects.select_related("customer__company", "assignee")
-        ticket = tickets.with_key(mandate.subject).first()
+        ticket = tickets.led_to_by(mandate.subject).first()
         if ticket is None:
             return None
         run = Run.objects.filter(pk=mandate.pk).defer("system", "tools").first()
-        others, customer = (
-            readable_tickets(mandate.scope).exclude(pk=ticket.pk),
-            ticket.known_customer(),
-        )
+        others = readable_tickets(mandate.scope).exclude(pk=ticket.pk)
         conversation = ticket.conversation()
         context = {
             "mandate": mandate,
@@ -49,7 +51,7 @@ class Tickets:
             "other_tickets": others.count(),
             "tickets_read": others.filter(pk__in=sources_of(mandate, "ticket")),
             "articles": Article.objects.filter(pk__in=sources_of(mandate, "article")),
-            "orders": recent_orders(customer),
+            "orders": recent_orders(ticket.customer),
             "run": run,
             "servers": sorted(
                 {
@@ -59,9 +61,7 @@ class Tickets:
                 }
             ),
             "uses": budgets.uses(run, current_policy().budget) if run else [],
-            "reads": customer.account
-            if mandate.customer.startswith("company:")
-            else customer.email,
+            "reads": _whose_data(mandate.scope),
         }
         notices = [STAND_IN] if run and run.is_offline else []
         if run and any(message.attachments.all() for message in conversation):
@@ -81,7 +81,8 @@ class Tickets:
         return {name for customer in found[:MOST_CUSTOMERS] for name in names_of(customer)}
 
     def bindings(self, scope: Scope) -> Mapping[str, str]:
-        return {"customer_email": customer_email(scope), "ticket": scope.subject}
+        theirs = {} if reach_of(scope) == ALONE else {"customer_email": customer_email(scope)}
+        return theirs | {"ticket": scope.subject}
 
     def check_outgoing(self, text: str, call: Proposal, policy: Policy) -> Sequence[Finding]:
         return check_reply(text, _audience(call, policy))
@@ -90,9 +91,16 @@ class Tickets:
         return _audience(call, policy).private
 
 
+def _whose_data(scope: Scope) -> str:
+    customer = customers_in(scope).select_related("company").first()
+    if customer is None or reach_of(scope) == ALONE:
+        return ""
+    return customer.account if reach_of(scope) == COMPANY else customer.email
+
+
 def _audience(call: Proposal, policy: Policy) -> Audience:
     ticket = ticket_to_read(call.mandate.scope, call.mandate.subject)
-    return audience_for(call, ticket, ticket.conversation(), policy)
+    return audience_for(call, ticket, ticket.conversation(), policy, recipients(ticket))
 
 
 register_subjects(Tickets())

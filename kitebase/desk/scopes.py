@@ -4,72 +4,98 @@ from collections.abc import Iterable
 from email.utils import parseaddr
 
 from django.conf import settings
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from approvals.gate.locks import lock_rows
 from approvals.models import Mandate, User
 from approvals.policy.scope import Scope
 from approvals.tools import OutOfScope, Source
+from approvals.tools.base import Overtaken
 from kitebase.desk.models import Customer, Order, Ticket, TicketQuerySet
+from kitebase.desk.recipients import is_relay, recipients
+
+ALONE, ADDRESS, COMPANY = "alone", "address", "company"
+"""How far a scope reaches: its own ticket, its customer's data, or their company's."""
+READS_ALONE = "This run reads its own ticket alone, since it may not be the customer's only."
+SURELY_THEIRS = Q(reply_to="", spam=False, customer__is_relay=False)
 
 
-def scope_for(ticket: Ticket, tools: Iterable[str], *, company: bool = True) -> Scope:
+def scope_for(ticket: Ticket, tools: Iterable[str], *, from_mail: bool = False) -> Scope:
+    """A sender can be forged, so a mail's run reads nothing of the address's colleagues."""
     customer = ticket.known_customer()
+    alone, address, *company = names_of(customer)
+    if ticket.reply_to or is_relay(customer) or (from_mail and _is_shared(ticket)):
+        reach = alone
+    else:
+        reach = company[0] if company and not from_mail else address
     return Scope(
         subject=ticket.key,
-        customer=names_of(customer)[-1 if company else 0],
+        customer=reach,
         tools=tuple(tools),
         team=tuple(User.objects.team().values_list("username", flat=True)),
-        contacts=contacts_of(customer),
+        contacts=contacts_of(ticket),
     )
 
 
 def names_of(customer: Customer) -> list[str]:
-    """Each way in which a scope can name them, the widest last."""
-    company = [f"company:{customer.company_id}"] if customer.company_id else []
-    return [f"address:{customer.pk}", *company]
+    """Each way in which a scope can name them, the narrowest first."""
+    company = [f"{COMPANY}:{customer.company_id}"] if customer.company_id else []
+    return [f"{ALONE}:{customer.pk}", f"{ADDRESS}:{customer.pk}", *company]
 
 
-def contacts_of(customer: Customer) -> tuple[str, ...]:
-    return customer.email, parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
+def reach_of(scope: Scope) -> str:
+    return scope.customer.partition(":")[0]
 
 
-def customers_in(scope: Scope) -> Iterable[Customer]:
-    kind, pk = scope.customer.split(":")
-    return Customer.objects.filter(**{{"company": "company", "address": "pk"}[kind]: pk})
+def contacts_of(ticket: Ticket) -> tuple[str, ...]:
+    return *recipients(ticket), parseaddr(settings.DEFAULT_FROM_EMAIL)[1]
+
+
+def customers_in(scope: Scope) -> QuerySet[Customer]:
+    reach, pk = scope.customer.split(":")
+    return Customer.objects.filter(**{"company" if reach == COMPANY else "pk": pk})
 
 
 def readable_tickets(scope: Scope) -> TicketQuerySet:
-    tickets = Ticket.objects.filter(customer__in=customers_in(scope))
-    return tickets.select_related("customer__company", "assignee")
+    theirs = _theirs(scope)
+    own = theirs.with_key(scope.subject)
+    return own if reach_of(scope) == ALONE else own | theirs.filter(SURELY_THEIRS)
 
 
 def readable_orders(scope: Scope) -> QuerySet[Order]:
-    return Order.objects.filter(customer__in=customers_in(scope))
+    orders = Order.objects.filter(customer__in=customers_in(scope))
+    return orders.none() if reach_of(scope) == ALONE else orders
 
 
 def customer_email(scope: Scope) -> str:
-    """The stored address of the customer whose ticket the run is on."""
+    """The stored address of the customer whose ticket the run is on, if it may read their data."""
+    if reach_of(scope) == ALONE:
+        raise OutOfScope(READS_ALONE)
     return ticket_to_read(scope, scope.subject).customer_email
 
 
 def ticket_to_read(scope: Scope, key: str) -> Ticket:
-    return _found(readable_tickets(scope).with_key(key).first(), key)
+    readable = _theirs(scope) if key == scope.subject else readable_tickets(scope)
+    if ticket := readable.with_key(key).first():
+        return ticket
+    if key == scope.subject:
+        raise Overtaken(f"{key} has another customer now, or has been merged into another ticket.")
+    # One answer for "doesn't exist" and "someone else's", so that neither can be told apart.
+    raise OutOfScope(f"{key} is not a ticket that this run may read.")
 
 
 def ticket_to_change(scope: Scope, key: str) -> Ticket:
     """The ticket is locked, so that what a call rests on can't change before it acts."""
     if key != scope.subject:
         raise OutOfScope(f"This run may change only {scope.subject}.")
-    ticket = readable_tickets(scope).with_key(key)
     # Two queries: a join made while waiting for the lock could return a row's old neighbours.
-    lock_rows(ticket)
-    return _found(ticket.first(), key)
+    lock_rows(_theirs(scope).with_key(key))
+    return ticket_to_read(scope, key)
 
 
-def customers_read(rows: Iterable[Ticket | Order]) -> list[Source]:
-    """Whose data a result holds, so that erasure can find the run."""
-    return [Source("customer", pk) for pk in sorted({row.customer_id or 0 for row in rows})]
+def people_read(customer_ids: Iterable[int | None]) -> list[Source]:
+    """Whose words or data a result holds, so that erasure can find the run."""
+    return [Source("customer", pk) for pk in sorted(set(filter(None, customer_ids)))]
 
 
 def sources_of(mandate: Mandate, kind: str) -> list[int]:
@@ -77,8 +103,11 @@ def sources_of(mandate: Mandate, kind: str) -> list[int]:
     return [source["id"] for source in mandate.sources if source["kind"] == kind]
 
 
-def _found(ticket: Ticket | None, key: str) -> Ticket:
-    # One answer for "doesn't exist" and "someone else's", so that neither can be told apart.
-    if ticket is None:
-        raise OutOfScope(f"{key} is not a ticket that this run may read.")
-    return ticket
+def _theirs(scope: Scope) -> TicketQuerySet:
+    tickets = Ticket.objects.filter(customer__in=customers_in(scope))
+    return tickets.select_related("customer__company", "assignee")
+
+
+def _is_shared(ticket: Ticket) -> bool:
+    others = ticket.messages.exclude(writer=None).exclude(writer=ticket.customer)
+    return bool(recipients(ticket).cc) or others.exists()

@@ -51,7 +51,7 @@ def text_of(ticket: Ticket, bodies: Iterable[str]) -> TicketText:
 
 def filter_tickets(tickets: QuerySet[Ticket], query: str) -> QuerySet[Ticket]:
     """Those with every word of the query, or with the key or number that it is."""
-    words = _words(_unaccented(query))
+    words = words_of(_unaccented(query))
     if not words:
         return tickets
     terms = " ".join(_quoted(words) if connection.vendor == "sqlite" else words)
@@ -63,7 +63,7 @@ def filter_tickets(tickets: QuerySet[Ticket], query: str) -> QuerySet[Ticket]:
 
 def best_articles(query: str, limit: int) -> list[Article]:
     """Those with any word of the query, best first."""
-    words = _words(query)
+    words = words_of(query)
     if not words:
         return []
     terms = " OR ".join(_quoted(words)) if connection.vendor == "sqlite" else words
@@ -74,7 +74,7 @@ def best_articles(query: str, limit: int) -> list[Article]:
     return [articles[pk] for pk in ids if pk in articles]
 
 
-def _words(query: str) -> list[str]:
+def words_of(query: str) -> list[str]:
     """Only letters and digits reach the index, so no query is read as its syntax."""
     return list(dict.fromkeys(re.findall(r"[^\W_]+", query.lower())))[:MAX_WORDS]
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -16,17 +17,20 @@ from approvals.audit import AuditAction
 from approvals.gate.sweep import subject_changed
 from approvals.models import Mandate, Proposal, User
 from approvals.plumbing import pushes
-from approvals.plumbing.errors import Invalid
+from approvals.plumbing.errors import Conflict, Invalid
 from approvals.plumbing.text import accept, clean
+from kitebase.desk import recipients
 from kitebase.desk.models import (
     MAX_FILE_NAME,
     MAX_MESSAGE,
     MAX_SUBJECT,
     Customer,
     Message,
+    Standing,
     Ticket,
     validate_address,
 )
+from kitebase.desk.models.files import StoredFile
 from kitebase.desk.scopes import names_of
 from kitebase.desk.search import index_ticket
 
@@ -36,6 +40,19 @@ class File:
     name: str
     content_type: str
     content: bytes
+
+    @classmethod
+    def of(cls, stored: StoredFile) -> "File":
+        return cls(stored.name, stored.content_type, bytes(stored.content))
+
+    def columns(self) -> dict[str, Any]:
+        return {
+            # The end of a name is kept, since it says what kind of file it is.
+            "name": _one_line(clean(self.name))[-MAX_FILE_NAME:] or "attachment",
+            "content_type": clean(self.content_type)[:MAX_FILE_NAME],
+            "size": len(self.content),
+            "content": self.content,
+        }
 
 
 def address_of(email: str) -> str:
@@ -50,7 +67,14 @@ def address_of(email: str) -> str:
 def customer_for(email: str, name: str = "") -> Customer:
     email = address_of(email)
     name = _one_line(accept(name, name="customer's name", limit=200, required=False))
-    return Customer.objects.get_or_create(email=email, defaults={"name": name})[0]
+    known = Customer.objects.with_address(email).first()
+    return known or Customer.objects.get_or_create(email=email, defaults={"name": name})[0]
+
+
+def person_for(email: str, name: str = "") -> Customer:
+    if recipients.relays_among([address := address_of(email)]):
+        raise Invalid(f"{address} is a relay or the desk itself, and not one person's address.")
+    return customer_for(address, name)
 
 
 @transaction.atomic
@@ -69,23 +93,35 @@ def open_ticket(
 ) -> Ticket:
     at = at or timezone.now()
     body = accept(body, name="message", limit=MAX_MESSAGE, required=not attachments)
-    ticket = Ticket.objects.create(
-        subject=_one_line(accept(subject, name="subject", limit=MAX_SUBJECT)),
-        customer=customer_for(customer_email, customer_name),
-        status=status,
-        assignee=assignee,
-        imported_as=imported_as,
-        created_at=at,
-        updated_at=at,
+    customer = customer_for(customer_email, customer_name)
+    ticket = start(
+        subject, customer, at=at, status=status, assignee=assignee, imported_as=imported_as
     )
     message = ticket.messages.create(
-        kind=Message.Kind.CUSTOMER, body=body, automatic=automatic, created_at=at
+        kind=Message.Kind.CUSTOMER, writer=customer, body=body, automatic=automatic, created_at=at
     )
     attach(message, attachments)
     index_ticket(ticket)
-    pushes.refresh_pages(
-        pushes.Topic.TICKETS, *map(pushes.customer, names_of(ticket.known_customer()))
+    return ticket
+
+
+def start(subject: str, customer: Customer | None, *, at: datetime, **fields: Any) -> Ticket:
+    """A ticket on which nothing has been said yet."""
+    subject = _one_line(accept(subject, name="subject", limit=MAX_SUBJECT))
+    ticket = Ticket.objects.create(
+        subject=subject, customer=customer, created_at=at, updated_at=at, **fields
     )
+    scopes = names_of(customer) if customer else []
+    pushes.refresh_pages(pushes.Topic.TICKETS, *map(pushes.customer, scopes))
+    return ticket
+
+
+@transaction.atomic
+def start_to_write(*, subject: str, customer_email: str, customer_name: str, by: User) -> Ticket:
+    """For a teammate who writes first."""
+    customer = person_for(customer_email, customer_name)
+    ticket = start(subject, customer, at=timezone.now(), assignee=by)
+    index_ticket(ticket)
     return ticket
 
 
@@ -100,11 +136,14 @@ def add_message(
     automatic: bool = False,
     attachments: Sequence[File] = (),
     mail_id: str = "",
+    **columns: Any,
 ) -> Message:
     """Put a message on the ticket. This sends nothing; a customer's message reopens the ticket."""
     body = accept(body, name="message", limit=MAX_MESSAGE, required=not attachments)
     at = at or timezone.now()
-    with _changing(ticket, at) as current:
+    with changing(ticket, at) as current:
+        if kind == Message.Kind.CUSTOMER:
+            columns.setdefault("writer", current.customer)
         message = current.messages.create(
             kind=kind,
             body=body,
@@ -113,6 +152,7 @@ def add_message(
             automatic=automatic,
             mail_id=mail_id,
             created_at=at,
+            **columns,
         )
         attach(message, attachments)
         if kind == Message.Kind.CUSTOMER and not automatic:
@@ -124,15 +164,26 @@ def add_message(
 def share_note(note: Message, shareable: bool, *, by: User) -> None:
     if note.kind != Message.Kind.NOTE:
         raise Invalid("Only an internal note can be marked as fit to share.")
+    if shareable and note.unconfirmed:
+        raise Invalid("This note came by mail. Confirm that it is your teammate's first.")
     if not shareable:
         # A run that read it while it was shared has now read something private.
         Mandate.objects.filter(subject=note.ticket.key, by_hand=False).update(read_private=True)
-    with _changing(note.ticket, note.created_at):
+    with changing(note.ticket):
         notes = Message.objects.filter(pk=note.pk, shareable=not shareable)
         if notes.update(shareable=shareable):
             action = AuditAction.NOTE_SHARED if shareable else AuditAction.NOTE_UNSHARED
             audit.record(action, None, by=by, detail=f"{note} on {note.ticket}")
     note.shareable = shareable
+
+
+def copy(ticket: Ticket, addresses: Sequence[str]) -> None:
+    """Put them in copy, as far as there is room."""
+    with changing(ticket) as current:
+        for address in addresses:
+            if recipients.standing_of(current, address) == Standing.REMOVED:
+                recipients.place(current, address, None)
+        recipients.take_in(current, addresses, Standing.COPIED)
 
 
 def assign(ticket: Ticket, assignee: User | None) -> None:
@@ -164,14 +215,17 @@ def _save(ticket: Ticket, field: str) -> None:
 def locked(pk: int) -> Iterator[Ticket]:
     """A transaction that holds a fresh copy of the ticket."""
     with transaction.atomic():
-        yield Ticket.objects.select_for_update(no_key=True).get(pk=pk)
+        if not (ticket := Ticket.objects.select_for_update(no_key=True).filter(pk=pk).first()):
+            raise Conflict(f"{Ticket(pk)} has just been merged or erased. Try again.")
+        yield ticket
 
 
 @contextmanager
-def _changing(ticket: Ticket, at: datetime) -> Iterator[Ticket]:
+def changing(ticket: Ticket, at: datetime | None = None) -> Iterator[Ticket]:
+    """What the block assigns to the fresh copy is saved, and its cards are weighed again."""
     with locked(ticket.pk) as current:
         yield current
-        current.updated_at = max(at, current.updated_at)
+        current.updated_at = max(at or current.updated_at, current.updated_at)
         current.save()
         subject_changed(current.key)
     ticket.refresh_from_db()
@@ -179,13 +233,7 @@ def _changing(ticket: Ticket, at: datetime) -> Iterator[Ticket]:
 
 def attach(message: Message, files: Sequence[File]) -> None:
     for file in files:
-        message.attachments.create(
-            # The end of a name is kept, since it says what kind of file it is.
-            name=_one_line(clean(file.name))[-MAX_FILE_NAME:] or "attachment",
-            content_type=clean(file.content_type)[:MAX_FILE_NAME],
-            size=len(file.content),
-            content=file.content,
-        )
+        message.attachments.create(**file.columns())
 
 
 def _one_line(text: str) -> str:

@@ -1,6 +1,7 @@
 """Refuses an oversized request before Django has spooled it to disk."""
 
 import json
+import re
 from collections.abc import Awaitable, Callable, Mapping
 from typing import Any
 
@@ -10,6 +11,7 @@ from django.contrib.auth import SESSION_KEY
 from django.http import parse_cookie
 from django.utils.module_loading import import_string
 
+from kitebase.desk.draft_files import MOST_BYTES
 from kitebase.desk.mail import webhook
 
 Event = Mapping[str, Any]
@@ -37,15 +39,15 @@ def limit_size(application: Application) -> Application:
 
 
 async def _limit(scope: dict[str, Any]) -> int:
+    uploads = {"/imports/": settings.MAX_UPLOAD, r"/tickets/[^/]+/files/\Z": MOST_BYTES + 2**20}
     if scope["method"] == "POST":
         if scope["path"] == webhook.PATH and webhook.is_authorised(
             _header(scope, b"authorization")
         ):
             return int(settings.MAX_MAIL_SIZE)
-        if scope["path"].startswith("/imports/") and await database_sync_to_async(_signed_in)(
-            scope
-        ):
-            return int(settings.MAX_UPLOAD)
+        larger = (limit for path, limit in uploads.items() if re.match(path, scope["path"]))
+        if (limit := next(larger, 0)) and await database_sync_to_async(_signed_in)(scope):
+            return int(limit)
     return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
 
 

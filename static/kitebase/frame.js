@@ -1,6 +1,7 @@
 // What every signed-in page does.
 
 import "./checks.js";
+import "./files.js";
 import { startAfresh } from "./forms.js";
 import "./keys.js";
 import { liveUrl, refresh } from "./live.js";

@@ -12,9 +12,10 @@ from django.utils import timezone
 
 from agent.models import Run
 from approvals.models import PolicyVersion, Proposal, User
-from kitebase.desk import tickets, views
+from kitebase.desk import tickets
 from kitebase.desk.imports.models import Upload
 from kitebase.desk.models import Article, Message, Ticket
+from kitebase.desk.views import actions
 from kitebase.models import Receipt, Token
 from kitebase.web import once
 from tests.support.gate import approve, at_once
@@ -136,7 +137,7 @@ def test_a_form_whose_change_was_rolled_back_can_be_sent_again(sam, monkeypatch)
 def test_an_error_after_the_change_does_not_let_it_be_made_again(sam, monkeypatch):
     client, form = browser(sam, raise_request_exception=False), keyed(note="Once.")
     with monkeypatch.context() as failing:
-        failing.setattr(views, "redirect", fail)
+        failing.setattr(actions, "redirect", fail)
         assert client.post(NOTE, form).status_code >= 500
     assert (client.post(NOTE, form).url, notes()) == (TICKET, 1)
 

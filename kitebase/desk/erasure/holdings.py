@@ -69,7 +69,7 @@ class Holdings:
         # A blocked call reads nothing, but its card may name the customer of an order.
         named = Q(proposals__facts__contains=json.dumps(self.email))
         theirs = Q(subject__in=[Ticket(pk).key for pk in self.ticket_ids])
-        theirs |= Q(customer=names_of(self.customer)[0])
+        theirs |= Q(customer__in=names_of(self.customer)[:2])
         return Mandate.objects.filter(theirs | Q(read | named, customer__startswith="company:"))
 
     def is_named_in(self, text: str) -> bool:

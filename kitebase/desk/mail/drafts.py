@@ -7,8 +7,7 @@ from django.db.models import CharField, Exists, F, OuterRef, QuerySet, Value
 from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 
-from agent import budgets
-from agent.models import Run
+from agent import budgets, runs
 from approvals.gate import stop_switch
 from approvals.gate.locks import lock_rows
 from approvals.models import Mandate
@@ -17,16 +16,33 @@ from approvals.plumbing import pushes, task_queue
 from approvals.policy.document import Policy
 from kitebase.desk import work
 from kitebase.desk.models import Customer, Mail, Message, Ticket
+from kitebase.desk.recipients import recipients
 
 START = "desk.start_draft"
 DAY = timedelta(days=1)
 MOST_UNAPPROVED = 5
+HINDERED = (Mail.Draft.SPAM, Mail.Draft.NAMELESS, Mail.Draft.NEWCOMER)
 
 
-def want(mail: Mail, ticket: Ticket) -> None:
+def want(mail: Mail, message: Message) -> None:
     """Call it in the transaction that saves the mail."""
-    if current_policy().mail.start_runs:
-        mail.draft = Mail.Draft.WANTED
+    if _asks_for_an_answer(mail, message) and current_policy().mail.start_runs:
+        mail.draft = _hindrance(mail, message) or Mail.Draft.WANTED
+        if mail.draft == Mail.Draft.WANTED:
+            task_queue.enqueue(START, message.ticket_id)
+
+
+def reconsider(ticket: Ticket, *, afresh: bool = False) -> None:
+    """A person has changed what kept a run from starting, or with `afresh` what it rested on."""
+    mails = Mail.objects.filter(message__ticket=ticket).select_related("message__ticket")
+    asking = [(m, m.message) for m in mails if m.message and _asks_for_an_answer(m, m.message)]
+    if afresh:
+        wanted = [mail.pk for mail, _ in asking[-1:]]
+    else:
+        held = [(mail, message) for mail, message in asking if mail.draft in HINDERED]
+        wanted = [mail.pk for mail, message in held if not _hindrance(mail, message)]
+    if wanted and current_policy().mail.start_runs:
+        Mail.objects.filter(pk__in=wanted).update(draft=Mail.Draft.WANTED)
         task_queue.enqueue(START, ticket.pk)
 
 
@@ -56,11 +72,21 @@ def sweep() -> None:
 
 def _unread() -> QuerySet[Mail]:
     """Mail that wants a draft, on tickets where no run is under way."""
-    under_way = Run.objects.filter(
-        mandate__subject=_key(OuterRef("message__ticket")),
-        status__in=[Run.Status.RUNNING, Run.Status.WAITING],
-    )
+    under_way = runs.under_way().filter(mandate__subject=_key(OuterRef("message__ticket")))
     return Mail.objects.filter(~Exists(under_way), draft=Mail.Draft.WANTED)
+
+
+def _asks_for_an_answer(mail: Mail, message: Message) -> bool:
+    is_live = mail.road != Mail.Road.IMPORT
+    return is_live and message.kind == Message.Kind.CUSTOMER and not message.automatic
+
+
+def _hindrance(mail: Mail, message: Message) -> Mail.Draft | None:
+    if message.ticket.spam or mail.is_spam:
+        return Mail.Draft.SPAM
+    if message.writer is None:
+        return Mail.Draft.NAMELESS
+    return None if message.writer.email in recipients(message.ticket) else Mail.Draft.NEWCOMER
 
 
 def _must_wait(policy: Policy) -> bool:
@@ -69,13 +95,15 @@ def _must_wait(policy: Policy) -> bool:
 
 def _outcome(ticket: Ticket, newest: int, policy: Policy) -> Mail.Draft:
     """A capped mail gets no run later either: that would only slow a loop down, and not end it."""
-    replies = [m for m in ticket.conversation() if m.delivery not in ("", "failed")]
+    if ticket.spam or ticket.customer is None:
+        return Mail.Draft.SPAM if ticket.spam else Mail.Draft.NAMELESS
+    replies = [message for message in ticket.conversation() if message.is_an_answer]
     is_answered = ticket.status == Ticket.Status.CLOSED or (replies and replies[-1].pk > newest)
     if is_answered or not policy.mail.start_runs:
         return Mail.Draft.NONE
     today = Mandate.objects.filter(
         requester=None,
-        subject__in=ticket.known_customer().tickets.values(key=_key(F("pk"))),
+        subject__in=ticket.customer.tickets.values(key=_key(F("pk"))),
         created_at__gt=timezone.now() - DAY,
     )
     if today.count() >= policy.mail.runs_per_sender_per_day:

@@ -15,21 +15,16 @@ from approvals.gate.sweep import AT_ONCE
 from approvals.models import User
 from approvals.plumbing import pushes, task_queue
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
-from approvals.plumbing.text import clean
-from kitebase.desk import tickets
-from kitebase.desk.mail import drafts, threads
-from kitebase.desk.mail.addresses import own_address
-from kitebase.desk.mail.history import without_history
+from kitebase.desk.mail import drafts
+from kitebase.desk.mail.filing import Filing
 from kitebase.desk.mail.reader import Letter, read, read_heading
-from kitebase.desk.models import Mail, Message, Ticket
+from kitebase.desk.models import Mail, in_ascii
 
 logger = logging.getLogger(__name__)
 
 FILE = "desk.file_mail"
 TIME_TO_FILE = timedelta(minutes=1)
 MAX_ATTEMPTS = 5
-NO_SUBJECT = "(no subject)"
-NO_TEXT = "(This mail has no text.)"
 
 
 def receive(raw: bytes, road: Mail.Road) -> tuple[Mail, bool]:
@@ -59,6 +54,8 @@ def file(pk: int, raw: bytes = b"") -> Mail | None:
             return _file(mail, _read(mail, raw or bytes(mail.raw)))
     except (InterfaceError, OperationalError):
         raise
+    except Conflict:
+        logger.info("The ticket of mail %s was merged meanwhile. The sweep will file it.", pk)
     except Invalid as error:
         _set_aside(pk, str(error))
     except RecursionError:
@@ -110,7 +107,7 @@ def _read(mail: Mail, raw: bytes) -> Letter:
 
 @transaction.atomic
 def _file(saved: Mail, letter: Letter) -> Mail | None:
-    _take_turn(letter.heading.sender)
+    _take_turn(in_ascii(letter.heading.sender))
     mail = Mail.objects.filter(pk=saved.pk).first()
     if mail is None or mail.state != Mail.State.SAVED:
         return mail
@@ -118,16 +115,12 @@ def _file(saved: Mail, letter: Letter) -> Mail | None:
         mail.delete()
         return first
 
-    mail.message = message = _add_to_ticket(mail, letter)
-    message.mail_id = letter.message_id
-    message.save(update_fields=["mail_id"])
+    mail.message = message = Filing(mail, letter).message()
     mail.state, mail.due_at, mail.identity = Mail.State.FILED, None, letter.identity
-    mail.nature, mail.references = letter.nature, " ".join(letter.references)
-    mail.full_text = letter.text if message.body != clean(letter.text) else ""
-    if mail.road != Mail.Road.IMPORT and not letter.is_automatic:
-        drafts.want(mail, message.ticket)
+    mail.references = " ".join(letter.references)
+    drafts.want(mail, message)
     mail.save()
-    if letter.is_automatic:
+    if message.automatic or mail.reply_to:
         pushes.refresh_pages(pushes.Topic.MAIL)
     return mail
 
@@ -140,42 +133,6 @@ def _take_turn(sender: str) -> None:
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
             cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [sender])
-
-
-def _add_to_ticket(mail: Mail, letter: Letter) -> Message:
-    heading, at, files = letter.heading, mail.received_at, letter.files
-    if mail.road == Mail.Road.IMPORT:
-        at = min(heading.written_at or at, at)
-        # Only an archive is believed when it says that a mail is the desk's own.
-        if heading.sender == own_address() and (question := threads.answered_by(letter)):
-            body = _body(letter, question.ticket)
-            return tickets.add_message(
-                question.ticket, Message.Kind.REPLY, body, at=at, attachments=files
-            )
-
-    reply = threads.reply_that_drew(letter)
-    ticket = reply.ticket if reply else threads.senders_ticket(letter)
-    body = _body(letter, ticket)
-    if ticket is None:
-        return tickets.open_ticket(
-            subject=heading.subject or NO_SUBJECT,
-            body=body,
-            customer_email=heading.sender,
-            customer_name=heading.sender_name,
-            at=at,
-            automatic=letter.is_automatic,
-            attachments=files,
-        ).messages.get()
-    if reply and letter.nature == Mail.Nature.BOUNCE:
-        tickets.set_status(ticket, Ticket.Status.OPEN)
-        Message.objects.filter(pk=reply.pk).update(bounced=True)
-    return tickets.add_message(
-        ticket, Message.Kind.CUSTOMER, body, at=at, automatic=letter.is_automatic, attachments=files
-    )
-
-
-def _body(letter: Letter, ticket: Ticket | None) -> str:
-    return without_history(clean(letter.text), ticket).strip() or ("" if letter.files else NO_TEXT)
 
 
 def _set_aside(pk: int, problem: str) -> None:

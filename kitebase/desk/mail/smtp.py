@@ -1,6 +1,7 @@
 """Hands one mail to the mail server, and tells a sure failure from an unknown fate."""
 
 import smtplib
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from typing import Any
@@ -24,6 +25,7 @@ MAIL_SERVER = Service(
 )
 TIME_TO_ACCEPT = 600
 """Seconds for the answer to a mail's last line, as RFC 5321 asks. Others get EMAIL_TIMEOUT."""
+TAKEN = (250, 251)
 GO_AHEAD = 354
 SIGN_IN_FIRST = 530
 CLOSING_DOWN = 421
@@ -34,8 +36,11 @@ ANSWERS_TO_A_MAIL = (
 )
 
 
-def hand_over(message: EmailMessage) -> None:
-    """Raises `NoEffect` if the mail surely didn't go, and `OSError` if it may have."""
+def hand_over(message: EmailMessage) -> list[str]:
+    """Gives a sentence on each address in copy that the server refused.
+
+    Raises `NoEffect` if the mail surely didn't go, and `OSError` if it may have.
+    """
     try:
         message.message()
     except ValueError as error:
@@ -48,6 +53,7 @@ def hand_over(message: EmailMessage) -> None:
         raise _meaning_of(error, isinstance(backend, Backend) and backend.sent_a_body) from error
     else:
         outages.report_working(MAIL_SERVER)
+        return backend.refusals if isinstance(backend, Backend) else []
     finally:
         # The mail's fate is settled by now; a failed goodbye must not cast doubt on it.
         with suppress(OSError):
@@ -89,6 +95,19 @@ class _Client(smtplib.SMTP):
     sent_a_body = False
     _last_code = 0
 
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        self.answers: dict[str, tuple[int, bytes]] = {}
+        """To each recipient of the one mail that it sends."""
+        super().__init__(*arguments, **options)
+
+    def rcpt(self, recip: str, options: Sequence[str] = ()) -> tuple[int, bytes]:
+        """The first is To. The library would send the mail to the others without them."""
+        is_first = not self.answers
+        code, _ = self.answers[recip] = super().rcpt(recip, options)
+        if code == CLOSING_DOWN or (is_first and code not in TAKEN):
+            raise smtplib.SMTPRecipientsRefused({recip: self.answers[recip]})
+        return self.answers[recip]
+
     def getreply(self) -> tuple[int, bytes]:
         if self.sock is None:
             raise smtplib.SMTPServerDisconnected("The connection is closed")
@@ -116,3 +135,12 @@ class Backend(EmailBackend):
     @property
     def sent_a_body(self) -> bool:
         return isinstance(self.connection, _Client) and self.connection.sent_a_body
+
+    @property
+    def refusals(self) -> list[str]:
+        answers = self.connection.answers if isinstance(self.connection, _Client) else {}
+        return [
+            f"The mail server refused {address}: {code} {force_str(said, errors='replace')}"
+            for address, (code, said) in answers.items()
+            if code not in TAKEN
+        ]

@@ -1,44 +1,65 @@
 """Which ticket a mail belongs to, and which mails a reply of ours answers."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 
 from django.utils import timezone
 
-from kitebase.desk.mail.reader import REPLY, Letter, without_re
-from kitebase.desk.models import KEY, Message, Ticket
+from kitebase.desk.mail.reader import Letter
+from kitebase.desk.mail.senders import Origin, is_same
+from kitebase.desk.mail.subjects import bare, is_an_answer
+from kitebase.desk.models import KEY, Message, Standing, Ticket, spellings
+from kitebase.desk.recipients import recipients, standing_of
 
 RECENT = timedelta(days=30)
 MOST_TICKETS = 50
 MOST_REFERENCES = 20
 
 
-def answered_by(letter: Letter) -> Message | None:
-    """The newest message that the mail names, whoever's ticket that is on."""
-    return Message.objects.with_mail_id(letter.references).last()
+def named_by(letter: Letter) -> list[Message]:
+    """The messages that the mail names, newest first, whoever's tickets they are on."""
+    named = Message.objects.with_mail_id(letter.references).select_related("ticket__customer")
+    return list(named.defer("body").order_by("-pk"))
 
 
 def reply_that_drew(letter: Letter) -> Message | None:
     """Our reply that a machine answers. Its id can't be guessed, so any sender may name it."""
     named = Message.objects.with_mail_id([*letter.references, letter.message_id])
-    return named.filter(proposal__isnull=False).last() if letter.is_automatic else None
+    return named.filter(proposal__isnull=False).order_by("pk").last()
 
 
-def senders_ticket(letter: Letter) -> Ticket | None:
-    """Nothing that a mail says can put it on a ticket of someone else's."""
-    theirs = Ticket.objects.filter(customer__email=letter.heading.sender)
-    if named := Message.objects.with_mail_id(letter.references).filter(ticket__in=theirs).last():
-        return named.ticket
-    subject = letter.heading.subject
-    if (key := KEY.search(subject)) and (ticket := theirs.with_key(key[0]).first()):
-        return ticket
-    if not (letter.is_automatic or REPLY.match(subject)):
+def in_thread(named: Sequence[Message], origin: Origin) -> Ticket | None:
+    """A stranger must name a reply of ours, since a customer's id may be guessed."""
+    address, tickets = origin.author.address if origin.author else "", [m.ticket for m in named]
+    theirs = (each for each in tickets if address and is_same(each.customer_email, address))
+    shared = (each for each in tickets if standing_of(each, address))
+    ours = (m.ticket for m in named if m.kind == Message.Kind.REPLY and not m.unconfirmed)
+    return next(theirs, None) or next(shared, None) or next(ours, None)
+
+
+def by_subject(subject: str, origin: Origin, *, automatic: bool) -> Ticket | None:
+    """Nothing that a subject says can put a mail on the ticket of someone else."""
+    if origin.author is None:
+        return None
+    # Behind a form that no one knows of, Reply-To is all that tells its people apart.
+    behind = spellings(origin.reply_to.address) if origin.reply_to else {""}
+    tickets, address = Ticket.objects.filter(reply_to__in=behind), origin.author.address
+    if (key := KEY.search(subject)) and (ticket := tickets.led_to_by(key[0]).first()):
+        has_written = ticket.messages.filter(writer__email__in=spellings(address)).exists()
+        if address in recipients(ticket) or (
+            has_written and standing_of(ticket, address) == Standing.SUGGESTED
+        ):
+            return ticket
+    if origin.reply_to or not (automatic or is_an_answer(subject)):
         return None
     # Some providers replace our Message-ID, and some programs name no mail at all.
-    answered = theirs.filter(
-        messages__kind=Message.Kind.REPLY, messages__created_at__gte=timezone.now() - RECENT
+    answered = tickets.filter(
+        customer__email__in=spellings(address),
+        messages__kind=Message.Kind.REPLY,
+        messages__created_at__gte=timezone.now() - RECENT,
     )
     recent = answered.distinct().order_by("-updated_at")[:MOST_TICKETS]
-    return next((each for each in recent if _is_about(letter, each)), None)
+    return next((each for each in recent if _is_about(subject, each, automatic)), None)
 
 
 def headers_for(reply: Message) -> dict[str, str]:
@@ -46,7 +67,7 @@ def headers_for(reply: Message) -> dict[str, str]:
         message
         for message in reply.ticket.conversation()
         if message.pk < reply.pk and message.mail_id and not message.automatic
-        if message.delivery in ("", "sent")
+        if message.kind == Message.Kind.CUSTOMER or message.delivery == "sent"
     ]
     headers = {"Message-ID": reply.mail_id}
     if not earlier:
@@ -54,18 +75,14 @@ def headers_for(reply: Message) -> dict[str, str]:
     parent = ([m for m in earlier if m.kind == Message.Kind.CUSTOMER] or earlier)[-1]
     # The thread may have begun before the desk was written to.
     before = first.references.split() if (first := earlier[0].source) else []
-    before += [message.mail_id for message in earlier if message.pk < parent.pk]
+    before += [message.mail_id for message in earlier[: earlier.index(parent)]]
     # The first id names the thread, so a long list loses its middle.
     root, *rest = dict.fromkeys([*before, parent.mail_id])
     references = " ".join([root, *rest[1 - MOST_REFERENCES :]])
     return headers | {"In-Reply-To": parent.mail_id, "References": references}
 
 
-def _is_about(letter: Letter, ticket: Ticket) -> bool:
-    theirs, ours = _bare(letter.heading.subject), _bare(ticket.subject)
+def _is_about(subject: str, ticket: Ticket, automatic: bool) -> bool:
+    theirs, ours = bare(subject), bare(ticket.subject)
     # An auto-reply puts words of its own, in any language, before our subject.
-    return theirs == ours or (letter.is_automatic and theirs.endswith(f": {ours}"))
-
-
-def _bare(subject: str) -> str:
-    return without_re(subject).casefold()
+    return theirs == ours or (automatic and theirs.endswith(f": {ours}"))

@@ -8,9 +8,11 @@ from approvals.models import Proposal, User
 from approvals.models.proposals import Status
 from approvals.plumbing.errors import Conflict, Invalid
 from approvals.plumbing.slow_work import restartable
-from kitebase.desk import tickets, work
+from kitebase.desk import draft_files, tickets, work
+from kitebase.desk.mail import outbound
 from kitebase.desk.mail.smtp import MAIL_SERVER
 from kitebase.desk.models import Message, Ticket
+from kitebase.desk.tickets import File
 from kitebase.desk.tools.reply import ReplyToCustomer
 
 REPLIES = CARDS.filter(tool=ReplyToCustomer.name).order_by("pk")
@@ -33,9 +35,16 @@ def send_again(reply: Proposal, *, by: User) -> Proposal:
 
     def send(ticket: Ticket) -> Proposal | Invalid:
         _refuse_if_overtaken(ticket, message)
+        shown = outbound.recipients_on(reply.card)
+        files = [File.of(file) for file in message.attachments.defer(None)]
         try:
             return work.reply_by_hand(
-                ticket, reply.arguments["message"], by=by, to=reply.card.lines["To"]
+                ticket,
+                reply.arguments["message"],
+                by=by,
+                to=shown.to,
+                cc=shown.cc,
+                files=[file.pk for file in draft_files.keep(ticket, files)] if files else [],
             )
         except Invalid as block:
             return block
@@ -58,7 +67,7 @@ def _refuse_if_overtaken(ticket: Ticket, reply: Message) -> None:
     # Another of its failed replies, once it is sent again, answers nothing that this one did.
     other_failures = {m.body for m in conversation if m.delivery == "failed"} - {reply.body}
     for later in (message for message in conversation if message.pk > reply.pk):
-        if later.delivery not in ("", "failed") and later.body not in other_failures:
+        if later.is_an_answer and later.body not in other_failures:
             raise Conflict("Another reply has been sent since. See the ticket.")
         if later.kind == Message.Kind.CUSTOMER and not later.automatic:
             raise Conflict("The customer has written since. Read that, and reply on the ticket.")

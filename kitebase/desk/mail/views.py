@@ -4,18 +4,19 @@ from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from approvals.gate import decisions, outages
 from approvals.gate.explanations import what_became_of
 from approvals.models.proposals import Status
 from approvals.plumbing.errors import Refusal
+from approvals.plumbing.text import clean
 from approvals.views.paging import page_of
-from approvals.views.requests import SignedInRequest, ticked
-from kitebase.desk.mail import inbound, mailbox, unsent
+from approvals.views.requests import SignedInRequest, for_admins, ticked
+from kitebase.desk.mail import inbound, mailbox, relays, unsent
 from kitebase.desk.mail.smtp import MAIL_SERVER
 from kitebase.desk.models import Mail
-from kitebase.desk.views import download
+from kitebase.desk.views.files import download
 
 MOST_AUTOMATIC = 20
 MOST_AT_ONCE = 50
@@ -75,6 +76,31 @@ def send_again(request: SignedInRequest) -> HttpResponse:
     return redirect("review" if "digest" in request.POST else "mail")
 
 
+@for_admins
+@require_POST
+def change_relays(request: SignedInRequest) -> HttpResponse:
+    try:
+        if address := request.POST.get("drop"):
+            relays.drop(clean(address), by=request.user)
+        else:
+            relay = relays.name(request.POST.get("relay", ""), by=request.user)
+            messages.info(request, f"{relay.email} is a relay. Its mail now goes by whom it names.")
+    except Refusal as refusal:
+        return _page(request, refusal)
+    return redirect("mail")
+
+
+@for_admins
+@require_http_methods(["GET", "HEAD", "POST"])
+def hand_over(request: SignedInRequest) -> HttpResponse:
+    if request.method == "POST":
+        given = relays.hand_over(ticked(request, "ticket", relays.MOST_AT_ONCE), by=request.user)
+        messages.info(request, f"Tickets given to their real senders: {given}.")
+        return redirect("relays_tickets")
+    context = {"handovers": relays.handovers(), "most": relays.MOST_AT_ONCE}
+    return render(request, "desk/handovers.html", context)
+
+
 def troubles() -> int:
     """How many things on the page need a person's eye."""
     aside = Mail.objects.filter(state=Mail.State.SET_ASIDE)
@@ -84,7 +110,12 @@ def troubles() -> int:
 def _page(request: SignedInRequest, refusal: Refusal | None = None) -> HttpResponse:
     newest = Mail.objects.order_by("-pk").defer("full_text")
     automatic = newest.filter(message__automatic=True).select_related("message__ticket")
+    owners, likely = relays.owners() if request.user.is_admin else ([], [])
     context = {
+        "relays": relays.named(),
+        "owners": owners,
+        "likely_relays": likely,
+        "provider": settings.MAIL_PROVIDER,
         "mailbox": mailbox.current(),
         "failing": {state.name: state for state in outages.failing(mailbox.MAILBOX, MAIL_SERVER)},
         "held": unsent.held().select_related("mandate")[:MOST_AT_ONCE],

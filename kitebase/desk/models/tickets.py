@@ -262,6 +262,13 @@ class Message(models.Model):
         return self.DELIVERY.get(self.proposal.status, "failed")
 
     @property
+    def went_to(self) -> str:
+        """Who else got it."""
+        if self.proposal and self.kind == self.Kind.REPLY:
+            return self.proposal.card.lines.get("Cc", "")
+        return ", ".join(self.source.recipients.split()) if self.source else ""
+
+    @property
     def is_an_answer(self) -> bool:
         """A reply that has left, or may have, or is on its way."""
         return self.delivery not in ("", "failed", "unconfirmed")

@@ -4,6 +4,9 @@ from collections.abc import Sequence
 
 from approvals.models import Mandate
 from kitebase.desk.models import Message, Ticket
+from kitebase.desk.recipients import recipients
+
+MERGED = "after a merge of"
 
 
 def assignee(ticket: Ticket) -> dict[str, str]:
@@ -16,22 +19,35 @@ def status(ticket: Ticket) -> dict[str, str]:
 
 def conversation(ticket: Ticket, messages: Sequence[Message], mandate: Mandate) -> dict[str, str]:
     others = [m for m in messages if m.proposal is None or m.proposal.mandate_id != mandate.pk]
-    return {
-        f"{ticket.key}'s recipient": ticket.customer_email,
-        _newest(ticket): str(others[-1]) if others else "none",
+    # A merge brings in messages that are older than the newest.
+    merged = sum(message.place < 0 for message in messages)
+    newest = str(others[-1]) if others else "none"
+    return recipient(ticket) | {
+        _newest(ticket): f"{newest}, {MERGED} {merged}" if merged else newest
     }
 
 
-def news(ticket: Ticket, fact: str, now: str) -> str:
+def recipient(ticket: Ticket) -> dict[str, str]:
+    return {f"{ticket.key}'s recipient": str(recipients(ticket))}
+
+
+def news(ticket: Ticket, fact: str, was: str, now: str) -> str:
     """Who wrote the message that has made a call stale, if one has."""
-    messages = ticket.conversation() if fact == _newest(ticket) else []
-    message = next((each for each in messages if str(each) == now), None)
+    if fact != _newest(ticket):
+        return ""
+    newest, _, merged = now.partition(f", {MERGED}")
+    if merged != was.partition(MERGED)[2]:
+        return f"Another ticket was merged into {ticket.key} meanwhile."
+    message = next((each for each in ticket.conversation() if str(each) == newest), None)
     if message is None:
         return ""
     if message.kind == Message.Kind.CUSTOMER:
-        what = "An automatic mail came" if message.automatic else "The customer wrote"
+        who = "The customer" if message.writer == ticket.customer else "Someone else"
+        what = "An automatic mail came" if message.automatic else f"{who} wrote"
     else:
-        who = "Another run of the agent" if message.by_agent else message.author or "A teammate"
+        who = (
+            "Another run of the agent" if message.by_agent else str(message.author or "A teammate")
+        )
         what = f"{who} {'added a note' if message.kind == Message.Kind.NOTE else 'replied'}"
     return f"{what} on {ticket.key} meanwhile."
 

@@ -7,10 +7,17 @@ from pydantic import Field
 from approvals.models import Mandate
 from approvals.models.cards import Card
 from approvals.policy.terms import Risk
-from approvals.tools import Arguments, Outcome, Tool, register
+from approvals.tools import Arguments, Outcome, OutOfScope, Tool, register
 from kitebase.desk import money, refunds
 from kitebase.desk.models import Order
-from kitebase.desk.scopes import customers_read, readable_orders, ticket_to_read
+from kitebase.desk.scopes import (
+    ALONE,
+    READS_ALONE,
+    people_read,
+    reach_of,
+    readable_orders,
+    ticket_to_read,
+)
 
 ORDERS_FOUND = 50
 
@@ -41,7 +48,9 @@ class GetOrders(Tool[GetOrdersArguments]):
     identifiers = ("order_id",)
 
     def check_scope(self) -> None:
-        """The list itself is filtered."""
+        """An empty list would tell the model that the customer has no orders."""
+        if reach_of(self.scope) == ALONE:
+            raise OutOfScope(READS_ALONE)
 
     def card(self) -> Card:
         return Card("List the customer's orders")
@@ -68,4 +77,4 @@ class GetOrders(Tool[GetOrdersArguments]):
         writer = ticket_to_read(self.scope, self.scope.subject).customer_id
         private = any(order.customer_id != writer for order in found)
         result = {"orders": listed, "total": orders.count()}
-        return Outcome(result, seen, customers_read(found), private)
+        return Outcome(result, seen, people_read(order.customer_id for order in found), private)

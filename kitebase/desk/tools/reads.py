@@ -11,7 +11,8 @@ from approvals.tools import Arguments, Outcome, Source, Tool, register
 from kitebase.desk import search
 from kitebase.desk.articles import versions
 from kitebase.desk.models import Mail, Message, Ticket
-from kitebase.desk.scopes import customers_read, readable_tickets, ticket_to_read
+from kitebase.desk.recipients import recipients
+from kitebase.desk.scopes import people_read, readable_tickets, ticket_to_read
 from kitebase.desk.tools import basis
 from kitebase.desk.tools.ticket_tool import TicketArguments
 
@@ -29,8 +30,8 @@ ARTICLES_WEIGHED = 12
 class GetTicket(Tool[TicketArguments]):
     name = "get_ticket"
     description = (
-        "Read a ticket: its customer, status, assignee and conversation, internal notes included. "
-        "Read a ticket before you change it or reply to it."
+        "Read a ticket: its customer, who is in copy, its status, assignee and conversation, "
+        "internal notes included. Read a ticket before you change it or reply to it."
     )
     risk = Risk.READ
     arguments = TicketArguments
@@ -58,6 +59,7 @@ class GetTicket(Tool[TicketArguments]):
         shown = _fitting([_describe(message, ticket) for message in readable])
         result = _summary(ticket) | {
             "customer_email": ticket.customer_email,
+            "cc": list(recipients(ticket).cc),
             "company": ticket.company,
             "messages": shown,
             "older_messages_left_out": len(readable) - len(shown),
@@ -67,8 +69,9 @@ class GetTicket(Tool[TicketArguments]):
         private = ticket.key != self.scope.subject or any(
             message.is_private or message.delivery == "failed" for message in readable
         )
-        own = [ticket.customer_email] if ticket.key == self.scope.subject else []
-        sources = [Source("ticket", ticket.pk), *customers_read([ticket])]
+        own = list(recipients(ticket)) if ticket.key == self.scope.subject else []
+        people = [ticket.customer_id, *(message.writer_id for message in readable)]
+        sources = [Source("ticket", ticket.pk), *people_read(people)]
         return Outcome(result, seen, sources, private, own)
 
 
@@ -106,7 +109,7 @@ class SearchTickets(Tool[SearchTicketsArguments]):
         found = list(tickets.order_by("-updated_at", "-pk")[:TICKETS_FOUND])
         return Outcome(
             {"tickets": [_summary(ticket) for ticket in found], "total": tickets.count()},
-            sources=customers_read(found),
+            sources=people_read(ticket.customer_id for ticket in found),
             private=any(map(self._may_reveal, found)),
         )
 
@@ -165,13 +168,19 @@ def _summary(ticket: Ticket) -> dict[str, Any]:
 
 
 def _describe(message: Message, ticket: Ticket) -> dict[str, str]:
-    author = ticket.customer if message.kind == Message.Kind.CUSTOMER else message.author
+    is_ours = message.kind != Message.Kind.CUSTOMER
+    author = message.author if is_ours else message.writer or "someone who is not named"
     described = {
         "kind": message.kind,
         "author": "the agent" if message.by_agent else str(author or "the team"),
         "at": message.created_at.isoformat(timespec="minutes"),
         "body": _cut(message.body, MESSAGE_ROOM),
     }
+    if writer := message.writer if message.writer != ticket.customer else None:
+        is_copied = writer.email in recipients(ticket)
+        described["from"] = f"{writer.email}, who is {'' if is_copied else 'not '}in copy"
+    if message.unconfirmed:
+        described["unconfirmed"] = "yes: anyone could have written it in this teammate's name"
     if message.automatic:
         described["automatic"] = "yes: no person wrote it"
     if names := [file.name for file in message.attachments.all()]:

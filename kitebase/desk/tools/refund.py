@@ -15,9 +15,10 @@ from approvals.models.cards import Card
 from approvals.policy.terms import Finding, Risk, Severity
 from approvals.tools import ActionKind, Arguments, Facts, Outcome, OutOfScope, OutsideTool, register
 from kitebase.desk import billing, money, refunds
-from kitebase.desk.models import Order
+from kitebase.desk.models import Order, Ticket
 from kitebase.desk.scopes import readable_orders, ticket_to_change
 from kitebase.desk.tools.orders import order_basis
+from kitebase.desk.tools.ticket_tool import Verified
 
 MONTHLY = "amount + refunded_last_30_days"
 PAID = "Sent to the billing system"
@@ -48,6 +49,7 @@ class RefundFacts(Facts):
     refunded_last_30_days: Decimal = Field(description="To this customer or their company.")
     refunds_last_30_days: int = Field(description="How many they have had.")
     customer_email: str = Field(description="On the order.")
+    authentication: Verified
 
 
 @register
@@ -71,10 +73,13 @@ class IssueRefund(OutsideTool[RefundArguments]):
     common_reasons = (*OutsideTool.common_reasons, "We need a photo first")
 
     @cached_property
+    def ticket(self) -> Ticket:
+        return ticket_to_change(self.scope, self.scope.subject)
+
+    @cached_property
     def order(self) -> Order:
         # The ticket is locked first, as every other write of a run does it, so none can deadlock.
-        ticket = ticket_to_change(self.scope, self.scope.subject)
-        refunds.lock_account(ticket.known_customer())
+        refunds.lock_account(self.ticket.known_customer())
         orders = readable_orders(self.scope).select_related("customer__company")
         if order := orders.filter(key=self.args.order_id).first():
             return order
@@ -105,6 +110,7 @@ class IssueRefund(OutsideTool[RefundArguments]):
             refunded_last_30_days=sum(comparable, Decimal(0)),
             refunds_last_30_days=len(recent),
             customer_email=order.customer.email,
+            authentication=self.ticket.authentication,
         )
 
     def gist(self) -> Mapping[str, object]:

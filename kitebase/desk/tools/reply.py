@@ -1,34 +1,74 @@
-"""The tool that e-mails the ticket's customer."""
+"""The tool that e-mails the ticket's customer, and those in copy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
+from operator import not_
+from typing import Annotated, Any
 
 from django import forms
 from django.conf import settings
 from django.utils.functional import cached_property
-from pydantic import Field, field_validator
+from pydantic import Field, StringConstraints, field_validator
+from pydantic.fields import FieldInfo
+from pydantic.json_schema import SkipJsonSchema
 
 from approvals.models.cards import Card
+from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import clean
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.terms import Finding, Risk
-from approvals.tools import ActionKind, Outcome, OutsideTool, register
-from kitebase.desk import articles, tickets
+from approvals.tools import ActionKind, Outcome, OutOfScope, OutsideTool, register
+from kitebase.desk import articles, draft_files, tickets
 from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.mail import outbound
 from kitebase.desk.mail.addresses import why_not_to
 from kitebase.desk.mail.smtp import MAIL_SERVER
-from kitebase.desk.models import Message
+from kitebase.desk.models import DraftFile, Message
+from kitebase.desk.recipients import (
+    MOST_COPIED,
+    MOST_PARTICIPANTS,
+    TOO_MANY,
+    Recipients,
+    recipients,
+    to_copy,
+)
+from kitebase.desk.reply_fields import LeftOut, extras
 from kitebase.desk.tools import basis
+from kitebase.desk.tools.doubts import doubts
 from kitebase.desk.tools.ticket_tool import TicketArguments, TicketTool
 
 MAX_REPLY = 20_000
+FOR_PEOPLE = ("also_cc", "files")
+
+Address = Annotated[str, StringConstraints(to_lower=True, max_length=254)]
+FileId = Annotated[int, Field(gt=0, lt=2**63)]
 
 
 class ReplyArguments(TicketArguments):
     message: str = Field(
         min_length=1, max_length=MAX_REPLY, description="The whole e-mail, in plain text."
     )
+    without_cc: tuple[Address, ...] = Field(
+        (),
+        max_length=MOST_PARTICIPANTS,
+        exclude_if=not_,
+        description="Addresses in the ticket's cc that should not get this reply.",
+    )
+    also_cc: SkipJsonSchema[tuple[Address, ...]] = Field(
+        (), max_length=MOST_PARTICIPANTS, exclude_if=not_
+    )
+    files: SkipJsonSchema[tuple[FileId, ...]] = Field(
+        (), max_length=draft_files.MOST_WAITING, exclude_if=not_
+    )
+
+    @classmethod
+    def testable_fields(cls) -> Mapping[str, FieldInfo]:
+        return {name: field for name, field in cls.model_fields.items() if not field.exclude_if}
+
+    @field_validator("without_cc", mode="before")
+    @classmethod
+    def _no_one(cls, addresses: object) -> object:
+        return addresses or ()
 
     @field_validator("message")
     @classmethod
@@ -42,14 +82,15 @@ class ReplyArguments(TicketArguments):
 class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     name = "reply_to_customer"
     description = (
-        "E-mail the ticket's customer. It goes to the address on the ticket and can't be unsent. "
+        "E-mail the ticket's customer. It goes to the address on the ticket and to everyone in its "
+        "cc, and can't be unsent. You can leave someone in cc out, but add no one. "
         "A reply is blocked if it repeats an internal note or a staff-only article, or gives "
         "anyone else's address or phone number, a card number, a secret, or a link that is not "
         "from a public article."
     )
     risk = Risk.IRREVERSIBLE
     arguments = ReplyArguments
-    outgoing = True
+    outgoing = is_a_letter = True
     service = MAIL_SERVER
     kinds = (ActionKind("all", "Email a customer"),)
     common_reasons = (*TicketTool.common_reasons, "The tone is wrong")
@@ -59,8 +100,28 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
         return self.ticket.conversation()
 
     @cached_property
+    def recipients(self) -> Recipients:
+        """Once the call is under way, they are the stored card's, as its text is."""
+        if self.proposal.started_at:
+            return outbound.recipients_on(self.proposal.card)
+        return recipients(self.ticket, without=self.args.without_cc, also=self.args.also_cc)
+
+    @cached_property
+    def files(self) -> list[DraftFile]:
+        return list(draft_files.chosen(self.ticket, self.args.files))
+
+    @cached_property
     def audience(self) -> Audience:
-        return audience_for(self.proposal, self.ticket, self.messages, self.policy)
+        return audience_for(self.proposal, self.ticket, self.messages, self.policy, self.recipients)
+
+    def check_scope(self) -> None:
+        super().check_scope()
+        proposed = self.proposal.proposed_arguments
+        if not self.mandate.by_hand and any(proposed.get(name) for name in FOR_PEOPLE):
+            raise OutOfScope("Only a person can add a recipient or a file.")
+        # These are no findings, so that no one can override them.
+        if not self.proposal.started_at and (fault := next(self._faults(), "")):
+            raise OutOfScope(fault)
 
     def basis(self) -> Mapping[str, str]:
         conversation = basis.conversation(self.ticket, self.messages, self.mandate)
@@ -69,33 +130,49 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     def check(self) -> Sequence[Finding]:
         # Once the call is under way, the stored text is the one that leaves.
         text = (self.proposal.card if self.proposal.started_at else self.card()).text
-        return [*check_reply(text, self.audience), *articles.flags(self.mandate)]
+        return [
+            *check_reply(text, self.audience),
+            *articles.flags(self.mandate),
+            *doubts(self.ticket, self.messages, self.recipients, self.mandate),
+        ]
 
     def confidential(self) -> Mapping[str, str]:
         return {} if self.hides_notes else self.audience.private
 
     def card(self) -> Card:
-        # A mail program would decode =?...?= into words that the reviewer never saw.
-        customer, subject = self.ticket.known_customer(), self.ticket.subject.replace("=?", "= ?")
+        lines = {
+            "From": settings.DEFAULT_FROM_EMAIL,
+            "To": self.recipients.to,
+            "Cc": ", ".join(self.recipients.cc),
+            "Subject": self._subject(),
+            "Files": ", ".join(map(draft_files.label, self.files)),
+        }
+        unchecked = " The outgoing check doesn't read files." if self.files else ""
         return Card(
-            f"Email {customer.account}",
-            lines={
-                "From": settings.DEFAULT_FROM_EMAIL,
-                "To": customer.email,
-                "Subject": subject if subject.lower().startswith("re:") else f"Re: {subject}",
-            },
+            f"Email {self.ticket.known_customer().account}",
+            lines={label: value for label, value in lines.items() if value},
             text=_signed(self.args.message),
-            consequence=why_not_to(customer.email)
-            or "It goes out exactly as shown, with nothing added.",
+            consequence=why_not_to(self.recipients.to)
+            or " ".join(filter(None, map(why_not_to, self.recipients.cc)))
+            or f"It goes out exactly as shown, with nothing added.{unchecked}",
         )
 
     def editor(self) -> Mapping[str, forms.Field]:
-        return {"message": forms.CharField(widget=forms.Textarea)}
+        shown = outbound.recipients_on(self.proposal.card).cc
+        copied = [each for each in shown if each not in self.args.also_cc]
+        return {
+            "message": forms.CharField(widget=forms.Textarea),
+            "without_cc": LeftOut([*copied, *self.args.without_cc]),
+            **extras(self.scope.subject),
+        }
 
     def act(self) -> Outcome:
         card = self.proposal.card
         author = self.mandate.requester if self.mandate.by_hand else None
         since = _unanswered_since(self.messages)
+        if self.args.also_cc:
+            # Their answers then find the ticket.
+            tickets.copy(self.ticket, self.args.also_cc)
         tickets.add_message(
             self.ticket,
             Message.Kind.REPLY,
@@ -103,12 +180,50 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
             by=author,
             proposal=self.proposal,
             mail_id=outbound.message_id(card, self.key),
+            attachments=draft_files.take(draft_files.chosen(self.ticket, self.args.files)),
         )
-        result = {"to": card.lines["To"], "subject": card.lines["Subject"]}
-        return Outcome(result, private=False, awaited_since=since)
+        seen = basis.recipient(self.ticket) if self.args.also_cc else {}
+        return self._outcome(seen=seen, awaited_since=since)
 
-    def deliver(self) -> None:
-        outbound.send(Message.objects.get(proposal=self.proposal), self.proposal.card)
+    def deliver(self) -> Outcome | None:
+        refused = outbound.send(Message.objects.get(proposal=self.proposal), self.proposal.card)
+        return self._outcome(refused) if refused else None
+
+    def _outcome(self, refused: Sequence[str] = (), **more: Any) -> Outcome:
+        card = self.proposal.card
+        to, *cc = everyone = list(outbound.recipients_on(card))
+        result = {"to": to, "cc": cc, "subject": card.lines["Subject"], "not_reached": refused}
+        told = {name: value for name, value in result.items() if value}
+        return Outcome(told, private=False, published=everyone, **more)
+
+    def _subject(self) -> str:
+        # A mail program would decode =?...?= into words that the reviewer never saw.
+        subject = self.ticket.subject.replace("=?", "= ?")
+        is_first = all(
+            message.delivery == "failed"
+            for message in self.messages
+            if message.kind != Message.Kind.NOTE
+        )
+        return subject if is_first or subject.lower().startswith("re:") else f"Re: {subject}"
+
+    def _faults(self) -> Iterator[str]:
+        try:
+            to_copy(self.args.also_cc)
+        except Invalid as fault:
+            yield str(fault)
+        if len(self.recipients.cc) > MOST_COPIED:
+            yield TOO_MANY
+        copied = Recipients("", recipients(self.ticket).cc)
+        # A misspelt address would leave that person on the reply.
+        if self.proposal.pk is None and not self.mandate.by_hand:
+            yield from (
+                f"{each} is not in cc." for each in self.args.without_cc if each not in copied
+            )
+        if len(self.files) < len(set(self.args.files)):
+            yield "One of its files is no longer here. Attach it again."
+        size = sum(file.size for file in self.files)
+        if len(self.files) > draft_files.MOST_FILES or size > draft_files.MOST_BYTES:
+            yield draft_files.TOO_MUCH
 
 
 def _signed(message: str) -> str:

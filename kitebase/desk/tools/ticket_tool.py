@@ -7,6 +7,7 @@ from pydantic import Field, StringConstraints
 
 from approvals.tools import Arguments, Facts, Tool
 from kitebase.desk.models import Ticket
+from kitebase.desk.recipients import recipients
 from kitebase.desk.scopes import ticket_to_change
 from kitebase.desk.tools import basis
 
@@ -19,7 +20,17 @@ class TicketArguments(Arguments):
     ]
 
 
+Verified = Annotated[
+    Literal["pass", "fail", "none"],
+    Field(
+        description="What the mail provider made of the domains of those who wrote on the ticket."
+    ),
+]
+
+
 class TicketFacts(Facts):
+    authentication: Verified
+    people_in_copy: int = Field(description="On the ticket.")
     ticket_status: Literal["open", "pending", "solved", "closed"]
     ticket_assignee: str = Field(description="A username, or '' if it is unassigned.")
     customer_email: str
@@ -40,13 +51,15 @@ class TicketTool(Tool[A]):
         _ = self.ticket
 
     def describe_change(self, fact: str, was: str, now: str) -> str:
-        news = basis.news(self.ticket, fact, now)
+        news = basis.news(self.ticket, fact, was, now)
         return news or super().describe_change(fact, was, now)
 
     def facts(self) -> TicketFacts:
         ticket = self.ticket
         return TicketFacts.model_validate(
             {
+                "authentication": ticket.authentication,
+                "people_in_copy": len(recipients(ticket).cc),
                 "ticket_status": ticket.status,
                 "ticket_assignee": str(ticket.assignee or ""),
                 "customer_email": ticket.customer_email,

@@ -49,7 +49,9 @@ def test_an_edit_that_goes_stale_while_it_waits_comes_back_to_its_approver(
     assert "lena added a note on KITE-142 meanwhile." in told
     proposer.read()
     successor = proposer.reply("The agent's second try.")
-    assert offered(client, priya, successor) == {"values": {"edit-message": MINE}}
+    assert offered(client, priya, successor) == {
+        "values": {"edit-also_cc": "", "edit-message": MINE}
+    }
     assert offered(client, sam, successor) is None
 
     approve(successor, sam)

@@ -1,0 +1,73 @@
+"""The API's routes for tickets."""
+
+from django.db import transaction
+from django.http import Http404
+from ninja import Router, Status
+
+from approvals.models import User
+from approvals.plumbing.errors import Invalid
+from approvals.views.requests import SignedInRequest
+from kitebase.api.schemas import MergeIn, MessageIn, MessageOut, TicketChange, TicketIn, TicketOut
+from kitebase.desk import corrections, merges, tickets
+from kitebase.desk.models import Message, Ticket
+
+router = Router()
+
+
+@router.post("tickets", response={201: TicketOut})
+def open_ticket(request: SignedInRequest, body: TicketIn) -> Status[TicketOut]:
+    return Status(201, TicketOut.of(tickets.open_ticket(**body.model_dump())))
+
+
+@router.get("tickets/{key}", response=TicketOut)
+def get_ticket(request: SignedInRequest, key: str) -> TicketOut:
+    return TicketOut.of(found(key))
+
+
+@router.post("tickets/{key}/messages", response={201: MessageOut})
+def add_message(request: SignedInRequest, key: str, body: MessageIn) -> Status[MessageOut]:
+    by = request.user if body.kind == "note" else None
+    with transaction.atomic():
+        message = tickets.add_message(found(key), Message.Kind(body.kind), body.body, by=by)
+        if body.shareable:
+            tickets.share_note(message, True, by=request.user)
+    return Status(201, MessageOut.of(message))
+
+
+@router.patch("tickets/{key}", response=TicketOut)
+def change_ticket(request: SignedInRequest, key: str, body: TicketChange) -> TicketOut:
+    """All of it, or none."""
+    given, by = body.model_fields_set, request.user
+    with tickets.locked(found(key).pk) as ticket:
+        if "customer_email" in given:
+            corrections.change_customer(ticket, body.customer_email, by=by)
+        if "cc" in given:
+            corrections.set_copies(ticket, body.cc, by=by)
+        if "spam" in given:
+            corrections.set_spam(ticket, body.spam, by=by)
+        if "assignee" in given:
+            tickets.assign(ticket, _teammate(body.assignee) if body.assignee else None)
+        if "status" in given:
+            tickets.set_status(ticket, body.status)
+    return TicketOut.of(ticket)
+
+
+@router.post("tickets/{key}/merge", response=TicketOut)
+def merge(request: SignedInRequest, key: str, body: MergeIn) -> TicketOut:
+    ticket, into = found(key), found(body.into)
+    is_a_repeat = ticket == into and key.strip().upper() != ticket.key
+    if not is_a_repeat:
+        merges.merge(ticket, into, by=request.user)
+    return TicketOut.of(into)
+
+
+def found(key: str) -> Ticket:
+    if ticket := Ticket.objects.led_to_by(key).first():
+        return ticket
+    raise Http404
+
+
+def _teammate(username: str) -> User:
+    if teammate := User.objects.team().filter(username__iexact=username).first():
+        return teammate
+    raise Invalid(f"“{username:.150}” is not someone who takes tickets.")

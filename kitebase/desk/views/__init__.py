@@ -1,0 +1,1 @@
+"""The pages of tickets, their files and the help articles."""
