@@ -47,6 +47,8 @@ ON_EACH_DATABASE = [
         "desk/imports/test_uploads.py",
         "desk/mail/test_fuzz.py",
         "desk/mail/test_inbound.py",
+        "desk/mail/test_merges.py",
+        "desk/mail/test_relays.py",
         "desk/mail/test_unsent.py",
         "desk/test_erasure.py",
         "desk/test_erasure_of_copies.py",

@@ -190,10 +190,10 @@ def _already_asked(ticket: Ticket, arguments: dict[str, object], by: User) -> Pr
 
 
 def _briefing(scope: Scope, asker: str) -> str:
-    alone = " (no other ticket and no order can be read)" if reach_of(scope) == ALONE else ""
+    alone = "\nNo other ticket, and no order, can be read." if reach_of(scope) == ALONE else ""
     return (
-        f"Ticket: {scope.subject}{alone}\n"
+        f"Ticket: {scope.subject}\n"
         f"Teammate asking: {asker}\n"
         f"Team: {', '.join(scope.team)}\n"
-        f"Today: {days.today():%A %d %B %Y}"
+        f"Today: {days.today():%A %d %B %Y}{alone}"
     )

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from approvals.models import User
 from kitebase.desk.models import MAX_MESSAGE, Ticket
 from kitebase.models import Token
 from tests.support.gate import fresh
@@ -12,11 +13,13 @@ def api_as(client):
     def api_as(user):
         headers = {"Authorization": f"Bearer {Token.issue(user)}"}
 
-        def request(route, body=None):
+        def request(route, body=None, method="POST"):
             if body is None:
                 return client.get(f"/api/v1/{route}", headers=headers)
             data = body if isinstance(body, bytes) else json.dumps(body)
-            return client.post(f"/api/v1/{route}", data, "application/json", headers=headers)
+            return client.generic(
+                method, f"/api/v1/{route}", data, "application/json", headers=headers
+            )
 
         return request
 
@@ -140,3 +143,31 @@ def test_the_switch_a_hand_over_and_cancelling(api, api_as, priya, queue):
     assert api("switch/start", {}).status_code == api(f"runs/{run}/extend", {}).status_code == 403
     assert not api_as(priya)("switch/start", {}).json()["agent_stopped"]
     assert api(f"runs/{run}/cancel", {}).json()["proposals"][-1]["status"] == "cancelled"
+
+
+def test_a_tickets_fields_are_changed_together_or_not_at_all(api, api_as, proposer):
+    def change(by=api, **fields):
+        return by("tickets/KITE-142", fields, "PATCH")
+
+    card, before = proposer.reply(), api("tickets/KITE-142").json()
+    for bad in ({"cc": ["no address"]}, {"assignee": "nobody"}, {"status": None}, {"colour": 1}):
+        assert change(customer_email="new@oak.example", **bad).status_code == 422
+    assert (
+        change(api_as(User.objects.create_user("ida", role="auditor")), spam=True).status_code
+        == 403
+    )
+    assert (api("tickets/KITE-142").json(), fresh(card).status) == (before, "pending")
+
+    fields = {"status": "pending", "assignee": None, "spam": True, "cc": ["ben@oak.example"]}
+    fields["customer_email"] = "new@oak.example"
+    assert change(**fields).json().items() >= fields.items()
+    assert fresh(card).status == "stale"
+    assert change(cc=[]).json().items() >= (fields | {"cc": []}).items()
+
+
+def test_a_merged_tickets_key_leads_to_the_one_that_remains(api):
+    for _ in range(2):
+        assert api("tickets/KITE-143/merge", {"into": "kite-139"}).json()["key"] == "KITE-139"
+    assert len(api("tickets/KITE-143").json()["messages"]) == 4
+    assert api("tickets/KITE-139/merge", {"into": "KITE-139"}).status_code == 422
+    assert api("tickets/KITE-139/merge", {"into": "KITE-9"}).status_code == 404

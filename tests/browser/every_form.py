@@ -62,9 +62,12 @@ def arrange():
     Token.issue(admin, "old")
     for subject in (b"One", b"Two"):
         inbound.receive(b"From: \nSubject: %s\n\nNo sender." % subject, Mail.Road.WEBHOOK)
+    form = b"From: form@kestrel.example\nReply-To: %s@oak.example\n\nHello."
+    named = [inbound.receive(form % who, Mail.Road.IMPORT)[0] for who in (b"ann", b"ben")]
     failed = {"status": "failed", "finished_at": timezone.now()}
     newcomer = User.objects.create_user("ida", "ida@kestrel.example")
     ids = {
+        "named": named[0].message.ticket_id,
         "card": reply(),
         "handed": reply(),
         "unknown": reply(status="unknown"),

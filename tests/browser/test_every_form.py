@@ -25,9 +25,15 @@ ARRANGE = f"""
 import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r})
 from tests.browser.every_form import arrange; arrange()
 """
-NOT_FORMS = {"/", "/review/{card}/preview/", "/tickets/KITE-142/reply/check/"}
+NOT_FORMS = {
+    "/",
+    "/review/{card}/preview/",
+    "/tickets/KITE-142/reply/check/",
+    "/tickets/KITE-142/files/",
+}
+EMPTY = {"also_cc": "", "edit-also_cc": ""}
 WORDS, PASSWORD = "Walked through", "a long walk 4 miles"
-TICKET = "/tickets/KITE-142/"
+TICKET, SHARED = "/tickets/KITE-142/", "/tickets/KITE-147/"
 POLICY = f"format = 1\nallow_unattended = true\n{CLASSIFIED}"
 
 BOXES = """button => [...button.form.elements].filter(box =>
@@ -61,6 +67,31 @@ SIGNED_IN = [
     Step(TICKET, named("Save")),
     Step(TICKET, named("Ask the agent")),
     Step(TICKET, named("Summarise")),
+    Step(
+        "/tickets/write/",
+        named("Continue"),
+        typed={"customer_email": "w@kestrel.example", "subject": "First"},
+    ),
+    Step(
+        SHARED,
+        named("Add to the copy"),
+        ("text=Put someone in copy",),
+        {"add": "c@kestrel.example"},
+    ),
+    Step(SHARED, named("Remove c@kestrel.example")),
+    Step(SHARED, named("lena did write this")),
+    Step(SHARED, "#is-spam"),
+    Step(
+        SHARED,
+        "#new-customer button",
+        ("text=Change the customer",),
+        {"email": "n@kestrel.example"},
+    ),
+    Step("/tickets/KITE-{named}/", "#use-reply-to"),
+    Step("/tickets/KITE-139/merge/?into=143", named("Merge into KITE-143")),
+    Step("/mail/", named("Name it"), typed={"relay": "form@kestrel.example"}),
+    Step("/mail/relays/tickets/", "form button.primary >> nth=-1"),
+    Step("/mail/", named("Remove form@kestrel.example")),
     Step("/review/{card}/", "#approve-edit", ("#edit",)),
     Step("/review/{handed}/", named("Hand over")),
     Step("/review/{unknown}/", "#happened"),
@@ -196,11 +227,13 @@ class Walk:
         form, typed = button.evaluate_handle("button => button.form"), {}
         if button.get_attribute("formaction") is None:
             for name, kind in button.evaluate(BOXES):
-                typed[name] = step.typed.get(name, PASSWORD if kind == "password" else WORDS)
+                typed[name] = (EMPTY | step.typed).get(
+                    name, PASSWORD if kind == "password" else WORDS
+                )
                 form.query_selector(f"[name={name}]").fill(typed[name])
         for choice in form.query_selector_all("select[required]:invalid"):
             choice.select_option(index=1)
-        for chooser in form.query_selector_all("[type=file]"):
+        for chooser in form.query_selector_all("[type=file][name]"):
             chooser.set_input_files({"name": "t.csv", "mimeType": "text/csv", "buffer": TICKETS})
         return typed
 

@@ -8,7 +8,7 @@ import pytest
 from tests.processes.steps import make_admin
 from tests.support.desk import eventually
 from tests.support.dovecot import PROGRAM, Dovecot
-from tests.support.letters import ANN, answer, compose
+from tests.support.letters import ANN, DESK, answer, compose
 
 TOKEN = "a-token-for-the-webhook-only"
 UNATTENDED = """format = 1
@@ -73,6 +73,37 @@ def test_a_mail_becomes_a_card_and_the_thread_stays_one_ticket(request, desk, im
     ]
     assert messages[-1]["body"] == "It still fails."
     assert "Traceback" not in desk.server.log
+
+
+def test_a_conversation_of_three_people_and_a_teammate_stays_one_ticket(desk, imap, smtp):
+    ben, cy, adas = "ben@fern.example", "cy@oak.example", "ada@kitebase.example"
+    desk.run("createsuperuser", "--noinput", "--username", "ada", "--email", adas)
+    ada = desk.start("serve").api("ada")
+
+    def approve_the_draft():
+        card = ada.card("KITE-1", "reply_to_customer")
+        ada.decide(card)
+        ada.finished(card["run"])
+        return smtp.mails[-1]
+
+    imap.deliver(compose(Cc=ben))
+    imap.deliver(answer(approve_the_draft(), "Cy has it too.", sender=ben, Cc=f"{ANN}, {cy}"))
+    hers = answer(approve_the_draft(), "Try now.", sender=adas, To=ANN, Cc=f"{DESK}, {ben}, {cy}")
+    imap.deliver(hers, answer(hers, "Still no luck.", sender=cy, To=adas, Cc=f"{DESK}, {ANN}"))
+    approve_the_draft()
+
+    said = [
+        (m["kind"], m["sender"] or m["author"], m["body"])
+        for m in ada.get("tickets/KITE-1")["messages"]
+    ]
+    assert [each for each in said if each[1]] == [
+        ("customer", ANN, "I can't sign in."),
+        ("customer", ben, "Cy has it too."),
+        ("reply", "ada", "Try now."),
+        ("customer", cy, "Still no luck."),
+    ]
+    assert smtp.recipients == [[ANN, ben], [ANN, ben, cy], [ANN, ben, cy, adas]]
+    assert stored(desk, "SELECT count(*) FROM desk_ticket") == [1]
 
 
 def test_a_fetch_killed_midway_loses_and_doubles_nothing(desk, imap):

@@ -25,6 +25,8 @@ class MailServer:
         self.recipients = []
         self.answers = []
         """What to answer the next mails with, in place of accepting them."""
+        self.refuses = {}
+        """What to answer for these recipients."""
         self._options = {}
 
     def __enter__(self):
@@ -42,6 +44,11 @@ class MailServer:
     def __exit__(self, *exception):
         self._controller.stop()
 
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address not in self.refuses:
+            envelope.rcpt_tos.append(address)
+        return self.refuses.get(address, "250 OK")
+
     async def handle_DATA(self, server, session, envelope):
         answer = self.answers.pop(0) if self.answers else "250 OK"
         if answer in ("250 OK", HANG_UP):
@@ -55,7 +62,8 @@ class MailServer:
 
     @property
     def texts(self):
-        return [mail.get_content().replace("\r\n", "\n").rstrip("\n") for mail in self.mails]
+        bodies = (mail.get_body().get_content() for mail in self.mails)
+        return [body.replace("\r\n", "\n").rstrip("\n") for body in bodies]
 
 
 class GuardedMailServer(MailServer):

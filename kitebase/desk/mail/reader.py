@@ -18,7 +18,6 @@ from kitebase.desk.tickets import File
 MOST_IDS = 100
 # These are written into the headers of our replies, so they hold no space and no encoded word.
 MESSAGE_ID = re.compile(r"<(?:(?!=\?)[!-;=?-~]){1,250}>")
-REPLY, without_re = subjects.REPLY, subjects.without_re
 ATTACHED_MAIL = ("message/rfc822", "message/global")
 CUT_SHORT = "\n\n[The text is too long to show. All of it is in message.txt.]"
 

@@ -19,3 +19,11 @@ def approve_draft(ticket, by, queue):
     card = card_on(ticket)
     decisions.approve(card, by=by, digest=card.digest)
     queue.work()
+
+
+def said_on(ticket):
+    """Who said what, as what."""
+    return [
+        (each.kind, each.writer.email if each.writer else str(each.author or ""), each.body)
+        for each in ticket.conversation()
+    ]

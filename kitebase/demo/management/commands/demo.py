@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from agent import loop
 from agent.models import OFFLINE
 from approvals.models import User
-from kitebase.demo import history, sample
+from kitebase.demo import history, mailbag, sample
 from kitebase.desk.models import Ticket
 from kitebase.process import database, server
 
@@ -74,3 +74,4 @@ def _load() -> None:
     with transaction.atomic():
         history.load()
         sample.import_old_tickets()
+        mailbag.deliver()
