@@ -133,7 +133,7 @@ class Tool(ABC, Generic[A]):
     """It speaks to the customer, so it waits for the writes that come before it in its turn."""
 
     is_a_letter: ClassVar[bool] = False
-    """Its editor stands under the lines of its card, and its first field is the card's text."""
+    """Its editor stands under the lines of its card, and its last field is the card's text."""
 
     common_reasons: ClassVar[Sequence[str]] = (
         "Not what was asked",

@@ -82,6 +82,8 @@ class EditorForm(forms.Form):
         self.is_a_letter = call.is_a_letter or (
             bool(call.proposal.card.text) and len(self.fields) == 1
         )
+        labels = {field.label for field in self.fields.values()}
+        self.fixed_lines = {k: v for k, v in call.proposal.card.lines.items() if k not in labels}
         for field in self.fields.values():
             field.widget.attrs.setdefault("dir", "auto")
 

@@ -38,7 +38,7 @@ export function restoreDraft() {
 
 function startEditing(card) {
   setEditing(card, true);
-  fieldsOf(card)[0].focus();
+  (card.querySelector("#fields.letter textarea") ?? fieldsOf(card)[0]).focus();
 }
 
 function stopEditing(card) {

@@ -161,9 +161,9 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
         shown = outbound.recipients_on(self.proposal.card).cc
         copied = [each for each in shown if each not in self.args.also_cc]
         return {
-            "message": forms.CharField(widget=forms.Textarea),
             "without_cc": LeftOut([*copied, *self.args.without_cc]),
             **extras(self.scope.subject),
+            "message": forms.CharField(widget=forms.Textarea),
         }
 
     def act(self) -> Outcome:

@@ -15,7 +15,8 @@ def mails():
     pasted.add_alternative(html, subtype="html", charset="koi8-r", cte="8bit")
     pasted.add_attachment(wrapped.winmail(files=[("a.txt", b"a")]), "application", "ms-tnef")
     relayed = letters.compose(
-        "FYI\n\n> From: Oak, Ann [mailto:ann@a.example]\n> To: b@a.example\n> Subject: Hi\n>\n> Old",
+        "FYI\n\n> From: Oak, Ann [mailto:ann@a.example]\n> To: b@a.example\n"
+        "> Subject: Hi\n>\n> Old",
         sender="\"'Zoë' via Help\" <help@a.example>",
         subject="[EXT] Fwd: Hi",
         Message_ID="<4@a.example>",
