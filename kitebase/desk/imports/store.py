@@ -249,6 +249,7 @@ def _write(messages: Sequence[tuple[Ticket, OldMessage]], users: dict[str, User]
             kind=old.kind,
             body=old.text,
             author=users.get(old.author),
+            writer=ticket.customer if old.kind == Message.Kind.CUSTOMER else None,
             shareable=old.shareable,
             automatic=old.automatic,
             mail_id=old.mail_id,
