@@ -52,6 +52,7 @@ ON_EACH_DATABASE = [
         "desk/mail/test_unsent.py",
         "desk/test_erasure.py",
         "desk/test_erasure_of_copies.py",
+        "desk/test_erasure_of_participants.py",
         "desk/test_long_tickets.py",
         "desk/test_refunds.py",
         "desk/test_search.py",

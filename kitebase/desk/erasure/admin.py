@@ -19,7 +19,11 @@ MOST_AT_ONCE = 20
 def erase_customers(
     modeladmin: admin.ModelAdmin[Any], request: Any, customers: QuerySet[Customer]
 ) -> HttpResponse | None:
-    held = [holdings(customer.email) for customer in customers[: MOST_AT_ONCE + 1]]
+    try:
+        held = [holdings(customer.email) for customer in customers[: MOST_AT_ONCE + 1]]
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+        return None
     if len(held) > MOST_AT_ONCE:
         messages.error(request, f"Erase at most {MOST_AT_ONCE} customers at once.")
         return None

@@ -20,8 +20,7 @@ class Command(BaseCommand):
     def handle(self, *, email: str, yes: bool, **options: Any) -> None:
         try:
             held = holdings(email)
-            counts, mentions = held.counts(), held.mentions()
-            to_cut, files = list(held.copies.tickets_to_cut()), held.copies.files()
+            counts, listed, files = held.counts(), held.tickets_to_read(), held.copies.files
             if yes:
                 erase(email, by=None)
         except Refusal as refusal:
@@ -29,12 +28,10 @@ class Command(BaseCommand):
         if not any(counts.values()):
             raise CommandError(f"Nothing is stored under {held.email}.")
         lines = [f"{what}: {count:,}" for what, count in counts.items()]
-        if to_cut:
-            lines.append(f"Cut from, and worth reading afterwards: {', '.join(map(str, to_cut))}")
+        lines += [f"{fate}: {', '.join(map(str, tickets))}" for fate, tickets in listed.items()]
         if files:
             lines.append(f"Files that go from those: {', '.join(map(ascii, files.values()))}")
-        if mentions:
-            left = ", ".join(map(str, mentions))
-            lines.append(f"Left, though they name the address or share a passage: {left}")
+        if warning := held.warning():
+            lines.append(warning)
         lines.append("Erased." if yes else "Nothing was erased. Add --yes to erase all that.")
         self.stdout.write("\n".join(lines))
