@@ -12,11 +12,15 @@ from approvals.audit import AuditAction
 from approvals.plumbing.chunks import chunks
 from kitebase.api.schemas import TicketOut
 from kitebase.desk.imports.readers.origins import origin_of
-from kitebase.desk.models import Attachment, Message, Ticket
+from kitebase.desk.models import Attachment, Message, Standing, Ticket
 
 
 class Extras(BaseModel):
     company: str
+    customer_is_relay: bool
+    removed_cc: list[str]
+    reply_to: str
+    former_keys: list[dict[str, str]]
     origin: str
     created_at: datetime
     updated_at: datetime
@@ -25,8 +29,11 @@ class Extras(BaseModel):
 def exported_tickets() -> Iterator[dict[str, object]]:
     audit.record(AuditAction.EXPORT_TICKETS, None)
     tickets = Ticket.objects.select_related("customer__company", "assignee").prefetch_related(
-        Prefetch("messages", Message.objects.select_related("author", "writer", "proposal")),
+        Prefetch(
+            "messages", Message.objects.select_related("author", "writer__company", "proposal")
+        ),
         Prefetch("messages__attachments", Attachment.objects.defer("content")),
+        "former_keys",
     )
     for chunk in chunks(tickets):
         yield from map(_exported, chunk)
@@ -38,12 +45,21 @@ def _exported(ticket: Ticket) -> dict[str, object]:
     contents = Attachment.objects.values_list("content", flat=True)
     for message, shown in zip(messages, line["messages"], strict=True):
         shown["mail_id"] = message.mail_id
+        if writer := message.writer:
+            shown["sender_name"], shown["sender_company"] = writer.name, str(writer.company or "")
+            shown["sender_is_relay"] = writer.is_relay
         for attachment, file in zip(message.attachments.all(), shown["attachments"], strict=True):
             # Its address means nothing on another desk.
             del file["url"]
             file["content"] = b64encode(contents.get(pk=attachment.pk)).decode()
     extras = Extras(
         company=ticket.company,
+        customer_is_relay=bool(ticket.customer and ticket.customer.is_relay),
+        removed_cc=ticket.addresses(Standing.REMOVED),
+        reply_to=ticket.reply_to,
+        former_keys=[
+            {"key": str(each), "origin": each.imported_as} for each in ticket.former_keys.all()
+        ],
         origin=origin_of(ticket, messages[0].body if messages else ""),
         created_at=ticket.created_at,
         updated_at=ticket.updated_at,

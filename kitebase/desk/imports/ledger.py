@@ -16,6 +16,7 @@ from kitebase.desk.models import Article, Message, Order, Ticket
 
 State = dict[str, Any]
 """All that an import or a person can change of a row. It holds no customer's words."""
+OF_A_MESSAGE = ("kind", "shareable", "automatic", "writer_id", "place")
 
 
 @dataclass(frozen=True)
@@ -60,8 +61,15 @@ def ticket_state(ticket: Ticket, messages: Iterable[Message]) -> State:
         "assignee_id": ticket.assignee_id,
         "customer_id": ticket.customer_id,
         "updated_at": ticket.updated_at.timestamp(),
-        "messages": {str(each.pk): [each.kind, each.shareable] for each in messages},
+        "spam": ticket.spam,
+        # In the order in which they joined. Their addresses would outlive an erasure.
+        "standings": list(ticket.participants.values()),
+        "messages": {str(each.pk): message_state(each) for each in messages},
     }
+
+
+def message_state(message: Message) -> State:
+    return {name: getattr(message, name) for name in OF_A_MESSAGE}
 
 
 def article_state(article: Article) -> State:

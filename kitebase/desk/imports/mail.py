@@ -5,10 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from datetime import datetime
 from functools import partial
+from itertools import dropwhile
 from pathlib import Path
 from typing import IO, Any
 
 from django.conf import settings
+from django.db.models import Q
 from django.utils import timezone
 
 from approvals.plumbing.errors import Invalid
@@ -19,7 +21,7 @@ from kitebase.desk.imports.options import Options
 from kitebase.desk.imports.report import Change, Report
 from kitebase.desk.mail import inbound
 from kitebase.desk.mail.reader import read_heading
-from kitebase.desk.models import Mail, Message, Ticket
+from kitebase.desk.models import Mail, Message, Ticket, spellings
 
 Opener = Callable[[], IO[Any]]
 
@@ -58,16 +60,33 @@ def import_mail(
 def _write_down(message: Message, ledger: Ledger) -> None:
     """A ticket has one entry, which takes in the import's own mails and no one else's work."""
     ticket = Ticket.objects.get(pk=message.ticket_id)
+    # A teammate's forward also leaves what they said of it, as a note.
+    comment = Q(pk__gt=message.pk, kind=Message.Kind.NOTE, mail=None, created_at=message.created_at)
+    added = [message, *ticket.messages.filter(comment)]
     if entry := Entry.objects.filter(ticket=ticket, record=ledger.record).first():
-        now = ticket_state(ticket, [message])
+        now = ticket_state(ticket, added)
         entry.after["messages"] |= now["messages"]
-        entry.after["updated_at"] = now["updated_at"]
+        entry.after |= {name: now[name] for name in ("updated_at", "standings", "spam")}
         entry.save()
     else:
-        earlier = list(ticket.messages.filter(pk__lt=message.pk))
-        before = ticket_state(ticket, earlier) if earlier else None
-        after = ticket_state(ticket, [*earlier, message])
-        ledger.write([Entry(ticket=ticket, before=before, after=after)])
+        earlier = [each for each in ticket.conversation() if each.pk < message.pk]
+        before = ticket_state(ticket, earlier)
+        del before["standings"][_already_on(ticket, message, earlier) :]
+        is_new = not earlier and ticket.created_at == message.created_at
+        after = ticket_state(ticket, [*earlier, *added])
+        ledger.write([Entry(ticket=ticket, before=None if is_new else before, after=after)])
+
+
+def _already_on(ticket: Ticket, message: Message, earlier: Sequence[Message]) -> int:
+    """How many participants it had. Those whom only this mail names were put last."""
+    brought = _named_by([message]) - _named_by(earlier)
+    return len(list(dropwhile(brought.__contains__, reversed(ticket.participants))))
+
+
+def _named_by(messages: Sequence[Message]) -> set[str]:
+    named = [address for each in messages for address in each.went_to.split(", ")]
+    named += [each.writer.email for each in messages if each.writer]
+    return {spelling for address in named for spelling in spellings(address)}
 
 
 def _files_in(folder: Path) -> list[Path]:

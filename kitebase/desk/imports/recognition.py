@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from difflib import SequenceMatcher
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max, Q, QuerySet
 
 from kitebase.desk.imports.models import Entry
 from kitebase.desk.imports.readers.history import OldMessage, OldTicket
 from kitebase.desk.imports.readers.origins import origin_of
 from kitebase.desk.imports.readers.words import folded
-from kitebase.desk.models import Message, Ticket
+from kitebase.desk.models import FormerKey, Message, Ticket, in_ascii
 
 NEARLY = 0.8
 # Comparing takes time by the square of the length.
@@ -34,10 +34,13 @@ class Recognition:
         if not (rows and self._last_before):
             return here
         self._taken |= {ticket.pk: origin for origin, ticket in here.items()}
-        earlier = imported().filter(pk__lte=self._last_before)
         others = {old.origin: old.row.other_origins() for old in rows if old.row}
         wanted = {origin for origins in others.values() for origin in origins}
-        known = {each.imported_as: each for each in earlier.filter(imported_as__in=wanted)}
+        known = {
+            origin: ticket
+            for origin, ticket in imported(Q(imported_as__in=wanted)).items()
+            if ticket.pk <= self._last_before
+        }
         namesakes = self._namesakes({old.row.id for old in rows if old.row} - {""})
         for old in rows:
             assert old.row
@@ -59,9 +62,17 @@ class Recognition:
         return found
 
 
-def imported() -> QuerySet[Ticket]:
+def imported(origins: Q) -> dict[str, Ticket]:
+    """By their origin. That of a merged ticket leads to the one that remains."""
     # Without the exclusion, SQLite would not use the partial index.
-    tickets = Ticket.objects.exclude(imported_as="")
+    found = _with_messages(Ticket.objects.exclude(imported_as="").filter(origins))
+    merged = dict(FormerKey.objects.filter(origins).values_list("imported_as", "ticket"))
+    remaining = _with_messages(Ticket.objects.all()).in_bulk(merged.values())
+    former = {origin: remaining[pk] for origin, pk in merged.items() if pk in remaining}
+    return former | {ticket.imported_as: ticket for ticket in found}
+
+
+def _with_messages(tickets: QuerySet[Ticket]) -> QuerySet[Ticket]:
     return tickets.select_related("customer").prefetch_related("messages")
 
 
@@ -70,7 +81,7 @@ def differences(ticket: Ticket, old: OldTicket) -> list[str]:
     bodies = {folded(each.body) for each in ticket.messages.all()}
     opening, at = old.messages[0], old.created_at or ticket.created_at
     agrees = {
-        "address": ticket.customer_email == old.customer.email,
+        "address": _is_the_customers(ticket, old),
         "subject": folded(ticket.subject) == folded(old.subject),
         "text": opening.stands_in or folded(opening.body) in bodies,
         "date": abs(ticket.created_at - at) < timedelta(minutes=1),
@@ -92,8 +103,8 @@ def missing_from(ticket: Ticket, messages: Sequence[OldMessage]) -> list[OldMess
 
 def true_opening(ticket: Ticket, messages: Sequence[OldMessage]) -> OldMessage | None:
     """The first comment, if it shows that the description which stood in for it is another kind."""
-    first, old = next(iter(ticket.messages.all()), None), messages[0]
-    if first is None or old.at is None or old.stands_in or old.kind == first.kind:
+    first, old = next(iter(ticket.messages.all()), None), next(iter(messages), None)
+    if first is None or old is None or old.at is None or old.stands_in or old.kind == first.kind:
         return None
     return old if _mark(old.at, old.body) == _mark(first.created_at, first.body) else None
 
@@ -104,7 +115,7 @@ def _mark(at: datetime, body: str) -> tuple[int, str]:
 
 def missing_of_row(ticket: Ticket, old: OldTicket) -> list[OldMessage]:
     """Its messages have no dates of their own, so only their words tell them apart."""
-    if ticket.customer_email != old.customer.email:
+    if not _is_the_customers(ticket, old):
         return []
     there = {folded(each.body) for each in ticket.messages.all()}
     opening, *notes = old.messages
@@ -115,20 +126,36 @@ def missing_of_row(ticket: Ticket, old: OldTicket) -> list[OldMessage]:
 
 
 def _by_origin(batch: Sequence[OldTicket]) -> dict[str, Ticket]:
-    found = imported().filter(imported_as__in=[old.origin for old in batch])
-    here = {ticket.imported_as: ticket for ticket in found}
+    here = imported(Q(imported_as__in=[old.origin for old in batch]))
     # An export may come back to the desk that made it.
-    own = Ticket.objects.filter(pk__in=[old.number for old in batch if old.number], imported_as="")
-    for ticket in own.select_related("customer").prefetch_related("messages"):
-        here[origin_of(ticket, _opening(ticket).body)] = ticket
+    numbers = {old.number for old in batch if old.number and old.origin not in here}
+    merged = dict(FormerKey.objects.filter(pk__in=numbers).values_list("pk", "ticket"))
+    own = _with_messages(Ticket.objects.all()).in_bulk({*numbers, *merged.values()})
+    for old in batch:
+        if old.number in numbers and (ticket := own.get(merged.get(old.number, old.number))):
+            here |= {old.origin: ticket} if _was_once(ticket, old) else {}
     return here
+
+
+def _was_once(ticket: Ticket, old: OldTicket) -> bool:
+    """They have one key. A merge or a change of customer alters the origin, but no message."""
+    if old.origin == origin_of(ticket, _opening(ticket).body):
+        return True
+    there = {(each.created_at, each.body) for each in ticket.messages.all()}
+    if not old.messages:
+        return old.created_at == ticket.created_at
+    return any((each.at, each.body) in there for each in old.messages)
+
+
+def _is_the_customers(ticket: Ticket, old: OldTicket) -> bool:
+    return in_ascii(ticket.customer_email) == in_ascii(old.customer_email)
 
 
 def _is_mended_by(ticket: Ticket, old: OldTicket) -> bool:
     """They have one id. But every helpdesk counts from 1, so more than that must agree."""
     differing = differences(ticket, old)
     if "address" in differing:
-        return differing == ["address"] and _is_mistyped(ticket.customer_email, old.customer.email)
+        return differing == ["address"] and _is_mistyped(ticket.customer_email, old.customer_email)
     return (
         bool(old.created_at and "date" not in differing)
         or _alike(ticket.subject, old.subject)

@@ -94,11 +94,11 @@ def _batches(tickets: Iterable[OldTicket]) -> Iterator[list[OldTicket]]:
 
 def _example(ticket: OldTicket) -> dict[str, object]:
     created = ticket.created_at and f"{timezone.localtime(ticket.created_at):%d %b %Y, %H:%M}"
-    opening = ticket.messages[0]
+    opening = ticket.messages[:1]
     return {
         "Subject": ticket.subject,
-        "Text": f"(Internal note) {opening.text}" if opening.is_note else opening.text,
-        "Customer": ticket.customer.email,
+        "Text": "".join(f"(Internal note) {m.text}" if m.is_note else m.text for m in opening),
+        "Customer": ticket.customer_email,
         "Status": ticket.status,
         "Assignee": ticket.assignee,
         "Created": created or "Time of import",

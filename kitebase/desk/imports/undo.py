@@ -20,7 +20,14 @@ from approvals.plumbing.errors import Conflict, NoAuthority
 from approvals.plumbing.leases import lease_end
 from kitebase.desk import refunds, search
 from kitebase.desk.articles import article_changed
-from kitebase.desk.imports.ledger import State, article_state, order_state, ticket_state
+from kitebase.desk.imports.ledger import (
+    OF_A_MESSAGE,
+    State,
+    article_state,
+    message_state,
+    order_state,
+    ticket_state,
+)
 from kitebase.desk.imports.models import Entry, Import, Upload
 from kitebase.desk.models import Article, Company, Customer, Message, Order, Ticket, TicketText
 from kitebase.desk.scopes import names_of, sources_of
@@ -82,13 +89,15 @@ def _undo(batch: Sequence[Entry]) -> None:
     undone = [each for each in batch if each not in kept]
     Entry.objects.filter(pk__in=[each.pk for each in undone]).delete()
     customers = {each.after["customer_id"] for each in undone if not each.article_id}
+    messages = (state for each in undone for state in each.after.get("messages", {}).values())
+    customers |= {state["writer_id"] for state in messages}
     _remove_the_unused(Customer.objects.filter(pk__in=customers))
 
 
 def _tickets(entries: Sequence[Entry]) -> dict[Entry, Reason]:
     rows = Ticket.objects.filter(pk__in=[each.ticket_id for each in entries])
     lock_rows(rows.order_by("pk"))
-    messages = Prefetch("messages", Message.objects.only("ticket", "kind", "shareable"))
+    messages = Prefetch("messages", Message.objects.only("ticket", *OF_A_MESSAGE))
     tickets = rows.select_related("customer").prefetch_related(messages).in_bulk()
     states = {pk: ticket_state(each, each.messages.all()) for pk, each in tickets.items()}
     customers = [each.customer for each in tickets.values() if each.customer]
@@ -114,14 +123,15 @@ def _tickets(entries: Sequence[Entry]) -> dict[Entry, Reason]:
 
 
 def _restore(ticket: Ticket, before: State) -> None:
-    for message in Message.objects.filter(ticket=ticket).only("kind", "shareable"):
+    for message in Message.objects.filter(ticket=ticket).only(*OF_A_MESSAGE):
         if (was := before["messages"].get(str(message.pk))) is None:
             message.delete()
-        elif was != [message.kind, message.shareable]:
-            Message.objects.filter(pk=message.pk).update(kind=was[0], shareable=was[1])
+        elif was != message_state(message):
+            Message.objects.filter(pk=message.pk).update(**was)
     updated_at = datetime.fromtimestamp(before["updated_at"], UTC)
     row = Ticket.objects.filter(pk=ticket.pk)
-    row.update(customer=before["customer_id"], updated_at=updated_at)
+    participants = dict(zip(ticket.participants, before["standings"], strict=False))
+    row.update(customer=before["customer_id"], participants=participants, updated_at=updated_at)
     search.index_ticket(row.get())
     subject_changed(ticket.key)
 

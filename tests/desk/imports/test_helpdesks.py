@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 
 from approvals.models import User
+from kitebase.desk import merges, tickets
 from kitebase.desk.imports.readers import json_stream
 from kitebase.desk.models import Article, Customer, Ticket
 from kitebase.desk.search import filter_tickets
@@ -340,3 +341,44 @@ def test_articles_keep_their_address_and_who_may_read_them(load):
         "Open": "https://help.example/a",
         "Published": "https://b.example/articles/5",
     }
+
+
+BO = {"id": 33, "name": "Bo Ek", "email": "bo@b.example", "role": "end-user"}
+BOS = {"body": "Mine too", "created_at": AT[4]}
+BOS_COMMENTS = [COMMENTS[0], BOS | {"author_id": 33, "public": True}]
+BOS_CONVERSATION = BOS | {"user_id": 44, "private": False, "incoming": True}
+BOS_CONVERSATION["from_email"] = "Bo Ek <bo@b.example>"
+
+
+@pytest.mark.parametrize(
+    "ticket",
+    [
+        ZENDESK | {"comments": BOS_COMMENTS, "email_cc_ids": [33]},
+        ZENDESK | {"comments": BOS_COMMENTS, "collaborator_ids": [22, 33, 11]},
+        ZENDESK | {"comments": BOS_COMMENTS, "collaborators": [MIA, BO]},
+        ZENDESK | {"comments": BOS_COMMENTS, "email_ccs": [{"user_email": "Bo@b.example"}]},
+        FRESHDESK
+        | {"conversations": [BOS_CONVERSATION]}
+        | {"cc_emails": ["'Bo Ek' <bo@b.example>", "support@kitebase.example", "not one"]},
+        FRESHDESK
+        | {"conversations": [BOS_CONVERSATION], "cc_email": {"cc_emails": ["bo@b.example"]}},
+    ],
+)
+def test_those_in_copy_come_along_and_their_words_are_their_own(load, ticket):
+    load([ticket], [ZOE, MIA, BO])
+    imported = Ticket.objects.get()
+    assert imported.participants == {"bo@b.example": "copied"}
+    assert [str(each.writer) for each in imported.messages.all()] == ["Zoë Roy", "Bo Ek"]
+
+
+def test_spam_that_is_asked_for_comes_in_as_spam(load):
+    load([FRESHDESK | {"requester": ZOE, "spam": True}], options=["--status", "spam=closed"])
+    assert Ticket.objects.get().spam
+
+
+def test_separate_messages_follow_their_ticket_through_a_merge(load):
+    load([FRESHDESK], [ZOE, AGENT], CONVERSATIONS[:1])
+    kept = tickets.open_ticket(subject="Export", body="Again", customer_email="zoe@a.example")
+    merges.merge(Ticket.objects.exclude(pk=kept.pk).get(), kept, by=User.objects.get())
+    load([FRESHDESK], [ZOE, AGENT], CONVERSATIONS)
+    assert thread() == [*THREAD[:2], ("customer", "Again", None), *THREAD[2:]]

@@ -8,7 +8,7 @@ import pytest
 from approvals.audit.verification import verify
 from approvals.models import AuditEvent
 from approvals.plumbing.errors import NoAuthority
-from kitebase.desk import tickets, work
+from kitebase.desk import corrections, merges, tickets, work
 from kitebase.desk.erasure.removal import erase
 from kitebase.desk.imports import undo
 from kitebase.desk.imports.models import Entry, Import
@@ -35,6 +35,14 @@ WORK = {
     "status": lambda ticket, by: tickets.set_status(ticket, Ticket.Status.SOLVED),
     "assignee": lambda ticket, by: tickets.assign(ticket, by),
     "shared note": lambda ticket, by: tickets.share_note(ticket.messages.last(), True, by=by),
+    "copies": lambda ticket, by: corrections.change_copies(ticket, add=["cy@c.example"], by=by),
+    "customer": lambda ticket, by: corrections.change_customer(ticket, "cy@c.example", by=by),
+    "spam": lambda ticket, by: corrections.set_spam(ticket, True, by=by),
+    "merge": lambda ticket, by: merges.merge(
+        tickets.start_to_write(subject="Hi", customer_email="c@c.example", customer_name="", by=by),
+        ticket,
+        by=by,
+    ),
     "run": lambda ticket, by: work.ask_agent(ticket, "Please reply.", by=by),
     "read from another ticket": lambda ticket, by: Proposer(
         tickets.open_ticket(subject="New", body="Hi", customer_email=ticket.customer.email), by
@@ -157,6 +165,28 @@ def test_mail_goes_with_its_originals(command, tmp_path, whole_desk, queue):
     command("undo_import", command("import_mail", *files).account.split()[-1])
     assert list(Mail.objects.values_list("pk", "message")) == kept
     assert (Ticket.objects.count(), Message.objects.count(), Customer.objects.count()) == (1, 1, 1)
+
+
+def test_a_forward_and_the_people_whom_mail_brought_go_too(command, write, sam):
+    def load_mail(*mails):
+        files = [write(f"{n}.eml", mail.as_string()) for n, mail in enumerate(mails)]
+        return command("import_mail", *files).account.split()[-1]
+
+    load_mail(question := compose(Cc="bo@b.example"))
+    before = [*map(list, (Customer.objects.all(), Message.objects.all()))]
+    forward = compose("Please take this.", sender=sam.email, subject="Fwd: Seats")
+    forward.add_attachment(compose("More seats.", sender="di@d.example", subject="Seats"))
+    number = load_mail(
+        answer(question, "Me too.", sender="bo@b.example", Cc="cy@c.example"), forward
+    )
+    ticket = Ticket.objects.get(subject="Locked out")
+    assert (list(ticket.participants), Message.objects.count() - len(before[1])) == (
+        ["bo@b.example", "cy@c.example"],
+        3,
+    )
+    assert command("undo_import", number).summary.endswith("Nothing of it is left.")
+    assert [*map(list, (Customer.objects.all(), Message.objects.all()))] == before
+    assert fresh(ticket).participants == {"bo@b.example": "copied"}
 
 
 def test_erasure_takes_the_entries_and_undoing_brings_no_one_back(load, command, admin):

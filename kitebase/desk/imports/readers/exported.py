@@ -13,10 +13,13 @@ from kitebase.desk.imports.readers.origins import our_origin
 from kitebase.desk.imports.readers.records import Flag, Many, Moment, Text
 from kitebase.desk.imports.readers.ticket_file import Reading
 from kitebase.desk.imports.readers.words import folded
+from kitebase.desk.models import Authentication, Standing
 from kitebase.desk.tickets import File
 
 # A key far beyond any real desk's would use up the keys that are left.
 HIGHEST_KEPT = 10**9
+# Nothing here will send a queued reply, and the other desk may have done so since.
+DELIVERY_HERE: dict[str | None, str] = {"queued": "unknown", "unconfirmed": ""}
 
 
 class Attachment(BaseModel):
@@ -29,11 +32,16 @@ class Message(BaseModel):
     kind: Text = ""
     body: Text
     author: Text = ""
+    sender: Text = ""
+    sender_name: Text = ""
+    sender_company: Text = ""
+    sender_is_relay: Flag = None
+    unconfirmed: Flag = None
     shareable: Flag = None
     automatic: Flag = None
     attachments: Many[Attachment] = []
     mail_id: Text = Field("", max_length=300, pattern=r"^[^\r\n]*$")
-    delivery: Literal["queued", "sent", "failed", "bounced", "unknown"] | None = None
+    delivery: Literal["queued", "sent", "failed", "bounced", "unknown", "unconfirmed"] | None = None
     created_at: Moment | None = None
 
     def message(self, reading: Reading) -> OldMessage:
@@ -47,6 +55,7 @@ class Message(BaseModel):
             if each.content is not None
         ]
         linked = [each.name for each in self.attachments if each.content is None]
+        details = (self.sender_name, self.sender_company, bool(self.sender_is_relay))
         return OldMessage(
             kinds(folded(self.kind)) if known else kinds.NOTE,
             reading.body(self.body, linked)
@@ -54,13 +63,21 @@ class Message(BaseModel):
             else self.body,
             self.created_at,
             author=_username(self.author),
+            writer=OldCustomer(self.sender, *details) if self.sender else None,
+            # An export of an earlier version doesn't say, since only the customer could write.
+            is_nameless="sender" in self.model_fields_set and not self.sender,
+            unconfirmed=bool(self.unconfirmed),
             shareable=bool(self.shareable),
             automatic=bool(self.automatic),
             attachments=files,
             mail_id=self.mail_id,
-            # Nothing here will send it, and the other desk may have done so since.
-            delivery="unknown" if self.delivery == "queued" else self.delivery or "",
+            delivery=DELIVERY_HERE.get(self.delivery, self.delivery) or "",
         )
+
+
+class FormerKey(BaseModel):
+    key: Text
+    origin: Text = Field("", max_length=200)
 
 
 class Ticket(BaseModel):
@@ -72,24 +89,45 @@ class Ticket(BaseModel):
     customer_email: Text
     customer_name: Text = ""
     company: Text = ""
-    messages: list[Message] = Field(min_length=1)
+    customer_is_relay: Flag = None
+    cc: Many[Text] = []
+    suggested_cc: Many[Text] = []
+    removed_cc: Many[Text] = []
+    reply_to: Text = Field("", max_length=254)
+    authentication: Authentication = Authentication.NONE
+    spam: Flag = None
+    former_keys: Many[FormerKey] = []
+    messages: list[Message]
     created_at: Moment | None = None
     updated_at: Moment | None = None
 
     def read(self, reading: Reading) -> OldTicket:
-        key, first = models.KEY.fullmatch(self.key), self.messages[0]
+        first = self.messages[0] if self.messages else Message(body="")
+        details = (self.customer_name, self.company, bool(self.customer_is_relay))
         return OldTicket(
             origin=self.origin
             or our_origin(self.key, self.customer_email, self.subject, first.body),
-            number=int(key[1]) if key and int(key[1]) <= HIGHEST_KEPT else None,
+            number=_number(self.key),
             subject=self.subject,
             status=reading.status(self.status),
-            customer=OldCustomer(self.customer_email, self.customer_name, self.company),
+            customer=OldCustomer(self.customer_email, *details) if self.customer_email else None,
             assignee=_username(self.assignee),
             messages=[each.message(reading) for each in self.messages],
             created_at=self.created_at or first.created_at,
             updated_at=self.updated_at,
+            participants=reading.participants(self.cc)
+            | reading.participants(self.suggested_cc, Standing.SUGGESTED)
+            | reading.participants(self.removed_cc, Standing.REMOVED),
+            reply_to=self.reply_to.lower(),
+            authentication=self.authentication,
+            spam=bool(self.spam),
+            former_keys={n: each.origin for each in self.former_keys if (n := _number(each.key))},
         )
+
+
+def _number(key: str) -> int | None:
+    match = models.KEY.fullmatch(key)
+    return int(match[1]) if match and int(match[1]) <= HIGHEST_KEPT else None
 
 
 def _username(name: str) -> str:

@@ -1,10 +1,11 @@
 """Reads Freshdesk's tickets and conversations, as either version of its API gives them."""
 
-from pydantic import AliasChoices, BaseModel, Field
+from pydantic import AliasChoices, AliasPath, BaseModel, Field
 
 from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports.readers.history import (
     LaterMessage,
+    OldCustomer,
     OldMessage,
     OldTicket,
 )
@@ -34,25 +35,32 @@ class Conversation(BaseModel):
     user_id: Id | None = None
     private: Flag = None
     incoming: Flag = None
+    from_email: Text = ""
     body: Text = ""
     body_text: Text = ""
     body_html: Text = ""
     attachments: Many[Attachment] = []
     created_at: Moment | None = None
 
-    def message(self, reading: Reading) -> OldMessage:
+    def message(self, reading: Reading, requester_id: int | None = None) -> OldMessage:
         if self.private is not False:
             kind = Message.Kind.NOTE
         else:
             kind = Message.Kind.CUSTOMER if self.incoming else Message.Kind.REPLY
         author = Person() if self.incoming else reading.directory.find(self.user_id)
+        is_anothers = self.incoming and (requester_id is None or self.user_id != requester_id)
         text = _text(self.body, plain=self.body_text, html=self.body_html)
         return OldMessage(
             kind,
             reading.body(text, [each.name for each in self.attachments]),
             self.created_at,
             author=reading.team.find(author.email, author.name),
+            writer=self._writer(reading) if is_anothers else None,
         )
+
+    def _writer(self, reading: Reading) -> OldCustomer | None:
+        contact = reading.directory.find(self.user_id)
+        return reading.writer(contact) or reading.writer(Person(email=self.from_email))
 
     def read(self, reading: Reading, place: str) -> list[LaterMessage]:
         if self.ticket_id is None or self.created_at is None:
@@ -81,6 +89,9 @@ class Ticket(BaseModel):
     requester: Person | None = None
     requester_name: Text = ""
     email: Text = ""
+    cc_emails: Many[Text] = Field(
+        [], validation_alias=AliasChoices("cc_emails", AliasPath("cc_email", "cc_emails"))
+    )
     responder_id: Id | None = None
     responder_name: Text = ""
     attachments: Many[Attachment] = []
@@ -110,9 +121,11 @@ class Ticket(BaseModel):
             status=status,
             customer=reading.customer(requester, NAME),
             assignee=reading.assignee(responder),
-            messages=[opening, *(each.message(reading) for each in later)],
+            messages=[opening, *(each.message(reading, requester.id) for each in later)],
             created_at=self.created_at,
             updated_at=self.updated_at,
+            participants=reading.participants(self.cc_emails),
+            spam=bool(self.spam),
         )
 
     def _status_word(self, reading: Reading) -> str:

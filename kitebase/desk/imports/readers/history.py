@@ -1,12 +1,12 @@
 """A ticket as an export tells it, checked and in one shape whichever helpdesk it came from."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from approvals.plumbing.text import accept
 from kitebase.desk.imports.readers.origins import RowOrigin
-from kitebase.desk.models import MAX_MESSAGE, MAX_SUBJECT, Message, Ticket
+from kitebase.desk.models import MAX_MESSAGE, MAX_SUBJECT, Authentication, Message, Standing, Ticket
 from kitebase.desk.tickets import File, address_of
 
 MADE_UP_SUBJECT = 80
@@ -20,6 +20,7 @@ class OldCustomer:
     email: str
     name: str = ""
     company: str = ""
+    is_relay: bool = False
 
     def __post_init__(self) -> None:
         self.email = address_of(self.email)
@@ -34,6 +35,11 @@ class OldMessage:
     at: datetime | None
     author: str = ""
     """A username."""
+    writer: OldCustomer | None = None
+    """Of a customer's message. If it is not known, the ticket's customer wrote it."""
+    is_nameless: bool = False
+    """It is known to have no writer, as a bounce has none."""
+    unconfirmed: bool = False
     shareable: bool = False
     automatic: bool = False
     attachments: Sequence[File] = ()
@@ -52,6 +58,10 @@ class OldMessage:
     def text(self) -> str:
         return f"({self.label})\n{self.body}" if self.label else self.body
 
+    def writer_on(self, customer: OldCustomer | None) -> OldCustomer | None:
+        is_a_persons = self.kind == Message.Kind.CUSTOMER and not self.is_nameless
+        return (self.writer or customer) if is_a_persons else None
+
     @property
     def is_note(self) -> bool:
         return self.kind == Message.Kind.NOTE
@@ -67,7 +77,7 @@ class OldTicket:
     """The same whenever this ticket is read, and for no other."""
     subject: str
     status: Ticket.Status
-    customer: OldCustomer
+    customer: OldCustomer | None
     messages: list[OldMessage]
     assignee: str = ""
     """A username."""
@@ -79,12 +89,22 @@ class OldTicket:
     """Its customer's id in the helpdesk, which tells their separate messages from the team's."""
     row: RowOrigin | None = None
     """If it comes from a CSV file."""
+    participants: Mapping[str, Standing] = field(default_factory=dict)
+    reply_to: str = ""
+    authentication: Authentication = Authentication.NONE
+    spam: bool = False
+    former_keys: Mapping[int, str] = field(default_factory=dict)
+    """The origin of each ticket that was merged into it, by its number."""
 
     def __post_init__(self) -> None:
         # A contact form or a chat may have no subject. Replies carry it, so no note may lend one.
-        opening = "" if self.messages[0].is_note else self.messages[0].body
+        opening = "".join(each.body for each in self.messages[:1] if not each.is_note)
         subject = self.subject.strip() or opening.partition("\n")[0][:MADE_UP_SUBJECT] or NO_SUBJECT
         self.subject = _line(subject, name="subject", limit=MAX_SUBJECT)
+
+    @property
+    def customer_email(self) -> str:
+        return self.customer.email if self.customer else ""
 
 
 @dataclass(frozen=True)

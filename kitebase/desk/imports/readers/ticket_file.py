@@ -1,8 +1,9 @@
 """What the readers of every helpdesk's tickets share while they read one file."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from email.utils import parseaddr
 
 from django.utils.functional import cached_property
 
@@ -15,7 +16,8 @@ from kitebase.desk.imports.readers.people import Directory, Person, Team
 from kitebase.desk.imports.readers.threads import Thread, Threads
 from kitebase.desk.imports.readers.words import folded
 from kitebase.desk.imports.report import LeftOut, Report
-from kitebase.desk.models import Ticket
+from kitebase.desk.models import Standing, Ticket
+from kitebase.desk.recipients import can_be_listed
 
 MAX_WORD = 60
 NO_ONE = ("", "noagent", "none", "unassigned")
@@ -73,6 +75,23 @@ class Reading:
             "Import it again together with the file of users or contacts to put that right."
         )
         return OldCustomer(no_address(helpdesk, person.id), person.name)
+
+    def writer(self, person: Person) -> OldCustomer | None:
+        """None leaves the message with its ticket's customer."""
+        name, address = parseaddr(person.email)
+        return OldCustomer(address, person.name or name) if can_be_listed(address) else None
+
+    def participants(
+        self, written: Iterable[str], standing: Standing = Standing.COPIED
+    ) -> dict[str, Standing]:
+        """Each may be written with a name, as in a mail's header."""
+        given = [parseaddr(each)[1].lower() for each in written]
+        listed = [each for each in given if can_be_listed(each)]
+        if listed != given:
+            self.warn(
+                "Some people in copy have no address here, or a faulty one, and are left out."
+            )
+        return dict.fromkeys(listed, standing)
 
     def body(self, text: str, attachments: Sequence[str]) -> str:
         if attachments:

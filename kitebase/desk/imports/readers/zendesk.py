@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AliasPath, BaseModel, BeforeValidator, Field
+from pydantic import AliasChoices, AliasPath, BaseModel, BeforeValidator, Field
 
 from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports.readers.history import (
@@ -72,7 +72,9 @@ class Comment(BaseModel):
         else:
             kind = Message.Kind.CUSTOMER if by_customer else Message.Kind.REPLY
         username = "" if by_customer else reading.team.find(author.email, author.name)
-        return OldMessage(kind, body, self.created_at, author=username)
+        is_anothers = by_customer and author.id != requester_id
+        writer = reading.writer(author) if is_anothers else None
+        return OldMessage(kind, body, self.created_at, author=username, writer=writer)
 
     def read(self, reading: Reading, place: str) -> list[LaterMessage]:
         if self.created_at is None:
@@ -114,6 +116,21 @@ class Audit(BaseModel):
         return [later for comment in comments for later in comment.read(reading, place)]
 
 
+class Copied(Person):
+    id: Id | None = Field(None, validation_alias=AliasChoices("id", "user_id"))
+    email: Text = Field("", validation_alias=AliasChoices("email", "user_email"))
+
+
+def _as_a_person(given: object) -> object:
+    """One of a list of people may be only an id, or only an address."""
+    if isinstance(given, dict):
+        return given
+    return {"email" if isinstance(given, str) and "@" in given else "id": given}
+
+
+People = Many[Annotated[Copied, BeforeValidator(_as_a_person)]]
+
+
 class Ticket(BaseModel):
     id: Id
     subject: Text = ""
@@ -126,6 +143,10 @@ class Ticket(BaseModel):
     via: Via | None = None
     assignee_id: Id | None = None
     assignee: Person | None = None
+    email_ccs: People = Field([], validation_alias=AliasChoices("email_ccs", "email_cc_ids"))
+    collaborators: People = Field(
+        [], validation_alias=AliasChoices("collaborators", "collaborator", "collaborator_ids")
+    )
     comments: Many[Comment] = []
     created_at: Moment
     updated_at: Moment | None = None
@@ -152,7 +173,15 @@ class Ticket(BaseModel):
             created_at=self.created_at,
             updated_at=self.updated_at,
             requester=requester.id,
+            participants=reading.participants(self._in_copy(reading)),
         )
+
+    def _in_copy(self, reading: Reading) -> list[str]:
+        """Its collaborators also take in the agents who follow it."""
+        listed = [*self.email_ccs, *self.collaborators]
+        people = (reading.directory.find(each.id, each) for each in listed)
+        outside = (each for each in people if each.role not in ("agent", "admin"))
+        return [each.email for each in outside if not reading.team.find(each.email)]
 
     def _description(self, requester: Person) -> OldMessage:
         """It is the first comment over again, without saying who may read it."""

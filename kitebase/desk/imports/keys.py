@@ -1,0 +1,39 @@
+"""Gives tickets from another Kitebase desk the keys that they had there."""
+
+from collections.abc import Collection
+
+from django.db import connection
+
+from approvals.models import Mandate
+from kitebase.desk.models import FormerKey, Ticket
+
+COUNT_ON_FROM = {
+    "postgresql": [
+        """
+        SELECT setval(keys, greatest(%(highest)s, pg_sequence_last_value(keys::regclass)))
+        FROM pg_get_serial_sequence('desk_ticket', 'id') AS keys
+        """
+    ],
+    "sqlite": [
+        """
+        INSERT INTO sqlite_sequence SELECT 'desk_ticket', %(highest)s
+        WHERE NOT EXISTS (SELECT 1 FROM sqlite_sequence WHERE name = 'desk_ticket')
+        """,
+        "UPDATE sqlite_sequence SET seq = max(seq, %(highest)s) WHERE name = 'desk_ticket'",
+    ],
+}
+
+
+def reserve(wanted: Collection[int]) -> set[int]:
+    """Gives those under which this desk has no ticket, merged ticket or old run."""
+    if not wanted:
+        return set()
+    with connection.cursor() as cursor:
+        for statement in COUNT_ON_FROM[connection.vendor]:
+            cursor.execute(statement, {"highest": max(wanted)})
+    keys = {Ticket(pk=number).key: number for number in wanted}
+    runs = Mandate.objects.filter(subject__in=keys).values_list("subject", flat=True)
+    taken = {keys[key] for key in runs}
+    for model in (Ticket, FormerKey):
+        taken.update(model.objects.filter(pk__in=wanted).values_list("pk", flat=True))
+    return set(wanted) - taken
