@@ -24,7 +24,7 @@ from approvals.plumbing.errors import Conflict, NoAuthority
 from approvals.plumbing.leases import MAX_ATTEMPTS, shows_life
 from approvals.plumbing.task_queue import Queue
 from approvals.policy.scope import Scope
-from approvals.policy.terms import Mode
+from approvals.policy.terms import Mode, Risk
 
 ADVANCE = "agent.advance"
 SUSPECT_FROM = MAX_ATTEMPTS - 2
@@ -124,6 +124,18 @@ def withdraw(subject: str, why: str, *, by: User) -> None:
         with locked(run.pk) as mandate:
             run.refresh_from_db()
             if not run.is_over:
+                _end(run, Run.Status.CANCELLED, why, by=by)
+                mandates.cancel(mandate, by=None)
+
+
+def drop_drafts(subject: str, why: str, *, by: User) -> None:
+    """No reply is wanted any more. Whatever a person has approved goes ahead all the same."""
+    for run in under_way().filter(mandate__subject=subject):
+        with locked(run.pk) as mandate:
+            had_a_draft = mandates.drop_drafts(mandate, why)
+            run.refresh_from_db()
+            is_idle = not any(call.is_open and call.risk != Risk.CONSULT for call in mandate.calls)
+            if is_idle and (had_a_draft or mandate.from_mail) and not run.is_over:
                 _end(run, Run.Status.CANCELLED, why, by=by)
                 mandates.cancel(mandate, by=None)
 

@@ -111,6 +111,8 @@ def settle(proposal: Proposal, *, by: User, happened: bool, reason: str = "") ->
         action = Action.HAPPENED if happened else Action.DID_NOT_HAPPEN
         _record(card, Answer(action, by, card.digest, reason))
         move(card, Status.DONE if happened else Status.FAILED, by=by)
+        if happened:
+            execution.follow_through(card)
     return card
 
 

@@ -18,7 +18,7 @@ from pydantic_core import to_jsonable_python
 from approvals import audit
 from approvals.audit import AuditAction
 from approvals.gate import outages, spot_checks, stop_switch, tallies
-from approvals.gate.assessment import Assessment
+from approvals.gate.assessment import Assessment, call_for
 from approvals.gate.locks import locked_proposal
 from approvals.gate.moves import move, update
 from approvals.gate.reassessment import reassess, rebase
@@ -169,11 +169,24 @@ def _record(call: OutsideTool[Any], outcome: Outcome | None, failure: Exception 
             update(proposal, result=result)
         if failure is None:
             move(proposal, Status.DONE, status_reason="")
+            follow_through(proposal)
         else:
             _take_failure(proposal, failure)
         advance(proposal)
 
     restartable(lambda: locked_proposal(call.proposal), record, lambda: kept_alive(call.proposal))
+
+
+def follow_through(proposal: Proposal) -> None:
+    """Its effect has happened, and no fault in what follows may put that in doubt."""
+    try:
+        with audit.atomic():
+            if isinstance(call := call_for(proposal), OutsideTool):
+                call.delivered()
+    except OperationalError:
+        raise
+    except Exception:
+        logger.exception("What follows %s failed", proposal)
 
 
 def _call_the_next(call: OutsideTool[Any]) -> None:

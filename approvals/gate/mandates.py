@@ -13,7 +13,7 @@ from approvals.gate import decisions, execution
 from approvals.gate.assessment import call_for
 from approvals.gate.intake import Call, propose
 from approvals.gate.locks import locked
-from approvals.gate.moves import cancel_open, update
+from approvals.gate.moves import cancel_open, move, update
 from approvals.models import FollowUp, Mandate, Proposal, User
 from approvals.models.active_policy import current_policy
 from approvals.models.proposals import Status
@@ -111,6 +111,17 @@ def cancel(mandate: Mandate, *, by: User | None) -> None:
     cancelled = cancel_open(mandate, f"{by or 'Kitebase'} cancelled the run.", by=by)
     if cancelled:
         execution.advance(cancelled[-1])
+
+
+def drop_drafts(mandate: Mandate, why: str) -> bool:
+    """Its letters that wait for a person go stale. The caller holds the mandate's lock."""
+    waiting = [(card, call_for(card)) for card in mandate.calls if card.status == Status.PENDING]
+    drafts = [card for card, call in waiting if call and call.is_a_letter]
+    for card in drafts:
+        move(card, Status.STALE, why)
+    if drafts:
+        execution.advance(drafts[-1])
+    return bool(drafts)
 
 
 def _speaks_for(mandate: Mandate, user: User) -> bool:

@@ -247,3 +247,6 @@ class OutsideTool(Tool[A]):
 
         The result of an `Outcome` takes the place of the one that `act` gave.
         """
+
+    def delivered(self) -> None:
+        """What follows in the database, once the effect is known to have happened."""

@@ -32,10 +32,13 @@ class TicketIn(Body):
 
 
 class TicketChange(Body):
-    """What is left out stays as it is. Only `assignee` can be null."""
+    """What is left out stays as it is. Only `assignee` and `topic` can be null."""
 
     status: Ticket.Status = Ticket.Status.OPEN
     assignee: Text | None = None
+    priority: Ticket.Priority = Ticket.Priority.NORMAL
+    topic: Text | None = None
+    needs_reply: bool = False
     spam: bool = False
     customer_email: Text = ""
     cc: list[Text] = Field([], max_length=MOST_PARTICIPANTS)
@@ -171,6 +174,10 @@ class TicketOut(BaseModel):
     cc: list[str]
     suggested_cc: list[str]
     authentication: str
+    priority: str
+    topic: str
+    language: str
+    needs_reply: bool
     spam: bool
     messages: list[MessageOut]
 
@@ -186,6 +193,10 @@ class TicketOut(BaseModel):
             cc=list(recipients(ticket).cc),
             suggested_cc=ticket.addresses(Standing.SUGGESTED),
             authentication=ticket.authentication,
+            priority=ticket.priority,
+            topic=ticket.topic,
+            language=ticket.language,
+            needs_reply=ticket.needs_reply,
             spam=ticket.spam,
             messages=[MessageOut.of(message) for message in messages or ticket.conversation()],
         )

@@ -8,7 +8,7 @@ from approvals.models import User
 from approvals.plumbing.errors import Invalid
 from approvals.views.requests import SignedInRequest
 from kitebase.api.schemas import MergeIn, MessageIn, MessageOut, TicketChange, TicketIn, TicketOut
-from kitebase.desk import corrections, merges, tickets
+from kitebase.desk import corrections, fields, merges, tickets
 from kitebase.desk.models import Message, Ticket
 
 router = Router()
@@ -46,9 +46,15 @@ def change_ticket(request: SignedInRequest, key: str, body: TicketChange) -> Tic
         if "spam" in given:
             corrections.set_spam(ticket, body.spam, by=by)
         if "assignee" in given:
-            tickets.assign(ticket, _teammate(body.assignee) if body.assignee else None)
+            fields.assign(ticket, _teammate(body.assignee) if body.assignee else None, by=by)
+        if "priority" in given:
+            fields.set_priority(ticket, body.priority, by=by)
+        if "topic" in given:
+            fields.set_topic(ticket, body.topic or "", by=by)
+        if "needs_reply" in given:
+            fields.set_needs_reply(ticket, body.needs_reply, by=by)
         if "status" in given:
-            tickets.set_status(ticket, body.status)
+            fields.set_status(ticket, body.status, by=by)
     return TicketOut.of(ticket)
 
 

@@ -103,4 +103,6 @@ def _load_ticket(sample: dict[str, Any], team: dict[str, User], company: Company
             for name in message.get("pictures", [])
         ]
         tickets.add_message(ticket, kind, message["body"], by=by, at=at, attachments=pictures)
-    Ticket.objects.filter(pk=ticket.pk).update(status=sample.get("status", Ticket.Status.OPEN))
+    status = sample.get("status", Ticket.Status.OPEN)
+    solved = {"solved_at": times[-1], "solved_by": ticket.assignee} if status == "solved" else {}
+    Ticket.objects.filter(pk=ticket.pk).update(status=status, **solved)

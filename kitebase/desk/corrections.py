@@ -12,7 +12,7 @@ from approvals.audit import AuditAction
 from approvals.models import User
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict, Invalid
-from kitebase.desk import recipients, tickets
+from kitebase.desk import recipients, tickets, waiting
 from kitebase.desk.mail import drafts
 from kitebase.desk.models import (
     Authentication,
@@ -46,6 +46,10 @@ def change_customer(
         recipients.place(current, new.email, None)
         if old and current.messages.filter(writer=old).exists():
             recipients.place(current, old.email, Standing.SUGGESTED)
+        # No reply so far has gone to them.
+        theirs = current.messages.filter(waiting.ASKS_FOR_AN_ANSWER).last()
+        if theirs and redraft and current.status == Ticket.Status.OPEN:
+            waiting.begin(current, theirs.created_at)
         index_ticket(current)
     record(AuditAction.CUSTOMER_CHANGED, ticket, by, f"customer {new.pk}")
     pushes.refresh_pages(*(pushes.customer(n) for one in (old, new) if one for n in names_of(one)))
@@ -63,7 +67,7 @@ def give_words(ticket: Ticket, person: Customer, *, were_a_relays: bool) -> None
     for message in written.select_related("mail"):
         if mail := message.source:
             # A form's mail is taken for a machine's only for want of a name.
-            is_a_form = mail.nature == Mail.Nature.AUTOMATIC
+            is_a_form = mail.nature in (Mail.Nature.AUTOMATIC, Mail.Nature.NO_REPLY)
             if message.automatic and not (is_a_form or mail.reply_to):
                 continue
             mail.nature = Mail.Nature.PERSONAL if is_a_form else mail.nature
@@ -103,11 +107,13 @@ def set_copies(ticket: Ticket, addresses: Sequence[str], *, by: User) -> None:
 @transaction.atomic
 def set_spam(ticket: Ticket, spam: bool, *, by: User) -> None:
     with tickets.changing(ticket) as current:
-        was, current.spam = current.spam, spam
+        was, current.spam, current.looks_like_spam = current.spam, spam, False
+        current.chosen = sorted({*current.chosen, "looks_like_spam"})
         if spam == was:
             return
         # From now on it is a person's word that counts, and not the provider's.
         Mail.objects.filter(message__ticket=current).update(is_spam=False)
+    ticket.changes.create(field="spam", value="yes" if spam else "", by=by)
     record(AuditAction.SPAM_MARKED if spam else AuditAction.SPAM_UNMARKED, ticket, by)
     if spam:
         withdraw_runs(ticket.key, f"{by} marked the ticket as spam.", by=by)
@@ -118,8 +124,11 @@ def set_spam(ticket: Ticket, spam: bool, *, by: User) -> None:
 @transaction.atomic
 def confirm(message: Message, *, by: User) -> None:
     """That a teammate did write the mail which came in their name."""
-    with tickets.changing(message.ticket):
+    with tickets.changing(message.ticket) as current:
         if Message.objects.filter(pk=message.pk, unconfirmed=True).update(unconfirmed=False):
+            message.refresh_from_db()
+            if message.kind == Message.Kind.REPLY:
+                waiting.reply_has_left(current, message)
             record(AuditAction.MAIL_CONFIRMED, message.ticket, by, str(message))
 
 
@@ -138,7 +147,7 @@ def mark_as_a_person(message: Message, *, by: User) -> None:
         Customer.objects.filter(messages=message).update(mistaken_for=mail.nature)
         Mail.objects.filter(pk=mail.pk).update(nature=Mail.Nature.PERSONAL)
         Message.objects.filter(pk=message.pk).update(automatic=False)
-        current.status = Ticket.Status.OPEN
+        waiting.begin(current, message.created_at)
     record(AuditAction.MAIL_FROM_A_PERSON, current, by, f"customer {message.writer_id}")
     pushes.refresh_pages(pushes.Topic.MAIL)
     drafts.reconsider(current, afresh=True)

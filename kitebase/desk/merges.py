@@ -34,6 +34,8 @@ def merge(ticket: Ticket, into: Ticket, *, copy: Collection[str] = (), by: User)
         _join_fields(gone, kept)
         _join_messages(gone, kept)
         gone.draft_files.update(ticket=kept)
+        gone.changes.update(ticket=kept)
+        kept.changes.create(field="merged", value=gone.key, by=by)
         gone.former_keys.update(ticket=kept)
         FormerKey.objects.create(pk=gone.pk, ticket=kept, imported_as=gone.imported_as)
         TicketText.objects.filter(pk=gone.pk).delete()
@@ -84,7 +86,13 @@ def _join_people(gone: Ticket, kept: Ticket, copy: Collection[str]) -> None:
 
 def _join_fields(gone: Ticket, kept: Ticket) -> None:
     """The one that leaves more to do, or more in doubt, counts."""
-    kept.status = min(gone.status, kept.status, key=Ticket.Status.values.index)
+    kept.wait_until = kept.wait_until or gone.wait_until
+    kept.set_status(min(gone.status, kept.status, key=Ticket.Status.values.index))
+    waits = [each.waiting_since for each in (gone, kept) if each.waiting_since]
+    kept.waiting_since = min(waits, default=None)
+    kept.priority = max(gone.priority, kept.priority, key=Ticket.Priority.values.index)
+    kept.topic, kept.language = kept.topic or gone.topic, kept.language or gone.language
+    kept.chosen = sorted({*gone.chosen, *kept.chosen})
     kept.assignee_id = kept.assignee_id or gone.assignee_id
     kept.created_at = min(gone.created_at, kept.created_at)
     kept.spam = gone.spam and kept.spam

@@ -19,7 +19,7 @@ from approvals.models import Mandate, Proposal, User
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict, Invalid
 from approvals.plumbing.text import accept, clean
-from kitebase.desk import recipients
+from kitebase.desk import mentions, recipients, waiting
 from kitebase.desk.models import (
     MAX_FILE_NAME,
     MAX_MESSAGE,
@@ -94,8 +94,15 @@ def open_ticket(
     at = at or timezone.now()
     body = accept(body, name="message", limit=MAX_MESSAGE, required=not attachments)
     customer = customer_for(customer_email, customer_name)
+    owed = at if status == Ticket.Status.OPEN and not automatic else None
     ticket = start(
-        subject, customer, at=at, status=status, assignee=assignee, imported_as=imported_as
+        subject,
+        customer,
+        at=at,
+        waiting_since=owed,
+        status=status,
+        assignee=assignee,
+        imported_as=imported_as,
     )
     message = ticket.messages.create(
         kind=Message.Kind.CUSTOMER, writer=customer, body=body, automatic=automatic, created_at=at
@@ -156,7 +163,11 @@ def add_message(
         )
         attach(message, attachments)
         if kind == Message.Kind.CUSTOMER and not automatic:
-            current.status = Ticket.Status.OPEN
+            waiting.begin(current, at)
+        elif message.delivery == "sent":
+            waiting.reply_has_left(current, message)
+        elif kind == Message.Kind.NOTE and by and not message.unconfirmed:
+            mentions.note(message)
         index_ticket(current)
     return message
 
@@ -191,9 +202,12 @@ def assign(ticket: Ticket, assignee: User | None) -> None:
     _save(ticket, "assignee")
 
 
-def set_status(ticket: Ticket, status: Ticket.Status) -> None:
-    ticket.status = status
-    _save(ticket, "status")
+def set_status(ticket: Ticket, status: Ticket.Status, *, by: User | None = None) -> None:
+    """With no person behind it, a customer who is owed an answer still is."""
+    with changing(ticket, timezone.now()) as current:
+        current.set_status(status, by)
+        if by and status != Ticket.Status.OPEN:
+            waiting.end(current)
 
 
 def customer_changed(customer: Customer) -> None:

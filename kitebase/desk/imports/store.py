@@ -15,7 +15,7 @@ from approvals.gate.sweep import subject_changed
 from approvals.models import User
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Invalid
-from kitebase.desk import search, tickets
+from kitebase.desk import search, tickets, waiting
 from kitebase.desk.imports import keys
 from kitebase.desk.imports.customers import among, find_or_add, place_participants
 from kitebase.desk.imports.ledger import Ledger, ticket_state
@@ -165,6 +165,10 @@ class Store:
             if free.pop(number, None)
         )
         written = _write([(made[old.origin], old.customer, old.messages) for old in batch], users)
+        for ticket, messages in zip(made.values(), written, strict=True):
+            if ticket.status == Ticket.Status.OPEN:
+                ticket.waiting_since = waiting.since_in(messages)
+        Ticket.objects.bulk_update([t for t in made.values() if t.waiting_since], ["waiting_since"])
         self.ledger.write([*map(_entry, batch, made.values(), written)])
         TicketText.objects.bulk_create(
             search.text_of(made[old.origin], (each.text for each in old.messages)) for old in batch

@@ -100,7 +100,9 @@ def nature_of(mail: MIMEPart, heading: Heading, text: str) -> Nature:
     if _is_a_newsletter(mail, heading):
         return Nature.BULK
     has_a_person = may_be_a_customer(sender) or heading.reply_to or heading.original
-    return Nature.PERSONAL if has_a_person and not is_automatic else Nature.AUTOMATIC
+    if is_automatic:
+        return Nature.AUTOMATIC
+    return Nature.PERSONAL if has_a_person else Nature.NO_REPLY
 
 
 def undelivered(mail: MIMEPart, text: str) -> list[str]:

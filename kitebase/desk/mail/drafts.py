@@ -98,8 +98,9 @@ def _outcome(ticket: Ticket, newest: int, policy: Policy) -> Mail.Draft:
     if ticket.spam or ticket.customer is None:
         return Mail.Draft.SPAM if ticket.spam else Mail.Draft.NAMELESS
     replies = [message for message in ticket.conversation() if message.is_an_answer]
-    is_answered = ticket.status == Ticket.Status.CLOSED or (replies and replies[-1].pk > newest)
-    if is_answered or not policy.mail.start_runs:
+    is_on_its_way = any(m.pk > newest and m.delivery in ("queued", "unknown") for m in replies)
+    is_over = ticket.status == Ticket.Status.CLOSED or not ticket.needs_reply
+    if is_over or is_on_its_way or not policy.mail.start_runs:
         return Mail.Draft.NONE
     today = Mandate.objects.filter(
         requester=None,

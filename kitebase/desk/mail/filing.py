@@ -9,7 +9,7 @@ from django.utils.functional import cached_property
 
 from approvals.models import User
 from approvals.plumbing.text import clean
-from kitebase.desk import recipients, tickets
+from kitebase.desk import recipients, tickets, waiting
 from kitebase.desk.mail import outbound, senders, threads
 from kitebase.desk.mail.addresses import Person, is_the_desks
 from kitebase.desk.mail.history import without_history
@@ -161,8 +161,11 @@ class Filing:
             words = replace(words, origin=_as_known_on(current, words.origin))
             writer = self._writer(current, words.origin)
             if reply and self._has_bounced(reply):
-                current.status = Ticket.Status.OPEN
+                assert reply.proposal
+                waiting.begin(current, reply.proposal.awaited_since or self._at)
                 Message.objects.filter(pk=reply.pk).update(bounced=True)
+            if self.mail.nature == Mail.Nature.NO_REPLY and not reply:
+                waiting.begin(current, self._at)
             self.mail.from_customer = writer == current.customer
             if self.mail.from_customer and (other := words.origin.reply_to):
                 current.reply_to = current.reply_to or other.address

@@ -114,7 +114,8 @@ def _split_off(ticket: Ticket, person: Customer, by: User) -> None:
         return
     since = theirs.earliest("created_at").created_at
     corrections.give_words(ticket, person, were_a_relays=False)
-    own = tickets.start(ticket.subject, person, at=since, status=ticket.status)
+    owed = since if ticket.status == Ticket.Status.OPEN else None
+    own = tickets.start(ticket.subject, person, at=since, status=ticket.status, waiting_since=owed)
     Message.objects.filter(pk__in=ids).update(ticket=own)
     index_ticket(own)
     corrections.record(

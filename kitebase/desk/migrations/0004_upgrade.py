@@ -5,7 +5,7 @@ from email.utils import getaddresses
 from typing import Any
 
 from django.db import migrations
-from django.db.models import BinaryField, OuterRef, Q, Subquery
+from django.db.models import BinaryField, Exists, F, OuterRef, Q, Subquery
 from django.db.models.functions import Substr
 
 HEADERS = 32 * 2**10
@@ -45,9 +45,31 @@ def _someone_else(raw: bytes, sender: str) -> str:
     return ""
 
 
+def find_who_is_waiting(apps: Any, editor: Any) -> None:
+    """On an open ticket, whoever has written since the last reply that left."""
+    tickets, messages = (apps.get_model("desk", name).objects for name in ("Ticket", "Message"))
+    sent = Q(proposal__status="done") | Q(proposal=None, imported_delivery__in=["", "sent"])
+    answers = messages.filter(
+        sent, kind="reply", bounced=False, ticket=OuterRef("ticket"), pk__gt=OuterRef("pk")
+    )
+    # A form's mail was taken for a machine's, and so was never answered.
+    written = messages.filter(
+        Q(automatic=False) | Q(mail__nature="automatic", mail__reply_to__gt="")
+    )
+    owed = written.filter(~Exists(answers), kind="customer", ticket=OuterRef("pk"))
+    first = owed.order_by("pk").values("created_at")[:1]
+    tickets.filter(status="open").update(waiting_since=Subquery(first))
+    # The agent may have set a status with no one's word, which ends no wait.
+    calls = apps.get_model("approvals", "Proposal").objects.filter(tool="set_status", status="done")
+    last = dict(calls.order_by("pk").values_list("mandate__subject", "verdict"))
+    for key in (key for key, verdict in last.items() if verdict == "run"):
+        tickets.filter(pk=key.rpartition("-")[2]).update(waiting_since=Subquery(first))
+    tickets.filter(status__in=["solved", "closed"]).update(solved_at=F("updated_at"))
+
+
 class Migration(migrations.Migration):
     dependencies = [("desk", "0003_workspace")]
     operations = [
         migrations.RunPython(step, migrations.RunPython.noop)
-        for step in (name_the_writers, find_those_behind_relays)
+        for step in (name_the_writers, find_those_behind_relays, find_who_is_waiting)
     ]

@@ -5,10 +5,12 @@ from kitebase.desk.models.customers import Company, Customer, in_ascii, spelling
 from kitebase.desk.models.files import MAX_FILE_NAME, Attachment, DraftFile
 from kitebase.desk.models.mail import Mail, Mailbox
 from kitebase.desk.models.orders import Order, Refund
+from kitebase.desk.models.teamwork import Change, Mention, Practice, Seat
 from kitebase.desk.models.tickets import (
     KEY,
     MAX_MESSAGE,
     MAX_SUBJECT,
+    MAX_TOPIC,
     Authentication,
     FormerKey,
     Message,
@@ -24,18 +26,23 @@ __all__ = [
     "MAX_FILE_NAME",
     "MAX_MESSAGE",
     "MAX_SUBJECT",
+    "MAX_TOPIC",
     "Article",
     "Attachment",
     "Authentication",
+    "Change",
     "Company",
     "Customer",
     "DraftFile",
     "FormerKey",
     "Mail",
     "Mailbox",
+    "Mention",
     "Message",
     "Order",
+    "Practice",
     "Refund",
+    "Seat",
     "Standing",
     "Ticket",
     "TicketQuerySet",

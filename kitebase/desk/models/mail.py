@@ -36,6 +36,7 @@ class Mail(models.Model):
         RECEIPT = "receipt"
         REACTION = "reaction"
         LOOP = "loop", "The desk's own mail"
+        NO_REPLY = "no_reply", "From a no-reply address"
         AUTOMATIC = "automatic"
 
     class Draft(models.TextChoices):

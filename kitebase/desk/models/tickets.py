@@ -10,7 +10,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from approvals.models import Proposal
+from approvals.models import Proposal, User
 from approvals.models.fields import ExactJSONField
 from approvals.models.proposals import Status as ProposalStatus
 from approvals.plumbing.errors import Conflict
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 KEY = re.compile(r"KITE-([1-9][0-9]{0,17})", re.IGNORECASE)
 MAX_SUBJECT = 300
+MAX_TOPIC = 40
 MAX_MESSAGE = 100_000
 
 
@@ -66,6 +67,14 @@ class Ticket(models.Model):
         SOLVED = "solved"
         CLOSED = "closed"
 
+    class Priority(models.TextChoices):
+        LOW = "low"
+        NORMAL = "normal"
+        HIGH = "high"
+        URGENT = "urgent"
+
+    FINISHED = (Status.SOLVED, Status.CLOSED)
+
     customer = models.ForeignKey(
         Customer,
         models.PROTECT,
@@ -89,6 +98,19 @@ class Ticket(models.Model):
     assignee = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
     )
+    priority = models.CharField(max_length=10, choices=Priority, default=Priority.NORMAL)
+    topic = models.CharField(max_length=MAX_TOPIC, blank=True)
+    language = models.CharField(max_length=35, blank=True, help_text="A code such as de or pt-BR.")
+    looks_like_spam = models.BooleanField(default=False, help_text="The agent thinks so.")
+    chosen = ExactJSONField(default=list, help_text="The fields that a person has set.")
+    waiting_since = models.DateTimeField(
+        null=True, help_text="When the customer wrote, if they are owed an answer."
+    )
+    wait_until = models.DateTimeField(null=True, help_text="When a wait for the customer ends.")
+    solved_at = models.DateTimeField(null=True)
+    solved_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
     imported_as = models.CharField(
         max_length=200,
         blank=True,
@@ -109,6 +131,11 @@ class Ticket(models.Model):
         indexes = [
             models.Index(fields=["-updated_at", "-id"], name="tickets_by_activity"),
             models.Index(fields=["status", "-updated_at", "-id"], name="tickets_by_status"),
+            models.Index(fields=["waiting_since"], name="tickets_by_wait"),
+            models.Index(
+                fields=["wait_until"], condition=Q(wait_until__isnull=False), name="waits_by_end"
+            ),
+            models.Index(fields=["-updated_at"], condition=Q(spam=True), name="spam_by_activity"),
         ]
 
     def __str__(self) -> str:
@@ -120,6 +147,10 @@ class Ticket(models.Model):
     @property
     def key(self) -> str:
         return f"KITE-{self.pk}"
+
+    @property
+    def needs_reply(self) -> bool:
+        return self.waiting_since is not None and not self.spam
 
     @property
     def customer_email(self) -> str:
@@ -137,6 +168,15 @@ class Ticket(models.Model):
         if self.customer is None:
             raise Conflict(f"{self.key} has no customer yet. Say who it is first.")
         return self.customer
+
+    def set_status(self, status: str, by: User | None = None) -> None:
+        """With the columns that follow from it. This saves nothing."""
+        if status not in self.FINISHED:
+            self.solved_at, self.solved_by = None, None
+        elif self.status not in self.FINISHED:
+            self.solved_at, self.solved_by = timezone.now(), by
+        self.status = status
+        self.wait_until = self.wait_until if status == self.Status.PENDING else None
 
     def addresses(self, standing: Standing) -> list[str]:
         return [address for address, theirs in self.participants.items() if theirs == standing]

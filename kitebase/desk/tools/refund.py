@@ -49,7 +49,7 @@ class RefundFacts(Facts):
     refunded_last_30_days: Decimal = Field(description="To this customer or their company.")
     refunds_last_30_days: int = Field(description="How many they have had.")
     customer_email: str = Field(description="On the order.")
-    authentication: Verified
+    authentication: Verified = "none"
 
 
 @register

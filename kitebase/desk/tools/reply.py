@@ -18,7 +18,7 @@ from approvals.plumbing.text import clean
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.terms import Finding, Risk
 from approvals.tools import ActionKind, Outcome, OutOfScope, OutsideTool, register
-from kitebase.desk import articles, draft_files, tickets
+from kitebase.desk import articles, draft_files, tickets, waiting
 from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.mail import outbound
 from kitebase.desk.mail.addresses import why_not_to
@@ -188,6 +188,13 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     def deliver(self) -> Outcome | None:
         refused = outbound.send(Message.objects.get(proposal=self.proposal), self.proposal.card)
         return self._outcome(refused) if refused else None
+
+    def delivered(self) -> None:
+        reply = Message.objects.get(proposal=self.proposal)
+        with tickets.changing(reply.ticket) as ticket:
+            reply.refresh_from_db(fields=["place"])
+            if not reply.bounced and ticket.customer_email == self.recipients.to:
+                waiting.reply_has_left(ticket, reply)
 
     def _outcome(self, refused: Sequence[str] = (), **more: Any) -> Outcome:
         card = self.proposal.card

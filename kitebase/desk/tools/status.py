@@ -56,6 +56,9 @@ class SetStatus(TicketTool[StatusArguments]):
         return {"status": forms.ChoiceField(choices=Ticket.Status.choices)}
 
     def act(self) -> Outcome:
-        tickets.set_status(self.ticket, Ticket.Status(self.args.status))
+        approval = self.proposal.decisions.select_related("by").last()
+        tickets.set_status(
+            self.ticket, Ticket.Status(self.args.status), by=approval.by if approval else None
+        )
         result = {"key": self.ticket.key, "status": self.ticket.status}
         return Outcome(result, seen=basis.status(self.ticket), private=False)

@@ -29,8 +29,9 @@ Verified = Annotated[
 
 
 class TicketFacts(Facts):
-    authentication: Verified
-    people_in_copy: int = Field(description="On the ticket.")
+    # With defaults, so that calls from before there were these can be replayed.
+    authentication: Verified = "none"
+    people_in_copy: int = Field(0, description="On the ticket.")
     ticket_status: Literal["open", "pending", "solved", "closed"]
     ticket_assignee: str = Field(description="A username, or '' if it is unassigned.")
     customer_email: str

@@ -1,0 +1,52 @@
+"""Who is owed an answer. Only a person, or a reply that has left, ends a customer's wait.
+
+Each function changes a ticket whose lock the caller holds, and leaves it to them to save.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+from django.db.models import Q
+
+from kitebase.desk.models import Mail, Message, Ticket
+
+# A form that names no one can't be told from a machine, so a person must look.
+ASKS_FOR_AN_ANSWER = Q(kind=Message.Kind.CUSTOMER) & (
+    Q(automatic=False) | Q(mail__nature=Mail.Nature.NO_REPLY)
+)
+
+
+def begin(ticket: Ticket, since: datetime) -> None:
+    """It reopens the ticket, too."""
+    ticket.waiting_since = min(since, ticket.waiting_since or since)
+    ticket.set_status(Ticket.Status.OPEN)
+
+
+def end(ticket: Ticket, *, through: int | None = None) -> None:
+    """`through` is the id of the reply, or of the newest message that a person has seen."""
+    later = None if through is None else first_after(ticket, through)
+    if ticket.waiting_since and later:
+        ticket.waiting_since = max(ticket.waiting_since, later.created_at)
+    else:
+        ticket.waiting_since = None
+
+
+def reply_has_left(ticket: Ticket, reply: Message) -> None:
+    # Merged since it was written, it may not answer all that is now before it.
+    if reply.place == 0:
+        end(ticket, through=reply.pk)
+
+
+def first_after(ticket: Ticket, message_id: int) -> Message | None:
+    return ticket.messages.filter(ASKS_FOR_AN_ANSWER, pk__gt=message_id).only("created_at").first()
+
+
+def since_in(conversation: Iterable[Message]) -> datetime | None:
+    """By the messages alone, as for a ticket that was worked elsewhere."""
+    since = None
+    for message in conversation:
+        if message.kind == Message.Kind.CUSTOMER and not message.automatic:
+            since = since or message.created_at
+        elif message.delivery == "sent":
+            since = None
+    return since
