@@ -45,6 +45,7 @@ ON_EACH_DATABASE = [
         "desk/imports/test_recognition.py",
         "desk/imports/test_undo.py",
         "desk/imports/test_uploads.py",
+        "desk/mail/test_crowd.py",
         "desk/mail/test_fuzz.py",
         "desk/mail/test_inbound.py",
         "desk/mail/test_merges.py",

@@ -39,17 +39,17 @@ MARK = "zebrawood"
 ADDRESS = f"{MARK}@northwind.example"
 
 
-def traces(home):
+def traces(home, mark=MARK):
     """The tables and files that hold the marker, in any letter case."""
     found = []
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names():
             cursor.execute(f'SELECT * FROM "{table}"')
             cells = [cell for row in cursor.fetchall() for cell in row]
-            if MARK in str([bytes(c) if isinstance(c, memoryview) else c for c in cells]).lower():
+            if mark in str([bytes(c) if isinstance(c, memoryview) else c for c in cells]).lower():
                 found.append(table)
     files = [path for path in home.rglob("*") if path.is_file()]
-    return found + [path.name for path in files if MARK.encode() in path.read_bytes().lower()]
+    return found + [path.name for path in files if mark.encode() in path.read_bytes().lower()]
 
 
 @pytest.fixture

@@ -148,6 +148,21 @@ def test_a_forms_ticket_with_two_people_on_it_stays_unread_by_its_other_runs(arr
     assert (bodies(ticket), fresh(ticket).reply_to) == ([ANNS], ANN)
 
 
+def test_their_mail_goes_though_its_reply_to_was_made_the_customer(arrive, erase, sam):
+    ticket = arrive(theirs(Reply_To=ANN, Cc=BO)).ticket
+    corrections.change_customer(ticket, ANN, by=sam)
+    removal.erase(BO, by=None)
+    erase()
+    assert (bodies(ticket), fresh(ticket).customer_email) == ([], ANN)
+
+
+def test_what_a_list_passed_on_stays_when_its_address_is_erased(arrive, erase):
+    headers = {"List_Id": f"<{ADDRESS.replace('@', '.')}>", "X_Original_From": ANN}
+    ticket = arrive(letters.compose(sender=ADDRESS, **headers)).ticket
+    assert f"passed on for others: {ticket}" in erase()
+    assert (bodies(ticket), fresh(ticket).customer_email) == ([ANNS], ANN)
+
+
 def test_the_original_sender_of_a_forward_goes(arrive, erase, sam):
     User.objects.filter(pk=sam.pk).update(email="sam@kitebase.example")
     forward = letters.compose("Yours.", sender="sam@kitebase.example", subject=f"Fwd: The {MARK}")

@@ -1,15 +1,21 @@
 """Which tickets, messages and subjects are one person's, wherever they now stand."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import Q, QuerySet
+from django.db.models import BinaryField, Q, QuerySet
+from django.db.models.functions import Substr
 from django.utils.functional import cached_property
 
 from kitebase.desk.erasure.address import Address
+from kitebase.desk.mail import senders
+from kitebase.desk.mail.reader import read_heading
 from kitebase.desk.mail.subjects import without_fwd
 from kitebase.desk.models import Customer, Mail, Message, Ticket
 from kitebase.desk.recipients import relays_among
 
+START_OF_RAW = Substr("raw", 1, 32 * 2**10, output_field=BinaryField())
+"""Room for a mail's headers."""
 A_PERSONS = Q(writer__isnull=False, automatic=False) | Q(mail__reply_to__gt="")
 """A form's mail may be taken for a machine's, but it names whose it is."""
 
@@ -38,6 +44,7 @@ class Belongings:
         sent = Mail.objects.filter(sender__in=theirs).exclude(relay__in=theirs)
         naming = Mail.objects.filter(reply_to__in=theirs, message__kind=Message.Kind.CUSTOMER)
         found = Q(writer__in=self.customers) | Q(mail__in=sent) | Q(mail__in=naming)
+        found |= Q(mail__in=list(self._given_to_another()))
         for ticket in Ticket.objects.filter(reply_to__in=theirs).exclude(customer=None):
             # Moved here from another desk, so only the ticket says whom its mail named.
             found |= Q(ticket=ticket, writer=ticket.customer_id, mail=None)
@@ -82,6 +89,15 @@ class Belongings:
     def _by_others(self) -> QuerySet[Message]:
         messages = Message.objects.filter(A_PERSONS, kind=Message.Kind.CUSTOMER)
         return messages.exclude(pk__in=self.written)
+
+    def _given_to_another(self) -> Iterator[int]:
+        """Their mail, whose Reply-To a person has made the customer. Both may be one person's."""
+        theirs = self.address.spellings
+        passed_on = Mail.objects.filter(sender__in=theirs, relay__in=theirs)
+        for pk, raw in passed_on.values_list("pk", START_OF_RAW).iterator(100):
+            origin = senders.origin_of(read_heading(bytes(raw)))
+            if origin.reply_to and not origin.relay:
+                yield pk
 
     def _gave_the_subject(self, ticket: Ticket) -> bool:
         """After a merge, only a mail's subject shows who opened it. In doubt, they did."""

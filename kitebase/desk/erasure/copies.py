@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.db.models import BinaryField, Q, QuerySet
-from django.db.models.functions import Substr
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.functional import cached_property
 
 from approvals.audit.erasure import ERASED
 from kitebase.desk.erasure.address import Address
-from kitebase.desk.erasure.belongings import Belongings
+from kitebase.desk.erasure.belongings import START_OF_RAW, Belongings
 from kitebase.desk.erasure.passages import Passages
 from kitebase.desk.mail.subjects import without_fwd, without_re
 from kitebase.desk.models import MAX_SUBJECT, Article, Attachment, DraftFile, Mail, Message, Ticket
@@ -19,8 +18,11 @@ from kitebase.desk.models.files import StoredFile
 
 QUOTED, COPIED = 5, 12
 """Words in a row: in a message that is known to be about them, and in any other."""
-HEADERS = 32 * 2**10
 END_OF_HEADERS = re.compile(rb"\n\r?\n")
+WHOSE_IT_IS = re.compile(
+    rb"^(?:From|Reply-To|X-Original-From|X-Original-Sender|List-Id|List-Post):.*(?:\n[ \t].*)*",
+    re.IGNORECASE | re.MULTILINE,
+)
 NO_ORIGINAL = b"Subject: (erased)\r\n\r\nThis mail held the words of a customer who was erased.\r\n"
 
 
@@ -108,9 +110,13 @@ class Copies:
 
     def _erase_from(self, mail: Mail) -> None:
         others = (each for each in mail.recipients.split() if each not in self.address.spellings)
+        # A relay's ticket is handed to its sender by these headers.
+        headers = b"" if mail.sender in self.address.spellings else _headers(mail.raw)
+        whose = (line.rstrip() + b"\r\n" for line in WHOSE_IT_IS.findall(headers))
+        raw = b"".join(line for line in whose if not self.address.is_in(line)) + NO_ORIGINAL
         Mail.objects.filter(pk=mail.pk).update(
-            raw=NO_ORIGINAL,
-            size=len(NO_ORIGINAL),
+            raw=raw,
+            size=len(raw),
             sender=self.address.cut_from(mail.sender),
             relay=self.address.cut_from(mail.relay),
             reply_to="" if mail.reply_to in self.address.spellings else mail.reply_to,
@@ -129,12 +135,11 @@ class Copies:
         return {*self._linked_by_headers(), *self._linked_by_files()}
 
     def _linked_by_headers(self) -> Iterator[int]:
-        start = Substr("raw", 1, HEADERS, output_field=BinaryField())
         people = ("sender", "relay", "reply_to", "recipients", "subject")
         mails = Mail.objects.filter(message__in=self._staying)
-        rows = mails.values_list("message", "references", start, *people)
+        rows = mails.values_list("message", "references", START_OF_RAW, *people)
         for pk, references, raw, *named in rows.iterator(100):
-            named.append(END_OF_HEADERS.split(bytes(raw), 1)[0])
+            named.append(_headers(raw))
             if self.address.is_in(named) or not self._ids.isdisjoint(references.split()):
                 yield pk
 
@@ -213,3 +218,7 @@ class Copies:
                 yield subjects, body
             elif kind != Message.Kind.NOTE:
                 passages.disown(f"{subjects}\n{body}")
+
+
+def _headers(raw: bytes | memoryview) -> bytes:
+    return END_OF_HEADERS.split(bytes(raw), 1)[0]
