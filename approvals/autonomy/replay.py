@@ -100,7 +100,7 @@ def _case(call: dict[str, Any], tool: type[Tool[Any]] | None) -> Case | None:
     except ValueError:
         return None
     restored = {
-        "arguments": arguments.model_dump(),
+        "arguments": arguments.for_rules(),
         "facts": facts.model_dump() | asker.model_dump(mode="json"),
         "findings": FINDINGS.validate_python(kept["findings"]),
     }

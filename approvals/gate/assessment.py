@@ -186,7 +186,7 @@ def _examine(assessment: Assessment, call: Tool[Any], override: bool) -> None:
         unread=tuple(key for key in assessment.basis if key not in mandate.seen),
         findings=findings,
         overridden=_is_overridden(call, findings, override),
-        arguments=call.args.model_dump(),
+        arguments=call.args.for_rules(),
         facts=call.facts().model_dump() | asker.model_dump(mode="json"),
         could_leak=call.outgoing and mandate.read_private,
         suspended=_suspended(assessment.policy, call.name),

@@ -82,7 +82,7 @@ class History:
         proposal = self.call.proposal
         if (
             first := proposal.opinion and self._as_proposed(proposal)
-        ) and first.args == self.call.args:
+        ) and first.gist() == self.call.gist():
             yield from FINDINGS.validate_python(proposal.opinion)
         for other in self.earlier:
             if self.call.risk is not Risk.READ and (message := self._warning(other)):

@@ -31,6 +31,11 @@ class Arguments(pydantic.BaseModel):
         """The arguments that a rule may name."""
         return cls.model_fields
 
+    def for_rules(self) -> dict[str, Any]:
+        """With any default that its stored form leaves out."""
+        left_out = (name for name, each in self.testable_fields().items() if each.exclude_if)
+        return {name: getattr(self, name) for name in left_out} | self.model_dump()
+
 
 class Facts(pydantic.BaseModel):
     """The base of what a tool's rules may test beside its arguments.
@@ -179,6 +184,14 @@ class Tool(ABC, Generic[A]):
     def hides_notes(self) -> bool:
         """The policy keeps what is for the team alone from this run."""
         return self.mandate.mode in self.policy.outgoing.hide_notes
+
+    @property
+    def approve_label(self) -> str:
+        return self.labels.get("approve", "")
+
+    def variants(self) -> Mapping[str, tuple[str, Mapping[str, object]]]:
+        """Edits that are one key away, by a stable name: a label, and the arguments to change."""
+        return {}
 
     @property
     def reasons_to_revise(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""The fields for a reply's copies and files, which a card's editor and the composer share."""
+"""The fields for a reply's copies, files and ending, in a card's editor and in the composer."""
 
 import re
 from collections.abc import Sequence
@@ -10,6 +10,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from kitebase.desk import draft_files
+from kitebase.desk.endings import LONGEST_WAIT, Ending, Then, in_days
 from kitebase.desk.models import DraftFile, Ticket
 
 
@@ -89,6 +90,27 @@ class Files(forms.TypedMultipleChoiceField):
 def extras(key: str) -> dict[str, forms.Field]:
     also_cc = Addresses(label="Also copy", required=False, max_length=5_000)
     return {"also_cc": also_cc, "files": Files(key)}
+
+
+def ending_fields(own: Ending) -> dict[str, forms.Field]:
+    """A post without them keeps the ending that the reply has."""
+    return {
+        "then": forms.TypedChoiceField(
+            label="Then",
+            choices=[(then.value, then.replace("_", " ").capitalize()) for then in Then],
+            required=False,
+            initial=own.then.value,
+            empty_value=own.then.value,
+        ),
+        "wait_days": forms.TypedChoiceField(
+            label="Wait for",
+            choices=[(days, in_days(days)) for days in range(1, LONGEST_WAIT + 1)],
+            coerce=int,
+            required=False,
+            initial=own.days,
+            empty_value=own.days,  # type: ignore[arg-type]
+        ),
+    }
 
 
 def _linked(file: DraftFile) -> SafeString:

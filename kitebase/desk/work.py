@@ -23,10 +23,11 @@ from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
 from approvals.tools import registered
 from kitebase.desk import tickets
+from kitebase.desk.endings import USUAL_WAIT, Then
 from kitebase.desk.models import Ticket
 from kitebase.desk.recipients import recipients
 from kitebase.desk.scopes import ALONE, reach_of, scope_for
-from kitebase.desk.tools.reply import MAX_REPLY, ReplyToCustomer
+from kitebase.desk.tools.reply import ENDING, MAX_REPLY, ReplyToCustomer
 
 SUMMARY_REQUEST = "Summarise this ticket in two lines."
 MAIL_REQUEST = "The customer has written. Draft a reply, if one is needed."
@@ -162,18 +163,32 @@ def _reply(
     cc: Collection[str] = (),
     also_cc: Sequence[str] = (),
     files: Sequence[int] = (),
+    then: str = Then.KEEP_OPEN.value,
+    wait_days: int = USUAL_WAIT,
 ) -> dict[str, object]:
     """`cc` are those whom its writer was shown. Anyone who has joined since is left out."""
     without_cc = [each for each in recipients(ticket).cc if each not in (*cc, *also_cc)]
     lists = {"without_cc": without_cc, "also_cc": [*also_cc], "files": [*files]}
-    return {"ticket_id": ticket.key, "message": text} | {k: v for k, v in lists.items() if v}
+    arguments: dict[str, object] = {"ticket_id": ticket.key, "message": text}
+    # As the gate stores them, with no defaults.
+    if then and then != Then.KEEP_OPEN:
+        arguments["then"] = str(then)
+    if then == Then.WAIT and wait_days != USUAL_WAIT:
+        arguments["wait_days"] = wait_days
+    return arguments | {name: each for name, each in lists.items() if each}
+
+
+def _letter(arguments: dict[str, object] | None) -> dict[str, object]:
+    return {name: value for name, value in (arguments or {}).items() if name not in ENDING}
 
 
 def _refuse_a_repeat(ticket: Ticket, arguments: dict[str, object], by: User) -> None:
     """The same words again are a slip at first, and later a reminder."""
     last = ticket.messages.last()
     sent = last.proposal if last and last.author == by else None
-    if not sent or sent.arguments != arguments or sent.status not in MAY_HAVE_HAPPENED:
+    if not sent or sent.status not in MAY_HAVE_HAPPENED:
+        return
+    if _letter(sent.arguments) != _letter(arguments):
         return
     if sent.status == Status.UNKNOWN:
         raise Conflict(MAY_HAVE_GONE)

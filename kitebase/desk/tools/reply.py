@@ -3,16 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from operator import not_
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from django import forms
 from django.conf import settings
 from django.utils.functional import cached_property
-from pydantic import Field, StringConstraints, field_validator
+from pydantic import Field, StringConstraints, ValidationInfo, field_validator
 from pydantic.fields import FieldInfo
 from pydantic.json_schema import SkipJsonSchema
 
+from approvals.models import User
 from approvals.models.cards import Card
+from approvals.models.proposals import APPROVING
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import clean
 from approvals.policy.outgoing.audience import Audience
@@ -20,6 +22,7 @@ from approvals.policy.terms import Finding, Risk
 from approvals.tools import ActionKind, Outcome, OutOfScope, OutsideTool, register
 from kitebase.desk import articles, draft_files, tickets, waiting
 from kitebase.desk.audience import audience_for, check_reply
+from kitebase.desk.endings import LONGEST_WAIT, USUAL_WAIT, Ending, Then
 from kitebase.desk.mail import outbound
 from kitebase.desk.mail.addresses import why_not_to
 from kitebase.desk.mail.smtp import MAIL_SERVER
@@ -32,13 +35,14 @@ from kitebase.desk.recipients import (
     recipients,
     to_copy,
 )
-from kitebase.desk.reply_fields import LeftOut, extras
+from kitebase.desk.reply_fields import LeftOut, ending_fields, extras
 from kitebase.desk.tools import basis
 from kitebase.desk.tools.doubts import doubts
 from kitebase.desk.tools.ticket_tool import TicketArguments, TicketTool
 
 MAX_REPLY = 20_000
 FOR_PEOPLE = ("also_cc", "files")
+ENDING = ("then", "wait_days")
 
 Address = Annotated[str, StringConstraints(to_lower=True, max_length=254)]
 FileId = Annotated[int, Field(gt=0, lt=2**63)]
@@ -47,6 +51,22 @@ FileId = Annotated[int, Field(gt=0, lt=2**63)]
 class ReplyArguments(TicketArguments):
     message: str = Field(
         min_length=1, max_length=MAX_REPLY, description="The whole e-mail, in plain text."
+    )
+    then: Literal["keep_open", "solve", "wait"] = Field(
+        "keep_open",
+        exclude_if=lambda then: then == Then.KEEP_OPEN,
+        description=(
+            "What becomes of the ticket once the reply has left. solve: it fully answers the "
+            "customer, and nothing is left to do. wait: it asks them for something. keep_open: "
+            "the team still has work to do, or you are not sure."
+        ),
+    )
+    wait_days: int = Field(
+        USUAL_WAIT,
+        ge=1,
+        le=LONGEST_WAIT,
+        exclude_if=lambda days: days == USUAL_WAIT,
+        description="With wait: after so many days of silence, the ticket comes back.",
     )
     without_cc: tuple[Address, ...] = Field(
         (),
@@ -63,7 +83,18 @@ class ReplyArguments(TicketArguments):
 
     @classmethod
     def testable_fields(cls) -> Mapping[str, FieldInfo]:
-        return {name: field for name, field in cls.model_fields.items() if not field.exclude_if}
+        lists = ("without_cc", *FOR_PEOPLE)
+        return {name: field for name, field in cls.model_fields.items() if name not in lists}
+
+    @field_validator("then", mode="before")
+    @classmethod
+    def _open_unless_told(cls, then: object) -> object:
+        return "keep_open" if then in (None, "") else then
+
+    @field_validator("wait_days", mode="before")
+    @classmethod
+    def _only_for_a_wait(cls, days: object, others: ValidationInfo) -> object:
+        return days if days is not None and others.data.get("then") == Then.WAIT else USUAL_WAIT
 
     @field_validator("without_cc", mode="before")
     @classmethod
@@ -114,6 +145,31 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     def audience(self) -> Audience:
         return audience_for(self.proposal, self.ticket, self.messages, self.policy, self.recipients)
 
+    @cached_property
+    def sender(self) -> User | None:
+        """Whoever wrote it, or was the first to approve it as it stands."""
+        if self.mandate.by_hand:
+            return self.mandate.requester
+        approvals = self.proposal.decisions.filter(action__in=APPROVING, edits=self.proposal.edits)
+        first = approvals.select_related("by").first()
+        return first.by if first else None
+
+    @property
+    def ending(self) -> Ending:
+        return Ending(Then(self.args.then), self.args.wait_days)
+
+    @property
+    def approve_label(self) -> str:
+        return self.ending.button
+
+    def variants(self) -> Mapping[str, tuple[str, Mapping[str, object]]]:
+        """An override covers one version of a reply, so that has none."""
+        others = [] if self.proposal.overridden else [t for t in Then if t != self.args.then]
+        return {then.value: (Ending(then).button, {"then": then.value}) for then in others}
+
+    def gist(self) -> Mapping[str, object]:
+        return {name: value for name, value in self.args if name not in ENDING}
+
     def check_scope(self) -> None:
         super().check_scope()
         proposed = self.proposal.proposed_arguments
@@ -146,6 +202,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
             "Cc": ", ".join(self.recipients.cc),
             "Subject": self._subject(),
             "Files": ", ".join(map(draft_files.label, self.files)),
+            "Then": str(self.ending).capitalize(),
         }
         unchecked = " The outgoing check doesn't read files." if self.files else ""
         return Card(
@@ -163,6 +220,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
         return {
             "without_cc": LeftOut([*copied, *self.args.without_cc]),
             **extras(self.scope.subject),
+            **ending_fields(self.ending),
             "message": forms.CharField(widget=forms.Textarea),
         }
 
@@ -195,6 +253,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
             reply.refresh_from_db(fields=["place"])
             if not reply.bounced and ticket.customer_email == self.recipients.to:
                 waiting.reply_has_left(ticket, reply)
+                self.ending.follow(ticket, reply, self.proposal, self.sender)
 
     def _outcome(self, refused: Sequence[str] = (), **more: Any) -> Outcome:
         card = self.proposal.card
