@@ -13,7 +13,7 @@ from approvals.models import User
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict, Invalid
 from kitebase.desk import recipients, tickets, waiting
-from kitebase.desk.mail import drafts
+from kitebase.desk.mail import drafts, senders
 from kitebase.desk.models import (
     Authentication,
     Customer,
@@ -133,8 +133,13 @@ def confirm(message: Message, *, by: User) -> None:
 
 
 def may_be_a_persons(message: Message) -> bool:
-    is_mistaken = message.automatic and message.source and message.source.nature in MISTAKEN
-    return bool(is_mistaken and message.writer and not recipients.is_relay(message.writer))
+    mail = message.source
+    if not (message.automatic and mail and mail.nature in MISTAKEN):
+        return False
+    # A machine that is not on the ticket was given no writer.
+    if message.writer is None and (mail.relay or senders.teammate(mail.sender)):
+        return False
+    return not recipients.is_relay(message.writer or Customer(email=mail.sender))
 
 
 @transaction.atomic
@@ -144,13 +149,17 @@ def mark_as_a_person(message: Message, *, by: User) -> None:
         message = Message.objects.get(pk=message.pk)
         if not (may_be_a_persons(message) and (mail := message.source)):
             raise Conflict("This is not a mail that was taken for a machine's.")
-        Customer.objects.filter(messages=message).update(mistaken_for=mail.nature)
-        Mail.objects.filter(pk=mail.pk).update(nature=Mail.Nature.PERSONAL)
-        Message.objects.filter(pk=message.pk).update(automatic=False)
+        writer = message.writer or tickets.person_for(mail.sender)
+        Customer.objects.filter(pk=writer.pk).update(mistaken_for=mail.nature)
+        message.writer, message.automatic, mail.nature = writer, False, Mail.Nature.PERSONAL
+        message.save(update_fields=["writer", "automatic"])
+        recipients.take_in(current, [writer.email], Standing.SUGGESTED)
+        current.authentication = Authentication.worst(current.authentication, mail.authentication)
         waiting.begin(current, message.created_at)
-    record(AuditAction.MAIL_FROM_A_PERSON, current, by, f"customer {message.writer_id}")
+        drafts.want(mail, message)
+        mail.save(update_fields=["nature", "draft"])
+    record(AuditAction.MAIL_FROM_A_PERSON, current, by, f"customer {writer.pk}")
     pushes.refresh_pages(pushes.Topic.MAIL)
-    drafts.reconsider(current, afresh=True)
 
 
 def withdraw_runs(key: str, why: str, *, by: User) -> None:

@@ -74,12 +74,20 @@ def _are_alike(one: Ticket, other: Ticket) -> bool:
 
 def _join_people(gone: Ticket, kept: Ticket, copy: Collection[str]) -> None:
     kept.customer = kept.customer or gone.customer
+    # The customer that a ticket has just been given may have been suggested on it.
+    recipients.place(kept, kept.customer_email, None)
     newcomers = only_on(gone, kept)
-    for address in gone.participants:
-        if not recipients.standing_of(kept, address):
+    relays = recipients.relays_among(newcomers)
+    for address in dict.fromkeys([*newcomers, *gone.participants]):
+        standings = {recipients.standing_of(each, address) for each in (gone, kept)}
+        if address in relays or address in recipients.recipients(kept):
+            continue
+        if address in newcomers and address in copy:
+            recipients.place(kept, address, Standing.COPIED)
+        elif Standing.REMOVED in standings:
+            recipients.place(kept, address, Standing.REMOVED)
+        else:
             recipients.place(kept, address, Standing.SUGGESTED)
-    for address in set(newcomers) - recipients.relays_among(newcomers):
-        recipients.place(kept, address, Standing.COPIED if address in copy else Standing.SUGGESTED)
     if len(recipients.recipients(kept).cc) > recipients.MOST_COPIED:
         raise Invalid(recipients.TOO_MANY)
 

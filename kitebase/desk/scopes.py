@@ -24,7 +24,7 @@ def scope_for(ticket: Ticket, tools: Iterable[str], *, from_mail: bool = False) 
     """A sender can be forged, so a mail's run reads nothing of the address's colleagues."""
     customer = ticket.known_customer()
     alone, address, *company = names_of(customer)
-    if ticket.reply_to or is_relay(customer) or (from_mail and _is_shared(ticket)):
+    if _may_be_anyones(ticket) or (from_mail and _is_shared(ticket)):
         reach = alone
     else:
         reach = company[0] if company and not from_mail else address
@@ -44,7 +44,10 @@ def names_of(customer: Customer) -> list[str]:
 
 
 def reach_of(scope: Scope) -> str:
-    return scope.customer.partition(":")[0]
+    """What is learned of its ticket after a run began narrows the scope, and never widens it."""
+    reach = scope.customer.partition(":")[0]
+    ticket = None if reach == ALONE else _theirs(scope).with_key(scope.subject).first()
+    return ALONE if ticket and _may_be_anyones(ticket) else reach
 
 
 def contacts_of(ticket: Ticket) -> tuple[str, ...]:
@@ -106,6 +109,10 @@ def sources_of(mandate: Mandate, kind: str) -> list[int]:
 def _theirs(scope: Scope) -> TicketQuerySet:
     tickets = Ticket.objects.filter(customer__in=customers_in(scope))
     return tickets.select_related("customer__company", "assignee")
+
+
+def _may_be_anyones(ticket: Ticket) -> bool:
+    return bool(ticket.reply_to) or is_relay(ticket.known_customer())
 
 
 def _is_shared(ticket: Ticket) -> bool:

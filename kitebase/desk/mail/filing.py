@@ -50,10 +50,7 @@ class Filing:
         words = Words(origin, heading.subject, self.letter.text, self.letter.files, others)
         if self._is_from_the_archive and (reply := self._from_the_desk(words)):
             return reply
-        self.mail.nature, self.mail.is_spam = (
-            senders.nature_of(self.letter, origin),
-            heading.is_spam,
-        )
+        self.mail.nature, self.mail.is_spam = self._nature(origin), heading.is_spam
         return self._from_the_team(words) or self._from_outside(words)
 
     @cached_property
@@ -77,6 +74,12 @@ class Filing:
     @property
     def _is_automatic(self) -> bool:
         return self.mail.nature != Mail.Nature.PERSONAL
+
+    def _nature(self, origin: Origin) -> Mail.Nature:
+        nature = senders.nature_of(self.letter, origin)
+        # Some servers give a bounce the id of the mail that it returns.
+        may_be_ours = nature not in (Mail.Nature.BOUNCE, Mail.Nature.DELAY) and not origin.author
+        return Mail.Nature.LOOP if may_be_ours and threads.is_our_reply(self.letter) else nature
 
     def _from_the_desk(self, words: Words) -> Message | None:
         to = [each for each in words.others if each in self.letter.heading.to]
@@ -150,13 +153,7 @@ class Filing:
 
     def _from_outside(self, words: Words) -> Message:
         reply = threads.reply_that_drew(self.letter) if self._is_automatic else None
-        ticket = reply.ticket if reply else threads.in_thread(self._named, words.origin)
-        # Anyone can write a subject, so it must not put them in copy, nor spam among real mail.
-        is_by_subject = ticket is None and not self.mail.is_spam
-        if is_by_subject:
-            ticket = threads.by_subject(words.subject, words.origin, automatic=self._is_automatic)
-        if ticket is None:
-            ticket, is_by_subject = self._start(words, words.origin.author), False
+        ticket = reply.ticket if reply else self._ticket_for(words)
         with tickets.changing(ticket) as current:
             words = replace(words, origin=_as_known_on(current, words.origin))
             writer = self._writer(current, words.origin)
@@ -170,8 +167,16 @@ class Filing:
             if self.mail.from_customer and (other := words.origin.reply_to):
                 current.reply_to = current.reply_to or other.address
             if not self._is_automatic:
-                self._note_who_wrote(current, words, is_by_subject)
+                self._note_who_wrote(current, words)
         return self._add(ticket, Message.Kind.CUSTOMER, words, writer=writer)
+
+    def _ticket_for(self, words: Words) -> Ticket:
+        origin = words.origin
+        ticket = threads.in_thread(self._named, origin) or threads.of_its_copy(self.letter, origin)
+        # Anyone can write a subject, so it must not put spam among real mail.
+        if ticket is None and not self.mail.is_spam:
+            ticket = threads.by_subject(words.subject, origin, automatic=self._is_automatic)
+        return ticket or self._start(words, origin.author)
 
     def _start(self, words: Words, person: Person | None) -> Ticket:
         return tickets.start(
@@ -192,7 +197,7 @@ class Filing:
         is_theirs = is_same(author.address, ticket.customer_email)
         return ticket.customer if is_theirs else tickets.customer_for(author.address, author.name)
 
-    def _note_who_wrote(self, ticket: Ticket, words: Words, is_by_subject: bool) -> None:
+    def _note_who_wrote(self, ticket: Ticket, words: Words) -> None:
         origin = words.origin
         ticket.authentication = Authentication.worst(ticket.authentication, origin.authentication)
         if self.mail.is_spam:
@@ -205,7 +210,8 @@ class Filing:
         if not is_on_it and recipients.can_be_listed(address):
             recipients.take_in(ticket, [address], Standing.SUGGESTED)
         is_sound = origin.is_direct and origin.authentication != Authentication.FAIL
-        self._take_in(ticket, words.others, believed=is_on_it and is_sound and not is_by_subject)
+        is_believed = is_on_it and is_sound and threads.has_seen(ticket, self._named)
+        self._take_in(ticket, words.others, believed=is_believed)
 
     def _take_in(self, ticket: Ticket, others: Sequence[str], *, believed: bool) -> None:
         for address in others[: recipients.MOST_PARTICIPANTS]:

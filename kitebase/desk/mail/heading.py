@@ -78,6 +78,8 @@ def heading_of(mail: MIMEPart) -> Heading:
         others = (each for each in people if each.address not in no_one_else)
         return next((each for each in others if may_be_a_customer(each.address)), None)
 
+    # A person may ask for answers at two addresses, but a form lists itself beside its writer.
+    is_answered_itself = senders & {*addresses_of(reply_tos)} and may_be_a_customer(sender.address)
     named = [each for each in _people(mail, *AUTHORS) if not STAND_IN.match(each.address)]
     if is_from_a_list:
         # Mailman moves the author to Cc when answers are to go to the list.
@@ -91,7 +93,7 @@ def heading_of(mail: MIMEPart) -> Heading:
         to=addresses_of(to),
         cc=addresses_of(cc),
         came_by=frozenset(came_by),
-        reply_to=None if senders & {*addresses_of(reply_tos)} else someone_else(reply_tos[:1]),
+        reply_to=None if is_answered_itself else someone_else(reply_tos),
         original=someone_else(named),
         is_from_a_list=is_from_a_list,
         is_spam=trust.is_spam(mail),

@@ -3,10 +3,12 @@
 import json
 from collections.abc import Collection
 from dataclasses import asdict, dataclass
+from functools import reduce
 from itertools import islice
+from operator import or_
 
 from django.db import transaction
-from django.db.models import BinaryField, Count, QuerySet
+from django.db.models import BinaryField, Count, Q, QuerySet
 from django.db.models.functions import Substr
 
 from agent import runs
@@ -46,12 +48,13 @@ def name(address: str, *, by: User) -> Customer:
     relay = tickets.customer_for(address)
     if teammate := senders.teammate(relay.email):
         raise Invalid(f"{relay.email} is {teammate}'s own address.")
+    listing = (Q(participants__contains=json.dumps(each)) for each in spellings(relay.email))
+    # Tickets are locked in order, and before a customer, as a merge and a refund lock them.
+    for ticket in Ticket.objects.filter(reduce(or_, listing)).order_by("pk"):
+        with tickets.changing(ticket) as current:
+            recipients.place(current, relay.email, None)
     if Customer.objects.filter(pk=relay.pk, is_relay=False).update(is_relay=True):
         audit.record(AuditAction.RELAY_NAMED, None, by=by, detail=f"customer {relay.pk}")
-    for spelling in spellings(relay.email):
-        for ticket in Ticket.objects.filter(participants__contains=json.dumps(spelling)):
-            with tickets.changing(ticket) as current:
-                recipients.place(current, spelling, None)
     pushes.refresh_pages(pushes.Topic.MAIL)
     return relay
 

@@ -87,9 +87,11 @@ def others_among(addressed: list[str], heading: Heading, origin: Origin) -> list
 
 
 def may_be_the_desk(address: str, heading: Heading) -> bool:
-    """An alias of the desk's, which no header gives away."""
+    """An alias of the desk's, or a list that leads to it, which no header gives away."""
     if teammate(address):
         return False
+    if Mail.objects.filter(sender=address, relay=address).exists():
+        return True
     if is_at_our_domains(address) and not is_at_our_domains(heading.sender):
         return True
     addressed = [*heading.to, *heading.cc]

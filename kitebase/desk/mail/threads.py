@@ -33,8 +33,34 @@ def in_thread(named: Sequence[Message], origin: Origin) -> Ticket | None:
     address, tickets = origin.author.address if origin.author else "", [m.ticket for m in named]
     theirs = (each for each in tickets if address and is_same(each.customer_email, address))
     shared = (each for each in tickets if standing_of(each, address))
-    ours = (m.ticket for m in named if m.kind == Message.Kind.REPLY and not m.unconfirmed)
+    ours = (m.ticket for m in named if _is_ours(m))
     return next(theirs, None) or next(shared, None) or next(ours, None)
+
+
+def has_seen(ticket: Ticket, named: Sequence[Message]) -> bool:
+    """Whether a mail's writer was in the thread. Any later id may be that of a mail of their own,
+    which joined by a subject that anyone can write.
+    """
+    first = ticket.messages.values_list("pk", flat=True).first()
+    on_it = (each for each in named if each.ticket_id == ticket.pk)
+    return first is None or any(each.pk == first or _is_ours(each) for each in on_it)
+
+
+def is_our_reply(letter: Letter) -> bool:
+    """A list may hand it back under an address of its own, and without our other headers."""
+    sent = Message.objects.with_mail_id([letter.message_id]).filter(proposal__isnull=False)
+    return sent.exists()
+
+
+def of_its_copy(letter: Letter, origin: Origin) -> Ticket | None:
+    """A mail to both the desk and a list comes twice, and the list has changed one of the two."""
+    address = origin.author.address if origin.author else ""
+    same = Message.objects.with_mail_id([letter.message_id]).filter(
+        writer__email__in=spellings(address), mail__isnull=False
+    )
+    copies = same.exclude(mail__relay=origin.relay).select_related("ticket")
+    subject = letter.heading.subject
+    return next((m.ticket for m in copies if _is_about(subject, m.ticket, False)), None)
 
 
 def by_subject(subject: str, origin: Origin, *, automatic: bool) -> Ticket | None:
@@ -80,6 +106,10 @@ def headers_for(reply: Message) -> dict[str, str]:
     root, *rest = dict.fromkeys([*before, parent.mail_id])
     references = " ".join([root, *rest[1 - MOST_REFERENCES :]])
     return headers | {"In-Reply-To": parent.mail_id, "References": references}
+
+
+def _is_ours(message: Message) -> bool:
+    return message.kind == Message.Kind.REPLY and not message.unconfirmed
 
 
 def _is_about(subject: str, ticket: Ticket, automatic: bool) -> bool:

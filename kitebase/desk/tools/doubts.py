@@ -7,9 +7,12 @@ from django.utils.text import get_text_list
 from approvals.models import Mandate
 from approvals.models.proposals import Status
 from approvals.policy.terms import Finding, Severity
+from approvals.tools import declared
 from kitebase.desk.models import KEY, Authentication, Message, Order, Ticket
 from kitebase.desk.recipients import Recipients, is_relay, recipients
-from kitebase.desk.scopes import sources_of
+from kitebase.desk.scopes import ALONE, sources_of
+
+OUR_PACKAGES = ("approvals.", "kitebase.")
 
 
 def doubts(
@@ -18,7 +21,13 @@ def doubts(
     of_the_sender = [Finding("sender", Severity.FLAG, words) for words in _of_the_sender(ticket)]
     if mandate.by_hand:
         return of_the_sender
-    unseen = [*_others_words(conversation, getting), *_read_elsewhere(ticket, getting, mandate)]
+    read = _other_tickets(ticket, mandate)
+    unseen = [
+        *_others_words(conversation, getting),
+        *_strangers_words(read, getting),
+        *_read_elsewhere(read, getting, mandate),
+        *_looked_up(getting, mandate),
+    ]
     return [*of_the_sender, *(Finding("recipients", Severity.FLAG, words) for words in unseen)]
 
 
@@ -39,15 +48,29 @@ def _others_words(conversation: Sequence[Message], getting: Recipients) -> Itera
         yield f"The ticket has words from {_listed(others)}, who won't get this reply."
 
 
-def _read_elsewhere(ticket: Ticket, getting: Recipients, mandate: Mandate) -> Iterator[str]:
+def _strangers_words(read: Sequence[Ticket], getting: Recipients) -> Iterator[str]:
+    """A merge or a change of customer leaves them on a ticket whose customer never saw them."""
+    written = Message.objects.filter(ticket__in=read, automatic=False).exclude(writer=None)
+    writers = set(written.values_list("ticket", "writer__email"))
+    for ticket in read:
+        known = Recipients("", (*recipients(ticket), *getting))
+        if others := sorted(each for pk, each in writers if pk == ticket.pk and each not in known):
+            yield f"The run has read {ticket}, which has words from {_listed(others)}."
+
+
+def _other_tickets(ticket: Ticket, mandate: Mandate) -> list[Ticket]:
     numbers = {*sources_of(mandate, "ticket")}
     numbers |= {
         int(KEY.findall(key)[0]) for key in _found(mandate, "search_tickets", "tickets", "key")
     }
     numbers.discard(ticket.pk)
     tickets = Ticket.objects.once_numbered(numbers).exclude(pk=ticket.pk)
+    return list(tickets.select_related("customer").order_by("pk"))
+
+
+def _read_elsewhere(read: Sequence[Ticket], getting: Recipients, mandate: Mandate) -> Iterator[str]:
     orders = Order.objects.filter(key__in=_found(mandate, "get_orders", "orders", "order_id"))
-    may_see = {each.key: recipients(each) for each in tickets.select_related("customer")}
+    may_see = {t.key: Recipients(t.reply_to) if t.reply_to else recipients(t) for t in read}
     may_see |= {
         f"order {o}": Recipients(o.customer.email) for o in orders.select_related("customer")
     }
@@ -57,6 +80,15 @@ def _read_elsewhere(ticket: Ticket, getting: Recipients, mandate: Mandate) -> It
             hidden.setdefault(outsiders, []).append(name)
     for outsiders, names in hidden.items():
         yield f"The run has read {_listed(names)}, which {_listed(outsiders)} may not see."
+
+
+def _looked_up(getting: Recipients, mandate: Mandate) -> Iterator[str]:
+    """A team's own tool, or a server's, may have been given the customer's address."""
+    if not getting.cc or mandate.customer.startswith(ALONE):
+        return
+    ours = {name for name, tool in declared().items() if tool.__module__.startswith(OUR_PACKAGES)}
+    if used := sorted({call.tool for call in mandate.calls if call.status == Status.DONE} - ours):
+        yield f"The run has used {_listed(used)}, whose results {_listed(getting.cc)} may not see."
 
 
 def _found(mandate: Mandate, tool: str, rows: str, key: str) -> list[str]:

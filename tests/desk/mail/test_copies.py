@@ -4,6 +4,8 @@ import pytest
 
 from approvals.plumbing.errors import Conflict, Invalid
 from approvals.policy.terms import Mode
+from approvals.tools import declared
+from kitebase import toolkit
 from kitebase.desk import corrections, tickets, work
 from kitebase.desk.mail import inbound, relays, unsent
 from kitebase.desk.models import Customer, Order
@@ -202,3 +204,46 @@ def test_a_bounce_for_a_copy_leaves_the_reply_sent(shared, arrive, smtp, sam, qu
     assert fresh(reply).delivery == "sent"
     arrive(bounce)
     assert fresh(reply).delivery == "bounced"
+
+
+def test_an_answer_to_ones_own_mail_that_joined_by_key_puts_no_one_in_copy(arrive):
+    first = compose()
+    ticket = arrive(first).message.ticket
+    by_key = compose(subject=f"About {ticket}")
+    for mail in (by_key, answer(by_key, Cc=EVE), answer(first, Cc=BEN)):
+        assert arrive(mail).message.ticket == ticket
+    assert fresh(ticket).participants == {EVE: "suggested", BEN: "copied"}
+
+
+def test_a_list_that_has_passed_mail_on_is_not_copied(arrive):
+    group = "help@groups.example"
+    arrive(compose(sender=group, List_Post=f"<mailto:{group}>", X_Original_From=BEN))
+    assert arrive(compose(Cc=group)).message.ticket.participants == {group: "suggested"}
+
+
+def test_a_reply_asks_if_a_teams_own_tool_may_have_read_what_a_copy_may_not_see(
+    quiet, sam, monkeypatch
+):
+    class GetPlan(toolkit.Tool):
+        name, description, risk = "get_plan", "Their plan.", toolkit.Risk.READ
+        arguments = toolkit.Arguments
+
+        def check_scope(self):
+            toolkit.customer_email(self.scope)
+
+        def card(self):
+            return toolkit.Card("Read their plan")
+
+        def act(self):
+            return toolkit.Outcome({"plan": "Overdue"}, private=False)
+
+    monkeypatch.setitem(declared(), GetPlan.name, GetPlan)
+    proposer = Proposer(quiet, sam)
+    proposer.call("get_plan")
+
+    card = proposer.reply()
+
+    assert (card.status, card.found[0].message) == (
+        "pending",
+        f"The run has used get_plan, whose results {BEN} may not see.",
+    )

@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from approvals.views.audit_entries import events_of
-from kitebase.desk import merges, search, tickets
+from kitebase.desk import corrections, merges, search, tickets
 from kitebase.desk.models import Message, Ticket
 from kitebase.desk.recipients import recipients
 from tests.desk.mail.steps import card_on, said_on
@@ -108,3 +108,24 @@ def test_two_people_who_merge_each_way_at_once_leave_one_ticket(sam, priya):
 def test_a_likely_duplicate_is_suggested(desk, subject, hours, customer, is_alike):
     other = opened(subject, hours, customer=customer)
     assert merges.likely_twin(opened("CSV export stops", 1)) == (other if is_alike else None)
+
+
+@pytest.mark.parametrize("removed_from", [0, 1])
+def test_whom_a_person_removed_from_either_ticket_stays_removed(arrive, sam, removed_from):
+    mails = [compose(subject="One", Cc=BEN), compose(Cc=BEN if removed_from else None)]
+    pair = gone, kept = [arrive(mail).message.ticket for mail in mails]
+    corrections.change_copies(pair[removed_from], remove=[BEN], by=sam)
+
+    merges.merge(gone, kept, by=sam)
+    arrive(answer(mails[0], Cc=BEN))
+
+    assert fresh(kept).participants == {BEN: "removed"}
+
+
+def test_a_reply_says_whose_words_its_run_has_read_on_another_ticket(sam):
+    own, read, bens = opened("Own", 1), opened("Read", 2), opened("Bens", 3, customer=BEN)
+    merges.merge(bens, read, by=sam)
+    proposer = Proposer(own, sam)
+    proposer.read(read.key)
+    [found] = proposer.reply().found
+    assert found.message == f"The run has read {read}, which has words from {BEN}."

@@ -4,7 +4,7 @@ import pytest
 
 from kitebase.desk import corrections
 from kitebase.notifications.news import news_for
-from tests.desk.mail.steps import UNASKED, card_on, runs_on
+from tests.desk.mail.steps import UNASKED, approve_draft, card_on, runs_on
 from tests.support.gate import fresh
 from tests.support.letters import ANN, answer, compose
 
@@ -82,3 +82,28 @@ def test_a_relays_check_says_nothing_for_the_person_behind_it(arrive, settings):
     checked = "mx.google.com; dmarc=pass header.from=shop.example"
     mail = compose(sender="no-reply@shop.example", Reply_To=ANN, Authentication_Results=checked)
     assert arrive(mail).message.ticket.authentication == "none"
+
+
+def test_a_machine_that_is_new_on_a_ticket_can_be_marked_as_a_person_and_then_added(
+    arrive, smtp, sam, queue
+):
+    ticket, system = arrive(compose()).message.ticket, "helpdesk@fern.example"
+    approve_draft(ticket, sam, queue)
+    mail = arrive(answer(smtp.mails[0], sender=system, Auto_Submitted="auto-generated"))
+
+    corrections.mark_as_a_person(mail.message, by=sam)
+    queue.work()
+    assert (fresh(mail).draft, fresh(ticket).participants) == ("newcomer", {system: "suggested"})
+
+    corrections.change_copies(ticket, add=[system], by=sam)
+    queue.work()
+    assert card_on(ticket).mandate.calls[0].result["messages"][-1]["body"] == "It still fails."
+
+
+def test_a_mail_that_is_marked_as_a_persons_brings_its_failed_check(arrive, settings, sam):
+    settings.MAIL_PROVIDER = "google"
+    first, failed = compose(), "mx.google.com; dmarc=fail header.from=fern.example"
+    ticket = arrive(first).message.ticket
+    forged = arrive(answer(first, Auto_Submitted="auto-generated", Authentication_Results=failed))
+    corrections.mark_as_a_person(forged.message, by=sam)
+    assert fresh(ticket).authentication == "fail"

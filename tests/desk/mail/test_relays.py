@@ -2,13 +2,15 @@
 
 from importlib import import_module
 
+import pytest
 from django.apps import apps
 
+from approvals.tools import OutOfScope
 from kitebase.desk import tickets
 from kitebase.desk.models import Mail, Message, Ticket
-from kitebase.desk.scopes import readable_tickets, scope_for
+from kitebase.desk.scopes import customer_email, readable_tickets, scope_for
 from tests.desk.mail.steps import card_on, runs_on, said_on
-from tests.support.gate import fresh
+from tests.support.gate import Proposer, fresh
 from tests.support.letters import ANN, compose
 
 BEN, FORM, GROUP = "ben@oak.example", "mail@formhost.example", "help@kitebase.example"
@@ -66,3 +68,17 @@ def test_a_sender_who_names_several_people_is_suggested_and_can_be_named(
 
     admins_client.post("/mail/relays/", {"drop": FORM})
     assert arrive(compose(sender=FORM, Reply_To=BEN)).message.ticket.customer_email == FORM
+
+
+def test_a_run_from_before_a_relay_was_known_reads_no_more_and_its_card_says_what_it_read(sam):
+    anns, bens = as_it_was_filed(ANN, "Ann's code."), as_it_was_filed(BEN, "Ben's code.")
+    nameless = tickets.open_ticket(subject="Hi", body="Cy's code.", customer_email=GROUP)
+    proposer = Proposer(anns, sam)
+    proposer.read(bens.key)
+
+    import_module("kitebase.desk.migrations.0004_upgrade").find_those_behind_relays(apps, None)
+
+    assert proposer.read(nameless.key).status == "blocked"
+    with pytest.raises(OutOfScope):
+        customer_email(proposer.mandate.scope)
+    assert f"has read {bens}, which" in proposer.reply().found[-1].message

@@ -24,6 +24,10 @@ GROUP = {
 }
 RELAYS = {
     "a no-reply address": {"sender": "no-reply@shop.example", "Reply_To": ANN},
+    "one that lists itself too": {
+        "sender": "no-reply@shop.example",
+        "Reply_To": f"no-reply@shop.example, {DESK}, {ANN}",
+    },
     "the desk itself": {"sender": DESK, "Reply_To": ANN},
     "our own site": {"sender": "wordpress@www.kitebase.example", "Reply_To": ANN},
     "our own site, as a machine": {
@@ -173,3 +177,22 @@ def test_both_spellings_of_a_domain_are_one_customer(arrive, smtp, sam, queue):
     assert [*Ticket.objects.filter(customer__email__startswith="zoe@")] == [ticket]
     approve_draft(ticket, sam, queue)
     assert smtp.recipients == [["zoe@xn--strae-oqa.example"]]
+
+
+def test_our_reply_that_a_list_hands_back_is_the_desks_own_mail(arrive, smtp, sam, queue):
+    ticket = arrive(compose()).message.ticket
+    approve_draft(ticket, sam, queue)
+    back = arrive(compose(Message_ID=smtp.mails[0]["Message-ID"], Reply_To=DESK, **GROUP))
+    assert (back.message.ticket, back.nature, runs_on(ticket).count()) == (ticket, "loop", 1)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_mail_to_both_the_desk_and_a_list_makes_one_ticket(arrive, order):
+    def listed(author):
+        same = {"subject": "[help] Locked out", "Message_ID": "<1@fern.example>"}
+        return compose(f"{author}\n-- \nThe Help group", X_Original_From=author, **same | GROUP)
+
+    both = [compose(Message_ID="<1@fern.example>"), listed(ANN)][::order]
+    one, same, other = (arrive(mail).message.ticket for mail in [*both, listed(EVE)])
+    assert one == same != other
+    assert card_on(one).card.lines["To"] == ANN
