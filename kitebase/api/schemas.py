@@ -34,7 +34,8 @@ class TicketIn(Body):
 class TicketChange(Body):
     """What is left out stays as it is. Only `assignee` and `topic` can be null."""
 
-    status: Ticket.Status = Ticket.Status.OPEN
+    # The enum would take the place of a proposal's Status in the OpenAPI document.
+    status: Literal["open", "pending", "solved", "closed"] = "open"
     assignee: Text | None = None
     priority: Ticket.Priority = Ticket.Priority.NORMAL
     topic: Text | None = None

@@ -54,7 +54,7 @@ def change_ticket(request: SignedInRequest, key: str, body: TicketChange) -> Tic
         if "needs_reply" in given:
             fields.set_needs_reply(ticket, body.needs_reply, by=by)
         if "status" in given:
-            fields.set_status(ticket, body.status, by=by)
+            fields.set_status(ticket, Ticket.Status(body.status), by=by)
     return TicketOut.of(ticket)
 
 
