@@ -1,5 +1,6 @@
 """Starts, wakes, extends and cancels runs, and finds those that were left behind."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -118,9 +119,9 @@ def cancel(run: Run, *, by: User) -> None:
         mandates.cancel(mandate, by=by)
 
 
-def withdraw(subject: str, why: str, *, by: User) -> None:
-    """End the runs on a subject that is no longer what they were started for, whoever asked."""
-    for run in under_way().filter(mandate__subject=subject):
+def withdraw(runs: Iterable[Run], why: str, *, by: User) -> None:
+    """End runs whose subject is no longer what they were started for, whoever asked."""
+    for run in runs:
         with locked(run.pk) as mandate:
             run.refresh_from_db()
             if not run.is_over:

@@ -163,8 +163,9 @@ def mark_as_a_person(message: Message, *, by: User) -> None:
 
 
 def withdraw_runs(key: str, why: str, *, by: User) -> None:
-    """After the commit, since a mandate is locked before its ticket."""
-    transaction.on_commit(partial(runs.withdraw, key, why, by=by), robust=True)
+    """After the commit, since a mandate is locked before its ticket. A later run is left alone."""
+    so_far = list(runs.under_way().filter(mandate__subject=key))
+    transaction.on_commit(partial(runs.withdraw, so_far, why, by=by), robust=True)
 
 
 def record(action: AuditAction, ticket: Ticket, by: User, what: str = "") -> None:

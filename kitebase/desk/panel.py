@@ -26,6 +26,7 @@ from kitebase.desk.scopes import (
     names_of,
     reach_of,
     readable_tickets,
+    reads_alone,
     sources_of,
     ticket_to_read,
 )
@@ -81,7 +82,7 @@ class Tickets:
         return {name for customer in found[:MOST_CUSTOMERS] for name in names_of(customer)}
 
     def bindings(self, scope: Scope) -> Mapping[str, str]:
-        theirs = {} if reach_of(scope) == ALONE else {"customer_email": customer_email(scope)}
+        theirs = {} if reads_alone(scope) else {"customer_email": customer_email(scope)}
         return theirs | {"ticket": scope.subject}
 
     def check_outgoing(self, text: str, call: Proposal, policy: Policy) -> Sequence[Finding]:

@@ -44,10 +44,16 @@ def names_of(customer: Customer) -> list[str]:
 
 
 def reach_of(scope: Scope) -> str:
+    """As it was granted."""
+    return scope.customer.partition(":")[0]
+
+
+def reads_alone(scope: Scope) -> bool:
     """What is learned of its ticket after a run began narrows the scope, and never widens it."""
-    reach = scope.customer.partition(":")[0]
-    ticket = None if reach == ALONE else _theirs(scope).with_key(scope.subject).first()
-    return ALONE if ticket and _may_be_anyones(ticket) else reach
+    if reach_of(scope) == ALONE:
+        return True
+    ticket = _theirs(scope).with_key(scope.subject).first()
+    return ticket is not None and _may_be_anyones(ticket)
 
 
 def contacts_of(ticket: Ticket) -> tuple[str, ...]:
@@ -62,17 +68,17 @@ def customers_in(scope: Scope) -> QuerySet[Customer]:
 def readable_tickets(scope: Scope) -> TicketQuerySet:
     theirs = _theirs(scope)
     own = theirs.with_key(scope.subject)
-    return own if reach_of(scope) == ALONE else own | theirs.filter(SURELY_THEIRS)
+    return own if reads_alone(scope) else own | theirs.filter(SURELY_THEIRS)
 
 
 def readable_orders(scope: Scope) -> QuerySet[Order]:
     orders = Order.objects.filter(customer__in=customers_in(scope))
-    return orders.none() if reach_of(scope) == ALONE else orders
+    return orders.none() if reads_alone(scope) else orders
 
 
 def customer_email(scope: Scope) -> str:
     """The stored address of the customer whose ticket the run is on, if it may read their data."""
-    if reach_of(scope) == ALONE:
+    if reads_alone(scope):
         raise OutOfScope(READS_ALONE)
     return ticket_to_read(scope, scope.subject).customer_email
 

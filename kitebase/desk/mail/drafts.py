@@ -49,7 +49,8 @@ def reconsider(ticket: Ticket, *, afresh: bool = False) -> None:
 @transaction.atomic
 def start(ticket_id: int) -> None:
     """One run answers all of the ticket's unread mail. A repeated message finds none."""
-    # The sender's row is the lock, since their cap spans their tickets.
+    # The sender's row is locked too, since their cap spans their tickets.
+    lock_rows(Ticket.objects.filter(pk=ticket_id))
     lock_rows(Customer.objects.filter(tickets=ticket_id))
     policy = current_policy()
     unread = list(_unread().filter(message__ticket=ticket_id))

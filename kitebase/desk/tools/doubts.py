@@ -10,7 +10,7 @@ from approvals.policy.terms import Finding, Severity
 from approvals.tools import declared
 from kitebase.desk.models import KEY, Authentication, Message, Order, Ticket
 from kitebase.desk.recipients import Recipients, is_relay, recipients
-from kitebase.desk.scopes import ALONE, sources_of
+from kitebase.desk.scopes import ALONE, reach_of, sources_of
 
 OUR_PACKAGES = ("approvals.", "kitebase.")
 
@@ -84,7 +84,7 @@ def _read_elsewhere(read: Sequence[Ticket], getting: Recipients, mandate: Mandat
 
 def _looked_up(getting: Recipients, mandate: Mandate) -> Iterator[str]:
     """A team's own tool, or a server's, may have been given the customer's address."""
-    if not getting.cc or mandate.customer.startswith(ALONE):
+    if not getting.cc or reach_of(mandate.scope) == ALONE:
         return
     ours = {name for name, tool in declared().items() if tool.__module__.startswith(OUR_PACKAGES)}
     if used := sorted({call.tool for call in mandate.calls if call.status == Status.DONE} - ours):

@@ -11,11 +11,10 @@ from approvals.tools import Arguments, Outcome, OutOfScope, Tool, register
 from kitebase.desk import money, refunds
 from kitebase.desk.models import Order
 from kitebase.desk.scopes import (
-    ALONE,
     READS_ALONE,
     people_read,
-    reach_of,
     readable_orders,
+    reads_alone,
     ticket_to_read,
 )
 
@@ -49,7 +48,7 @@ class GetOrders(Tool[GetOrdersArguments]):
 
     def check_scope(self) -> None:
         """An empty list would tell the model that the customer has no orders."""
-        if reach_of(self.scope) == ALONE:
+        if reads_alone(self.scope):
             raise OutOfScope(READS_ALONE)
 
     def card(self) -> Card:

@@ -1,18 +1,19 @@
 """Who the customer is, and which ticket a mail joins."""
 
 import pytest
+from django.db import transaction
 
 from approvals.gate import decisions
 from approvals.plumbing.errors import Invalid
 from approvals.tools import OutOfScope
 from kitebase.desk import corrections
-from kitebase.desk.mail import relays
+from kitebase.desk.mail import drafts, relays
 from kitebase.desk.models import Customer, Ticket
 from kitebase.desk.recipients import recipients
 from kitebase.desk.scopes import readable_tickets
 from kitebase.toolkit import customer_email
 from tests.desk.mail.steps import UNASKED, approve_draft, card_on, runs_on, said_on
-from tests.support.gate import fresh
+from tests.support.gate import at_once, fresh
 from tests.support.letters import ANN, DESK, answer, compose
 
 BEN, EVE, FORM = "ben@oak.example", "eve@elsewhere.example", "mail@formhost.example"
@@ -196,3 +197,21 @@ def test_a_mail_to_both_the_desk_and_a_list_makes_one_ticket(arrive, order):
     one, same, other = (arrive(mail).message.ticket for mail in [*both, listed(EVE)])
     assert one == same != other
     assert card_on(one).card.lines["To"] == ANN
+
+
+def test_a_run_that_starts_just_as_the_customer_has_changed_is_not_withdrawn(arrive, sam, queue):
+    ticket = arrive(compose(), work=False).message.ticket
+    with transaction.atomic():
+        transaction.on_commit(lambda: drafts.start(ticket.pk))
+        corrections.change_customer(ticket, BEN, by=sam)
+    queue.work()
+    assert card_on(ticket).card.lines["To"] == BEN
+
+
+def test_a_change_of_customer_while_a_run_starts_leaves_a_draft_to_the_new_one(arrive, sam, queue):
+    ticket = arrive(compose(), work=False).message.ticket
+    at_once(
+        lambda: drafts.start(ticket.pk), lambda: corrections.change_customer(ticket, BEN, by=sam)
+    )
+    queue.work()
+    assert card_on(ticket).card.lines["To"] == BEN
