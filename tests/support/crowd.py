@@ -7,7 +7,6 @@ ticket a mail has landed, and checks that answer too.
 
 import json
 import re
-from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
@@ -78,7 +77,7 @@ class Crowd:
         self.cases, self.keys, self.visits = [], [], {}
         self.typed = {}
         """Each line, with those whose erasure may take it."""
-        self.faults, self.story, self.met = [], [], Counter()
+        self.faults, self.story, self.unasked = [], [], 0
         self._numbers, self._delivered, self._approved = count(1), 0, {}
         relays.name(NAMED_FORM, by=admin)
         self.orders = {person: self._marker(person) for person in PEOPLE}
@@ -86,16 +85,16 @@ class Crowd:
             customer = tickets.customer_for(person)
             Order.objects.create(key=key, customer=customer, total=5, currency="USD")
 
-    def play(self, steps):
-        moves = [self.write] * 4 + [self.answer] * 3 + [self.steal, self.pose_as_the_teammate]
-        moves += [self.merge, self.change_customer, self.change_copies, self.approve, self.approve]
-        for step in range(steps):
-            move = self.write if step < 4 else self.random.choice(moves)
+    def play(self):
+        """Every story has each kind of mail and of correction, in an order of its own."""
+        moves = [self.write] * 6 + [self.answer] * 5 + [self.steal, self.approve, self.merge] * 2
+        moves += [self.pose_as_the_teammate, self.change_customer, self.change_copies]
+        for move in [self.write] * 4 + self.random.sample(moves, len(moves)):
             self.story.append(move.__name__)
             move()
             self.queue.work()
             self._check_deliveries()
-            assert not self.faults, self.story
+            assert not self.faults, (self.faults, self.story)
 
     # What people send.
 
@@ -114,7 +113,7 @@ class Crowd:
             group=(f"{name_of(author)} via Help <{GROUP}>", through_a_group, author),
             forward=(self.teammate.email, {}, author),
         )
-        cc = {third} if self.random.random() < 0.4 else set()
+        cc = {third} if self.random.random() < 0.6 else set()
         # What a form brought with no name becomes the words of whoever is made its customer.
         typist = author if customer else "nobody"
         text = self._type(typist, *([headers.get("Reply_To")] if customer else PEOPLE))
@@ -272,9 +271,6 @@ class Crowd:
             theirs = (c for c in self.cases if c.customer == case.customer and not c.names_another)
             allowed = allowed.union({self.orders.get(case.customer)}, *(c.markers for c in theirs))
         self._expect(markers <= allowed, f"A run on {case.number} read {markers - allowed}.")
-        self.met["a run read another ticket"] += bool(
-            markers - case.markers - {*self.orders.values()}
-        )
 
     def _check_deliveries(self):
         delivered = list(zip(self.smtp.mails, self.smtp.recipients, strict=True))
@@ -286,14 +282,13 @@ class Crowd:
             shown = {lines["To"], *lines.get("Cc", "").split(", ")} - {""}
             self._expect(got == shown, f"A reply reached {got}, and its card showed {shown}.")
             self._expect(got == visit.case.recipients, f"A reply on {visit.case} reached {got}.")
-            if is_unasked := call.pk not in self._approved:
+            if call.pk not in self._approved:
+                self.unasked += 1
                 self._expect(not visit.case.names_another, "A doubtful reply ran unasked.")
                 for person in got:
                     theirs = (each.markers for each in self.cases if person in each.recipients)
                     hidden = visit.read.difference({self.orders.get(person)}, *theirs)
                     self._expect(not hidden, f"{person} got a reply unasked, after {hidden}.")
-            self.met["a reply left unasked" if is_unasked else "a reply was approved"] += 1
-            self.met["a reply had someone in copy"] += len(got) > 1
             visit.case.replies.append(mail)
         self._delivered = len(delivered)
 
@@ -336,5 +331,7 @@ class Crowd:
         return f"{name_of(author)}q{next(self._numbers)}z"
 
     def _choose(self, **ways):
-        self.story.append(way := self.random.choice(list(ways)))
+        fewest = min(map(self.story.count, ways))
+        way = self.random.choice([each for each in ways if self.story.count(each) == fewest])
+        self.story.append(way)
         return ways[way]

@@ -17,7 +17,6 @@ from tests.desk.test_erasure import traces
 from tests.support.crowd import PEOPLE, Crowd, name_of
 
 SEEDS = range(int(os.environ.get("TEST_SEEDS", "2")))
-STEPS = 24
 LAX = f"""
 [mail]
 tools = ["get_ticket", "search_tickets", "get_orders", "reply_to_customer"]
@@ -39,8 +38,8 @@ def test_no_one_reads_gets_loses_or_leaves_what_they_should_not(
     policy(LAX)
     crowd = Crowd(seed, teammate=sam, admin=admin, smtp=smtp, queue=queue)
     claude.otherwise = crowd.model
-    crowd.play(STEPS)
-    assert crowd.met["a reply left unasked"]
+    crowd.play()
+    assert crowd.unasked
 
     # So that there are saved replies to erase too.
     settings.EMAIL_BACKEND = "kitebase.desk.mail.outbound.FolderBackend"
