@@ -165,8 +165,10 @@ class Store:
             if free.pop(number, None)
         )
         written = _write([(made[old.origin], old.customer, old.messages) for old in batch], users)
-        for ticket, messages in zip(made.values(), written, strict=True):
-            if ticket.status == Ticket.Status.OPEN:
+        for old, ticket, messages in zip(batch, made.values(), written, strict=True):
+            if old.needs_reply:
+                ticket.waiting_since = waiting.since_in(messages) or ticket.updated_at
+            elif old.needs_reply is None and ticket.status == Ticket.Status.OPEN:
                 ticket.waiting_since = waiting.since_in(messages)
         Ticket.objects.bulk_update([t for t in made.values() if t.waiting_since], ["waiting_since"])
         self.ledger.write([*map(_entry, batch, made.values(), written)])

@@ -96,6 +96,7 @@ class Ticket(BaseModel):
     reply_to: Text = Field("", max_length=254)
     authentication: Authentication = Authentication.NONE
     spam: Flag = None
+    needs_reply: Flag = None
     former_keys: Many[FormerKey] = []
     messages: list[Message]
     created_at: Moment | None = None
@@ -121,6 +122,8 @@ class Ticket(BaseModel):
             reply_to=self.reply_to.lower(),
             authentication=self.authentication,
             spam=bool(self.spam),
+            # Spam never says that it does, but may once it is brought back.
+            needs_reply=None if self.spam else self.needs_reply,
             former_keys={n: each.origin for each in self.former_keys if (n := _number(each.key))},
         )
 

@@ -93,6 +93,8 @@ class OldTicket:
     reply_to: str = ""
     authentication: Authentication = Authentication.NONE
     spam: bool = False
+    needs_reply: bool | None = None
+    """If the file doesn't say, its messages do."""
     former_keys: Mapping[int, str] = field(default_factory=dict)
     """The origin of each ticket that was merged into it, by its number."""
 
