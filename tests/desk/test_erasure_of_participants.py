@@ -163,6 +163,13 @@ def test_what_a_list_passed_on_stays_when_its_address_is_erased(arrive, erase):
     assert (bodies(ticket), fresh(ticket).customer_email) == ([ANNS], ANN)
 
 
+def test_the_name_that_a_list_gave_them_goes_from_an_answer(arrive, erase):
+    headers = {"List_Id": "<help.groups.example>", "X_Original_From": ADDRESS, "Cc": ANN}
+    arrive(first := letters.compose(sender=f"{MARK} via Help <help@groups.example>", **headers))
+    arrive(letters.answer(first, "Mine too."))
+    erase()
+
+
 def test_the_original_sender_of_a_forward_goes(arrive, erase, sam):
     User.objects.filter(pk=sam.pk).update(email="sam@kitebase.example")
     forward = letters.compose("Yours.", sender="sam@kitebase.example", subject=f"Fwd: The {MARK}")

@@ -85,6 +85,16 @@ class Belongings:
         involved = Ticket.objects.filter(pk__in=self.involved)
         return {ticket.pk for ticket in involved if self._gave_the_subject(ticket)}
 
+    def names(self) -> set[str]:
+        """With those that a list gave them, as in “Ann via Help”, which an answer repeats."""
+        if self.is_a_relay:
+            return set()
+        relayed = Mail.objects.filter(message__in=self.written).exclude(relay="")
+        starts = relayed.values_list(START_OF_RAW, flat=True).iterator(100)
+        headings = (read_heading(bytes(raw)) for raw in starts)
+        listed = {each.sender_name for each in headings if each.is_from_a_list}
+        return listed | {customer.name for customer in self.customers}
+
     @property
     def _by_others(self) -> QuerySet[Message]:
         messages = Message.objects.filter(A_PERSONS, kind=Message.Kind.CUSTOMER)

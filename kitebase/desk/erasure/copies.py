@@ -192,8 +192,9 @@ class Copies:
     @cached_property
     def _short(self) -> Passages:
         passages = Passages(QUOTED)
-        if not self.theirs.is_a_relay:
-            passages.add_short(customer.name for customer in self.theirs.customers)
+        for name in self.theirs.names():
+            passages.add(name)
+            passages.add_short([name])
         for subject, text in self._what_they_wrote(passages):
             for part in (subject, text):
                 passages.add(part)
