@@ -2,16 +2,9 @@
 
 from django.urls import path
 
-from approvals.views import answers, batch, metrics, oversight, policy, review, switch
+from approvals.views import batch, metrics, oversight, policy, switch
 
 urlpatterns = [
-    path("review/", review.review, name="review"),
-    path("review/<id:pk>/", review.review, name="card"),
-    path("review/<id:pk>/decide/", answers.decide, name="decide"),
-    path("review/<id:pk>/preview/", answers.preview, name="preview"),
-    path("review/<id:pk>/settle/", answers.settle, name="settle"),
-    path("review/<id:pk>/hand-over/", answers.hand_over, name="hand_over"),
-    path("review/<id:pk>/dismiss/", answers.dismiss, name="dismiss"),
     path("review/batch/", batch.batch, name="batch"),
     path("policy/", policy.policy, name="policy"),
     path("policy/edit/", policy.edit, name="edit_policy"),

@@ -58,6 +58,7 @@ ON_EACH_DATABASE = [
         "desk/test_refunds.py",
         "desk/test_search.py",
         "desk/test_writes.py",
+        "desk/workspace",
         "test_cycle.py",
         "test_guarantees.py",
         "test_sweeps.py",

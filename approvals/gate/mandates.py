@@ -74,7 +74,8 @@ def follow_up(mandate: Mandate, request: str, *, by: User) -> FollowUp:
 
 def draft_mandate(scope: Scope, *, by: User | None, mode: Mode, by_hand: bool) -> Mandate:
     """Unsaved, it serves to weigh a call that no one has made yet."""
-    return Mandate(requester=by, by_hand=by_hand, mode=mode, **asdict(scope))
+    stored = {name: value for name, value in asdict(scope).items() if name != "from_mail"}
+    return Mandate(requester=by, by_hand=by_hand, mode=mode, **stored)
 
 
 @transaction.atomic

@@ -98,8 +98,8 @@ class Mandate(models.Model):
 
     @property
     def scope(self) -> Scope:
-        lists = map(tuple, (self.tools, self.team, self.contacts))
-        return Scope(self.subject, self.customer, *lists)
+        tools, team, contacts = map(tuple, (self.tools, self.team, self.contacts))
+        return Scope(self.subject, self.customer, tools, team, contacts, self.from_mail)
 
 
 class FollowUp(models.Model):

@@ -17,3 +17,6 @@ class Scope:
 
     contacts: tuple[str, ...] = ()
     """The e-mail addresses that the run may see. Others are masked in its results."""
+
+    from_mail: bool = False
+    """No one on the team asked for the run."""

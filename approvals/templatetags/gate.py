@@ -4,7 +4,7 @@ import json
 from datetime import datetime
 
 from django import template
-from django.utils import timezone
+from django.utils import dateformat, timezone
 
 from approvals.gate import policy_summary
 from approvals.views import highlights
@@ -54,3 +54,18 @@ def percent(share: float | None) -> str:
 @register.filter
 def pretty(value: object) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False)
+
+
+@register.filter
+def wait(since: datetime) -> str:
+    """Finer than `distance`, since a target is set in hours."""
+    minutes = int(abs((timezone.now() - since).total_seconds()) // 60)
+    hours, rest = divmod(minutes, 60)
+    return f"{hours} h {rest:02}" if rest and 1 <= hours < 10 else distance(since)
+
+
+@register.filter(expects_localtime=True)
+def moment(at: datetime) -> str:
+    return dateformat.format(
+        at, "j M, H:i" if at.year == timezone.localdate().year else "j M Y, H:i"
+    )

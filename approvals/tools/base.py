@@ -107,6 +107,7 @@ class Outcome:
 
 
 NO_KIND = "-"
+HANDLE_IT_MYSELF = "I'll handle it myself"
 
 
 @dataclass(frozen=True)
@@ -143,7 +144,7 @@ class Tool(ABC, Generic[A]):
     common_reasons: ClassVar[Sequence[str]] = (
         "Not what was asked",
         "The facts are wrong",
-        "I'll handle it myself",
+        HANDLE_IT_MYSELF,
     )
     """Reasons to turn it down, each one click away."""
 

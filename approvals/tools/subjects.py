@@ -19,7 +19,9 @@ class Panel:
 
     template: str
     sources_template: str
-    """What else the run read, and its scope."""
+    """What else the run read."""
+
+    scope_template: str
 
     context: Mapping[str, object]
 

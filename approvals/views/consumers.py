@@ -1,4 +1,4 @@
-"""The socket. It tells a page which topics have changed, and who is on which card: nothing else."""
+"""The socket. It tells a page only which topics have changed, and who is on which ticket."""
 
 import json
 import re
@@ -17,14 +17,14 @@ from approvals.views.presence import RENEW_AFTER, Presence
 
 SIGNED_OUT = 4401
 REVIEWERS = "reviewers"
-VIEWING = re.compile(r"viewing ([0-9]{0,18})")
+VIEWING = re.compile(r"viewing ([A-Za-z0-9-]{0,64}(?: typing)?)")
 
 
 class LiveConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
     groups = [EVERYONE]
-    card: int | None = None
+    place: str | None = None
     others: Presence | None = None
-    """Only on the review page."""
+    """Only in the workspace."""
 
     async def connect(self) -> None:
         self.announced_at, self.last_told = 0.0, ""
@@ -35,13 +35,13 @@ class LiveConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     async def disconnect(self, code: int) -> None:
         if self.others:
-            self.card = None
+            self.place = None
             await self.channel_layer.group_discard(REVIEWERS, self.channel_name)
             await self.channel_layer.group_send(REVIEWERS, self._here())
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if viewing := VIEWING.fullmatch(text_data or ""):
-            self.card = int(viewing[1]) if viewing[1] else None
+            self.place = viewing[1] or None
             await self._announce()
         elif await self._still_signed_in():
             # The page's heartbeat. Its answer makes the page catch up on any push that was lost.
@@ -61,11 +61,11 @@ class LiveConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
         if self.others is None:
             return
         if event["name"] != self.scope["user"].username:
-            self.others.hear(event["socket"], event["name"], event["card"])
-            if event["is_new"] and self.card:
+            self.others.hear(event["socket"], event["name"], event["place"])
+            if event["is_new"] and self.place:
                 with suppress(ChannelFull):
                     await self.channel_layer.send(event["socket"], self._here())
-        viewers = json.dumps(self.others.names_by_card())
+        viewers = json.dumps(self.others.names_by_place())
         if viewers != self.last_told:
             self.last_told = viewers
             await self.send(f"viewers {viewers}")
@@ -78,7 +78,7 @@ class LiveConsumer(AsyncWebsocketConsumer):  # type: ignore[misc]
 
     def _here(self, *, is_new: bool = False) -> dict[str, Any]:
         who = {"socket": self.channel_name, "name": self.scope["user"].username}
-        return {"type": "here", "card": self.card, "is_new": is_new} | who
+        return {"type": "here", "place": self.place, "is_new": is_new} | who
 
     async def _still_signed_in(self) -> bool:
         store = import_module(settings.SESSION_ENGINE).SessionStore

@@ -66,6 +66,8 @@ class AnswerForm(forms.Form):
             if words := answer.pop(button, ""):
                 reasons = filter(None, [words, answer.get("reason")])
                 answer |= {"action": action, "reason": ". ".join(reasons)}
+        if self.data.get("variant"):
+            answer["action"] = "variant"
         if not answer.get("action"):
             self.add_error("action", "Approve, edit or deny it.")
         return answer

@@ -1,4 +1,4 @@
-"""Who else has which card open, as one socket knows it. Nothing of this is stored."""
+"""Who else is on which ticket, as one socket knows it. Nothing of this is stored."""
 
 import time
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ FORGET_AFTER = 150
 @dataclass(frozen=True)
 class Viewer:
     name: str
-    card: int
+    place: str
     heard_at: float = field(default_factory=time.monotonic)
 
 
@@ -19,16 +19,16 @@ class Presence:
     def __init__(self) -> None:
         self._by_socket: dict[str, Viewer] = {}
 
-    def hear(self, socket: str, name: str, card: int | None) -> None:
-        if card is None:
+    def hear(self, socket: str, name: str, place: str | None) -> None:
+        if place is None:
             self._by_socket.pop(socket, None)
         else:
-            self._by_socket[socket] = Viewer(name, card)
+            self._by_socket[socket] = Viewer(name, place)
 
-    def names_by_card(self) -> dict[int, list[str]]:
+    def names_by_place(self) -> dict[str, list[str]]:
         oldest = time.monotonic() - FORGET_AFTER
         self._by_socket = {key: v for key, v in self._by_socket.items() if v.heard_at > oldest}
-        names: dict[int, list[str]] = {}
-        for card, name in sorted({(v.card, v.name) for v in self._by_socket.values()}):
-            names.setdefault(card, []).append(name)
+        names: dict[str, list[str]] = {}
+        for place, name in sorted({(v.place, v.name) for v in self._by_socket.values()}):
+            names.setdefault(place, []).append(name)
         return names

@@ -203,6 +203,11 @@ class TicketOut(BaseModel):
         )
 
 
+class TicketList(BaseModel):
+    items: list[TicketOut]
+    count: int
+
+
 class ProposalOut(BaseModel):
     id: int
     run: int | None

@@ -1,14 +1,25 @@
 """The API's routes for tickets."""
 
 from django.db import transaction
+from django.db.models import Prefetch
 from django.http import Http404
-from ninja import Router, Status
+from ninja import Query, Router, Status
 
 from approvals.models import User
 from approvals.plumbing.errors import Invalid
+from approvals.plumbing.text import clean
 from approvals.views.requests import SignedInRequest
-from kitebase.api.schemas import MergeIn, MessageIn, MessageOut, TicketChange, TicketIn, TicketOut
-from kitebase.desk import corrections, fields, merges, tickets
+from kitebase.api.schemas import (
+    MergeIn,
+    MessageIn,
+    MessageOut,
+    TicketChange,
+    TicketIn,
+    TicketList,
+    TicketOut,
+)
+from kitebase.desk import corrections, fields, folders, merges, tickets
+from kitebase.desk.folders import Folder
 from kitebase.desk.models import Message, Ticket
 
 router = Router()
@@ -17,6 +28,23 @@ router = Router()
 @router.post("tickets", response={201: TicketOut})
 def open_ticket(request: SignedInRequest, body: TicketIn) -> Status[TicketOut]:
     return Status(201, TicketOut.of(tickets.open_ticket(**body.model_dump())))
+
+
+@router.get("tickets", response=TicketList)
+def list_tickets(
+    request: SignedInRequest,
+    view: Folder = Folder.ALL,
+    q: str = Query("", max_length=500),  # type: ignore[type-arg]
+    limit: int = Query(50, ge=1, le=500),  # type: ignore[type-arg]
+    offset: int = Query(0, ge=0, lt=2**31),  # type: ignore[type-arg]
+) -> TicketList:
+    listed = folders.tickets_in(view, request.user, clean(q).strip())
+    messages = Message.objects.select_related("author", "writer", "proposal")
+    whole = listed.select_related("customer", "assignee").prefetch_related(
+        Prefetch("messages", messages), "messages__attachments"
+    )
+    items = [TicketOut.of(each, [*each.messages.all()]) for each in whole[offset : offset + limit]]
+    return TicketList(items=items, count=listed.count())
 
 
 @router.get("tickets/{key}", response=TicketOut)

@@ -1,6 +1,10 @@
 """The desk's forms. Limits on text are the services' to enforce."""
 
+from operator import itemgetter
+from typing import Any
+
 from django import forms
+from django.conf.locale import LANG_INFO
 from django.http import QueryDict
 
 from approvals.models import User
@@ -8,8 +12,17 @@ from approvals.models.active_policy import current_policy
 from approvals.policy.terms import Mode
 from approvals.tools import registered
 from approvals.tools.consults import ProposePlan
-from kitebase.desk.models import Ticket
+from kitebase.desk.models import Practice, Ticket
 from kitebase.desk.reply_fields import extras
+
+LANGUAGES = {
+    code: info["name"] for code, info in LANG_INFO.items() if "name" in info and "-" not in code
+} | {"zh": "Chinese"}
+
+
+def language_name(code: str) -> str:
+    name = LANGUAGES.get(code.partition("-")[0].lower(), code)
+    return f"{name} ({code})" if "-" in code and name != code else name
 
 
 class NewTicketForm(forms.Form):
@@ -21,6 +34,8 @@ class NewTicketForm(forms.Form):
 
 class ExtrasForm(forms.Form):
     """What a teammate's own reply may have beside its text."""
+
+    wait_days = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, ticket: Ticket, data: QueryDict | None = None) -> None:
         super().__init__(data, label_suffix="")
@@ -58,15 +73,35 @@ class RunForm(forms.Form):
         }
 
 
-class TriageForm(forms.Form):
-    assignee = forms.ModelChoiceField(User.objects.none(), required=False, empty_label="No one")
-    status = forms.TypedChoiceField(choices=Ticket.Status.choices, coerce=Ticket.Status)
+class FieldsForm(forms.Form):
+    """A ticket's fields. Each is saved by itself, through a form that is named after it."""
 
-    def __init__(self, ticket: Ticket, data: QueryDict | None = None) -> None:
-        initial = {"assignee": ticket.assignee_id, "status": ticket.status}
-        super().__init__(data, initial=initial, label_suffix="")
+    status = forms.ChoiceField(choices=Ticket.Status.choices, required=False)
+    assignee = forms.ModelChoiceField(User.objects.none(), required=False, empty_label="No one")
+    priority = forms.ChoiceField(choices=Ticket.Priority.choices, required=False)
+    topic = forms.ChoiceField(required=False)
+    language = forms.ChoiceField(required=False)
+
+    def __init__(self, ticket: Ticket, practice: Practice, data: QueryDict | None = None) -> None:
+        initial = {name: ticket.serializable_value(name) for name in self.base_fields}
+        super().__init__(data, initial=initial, label_suffix="", auto_id="field-%s")
         team = User.objects.team() | User.objects.filter(pk=ticket.assignee_id or 0)
-        self.fields["assignee"].queryset = team  # type: ignore[attr-defined]
-        # Only what the person changed is saved, so a colleague's change meanwhile is kept.
-        for field in self.fields.values():
-            field.show_hidden_initial = True
+        topics = dict.fromkeys(filter(None, [*practice.topics, ticket.topic]))
+        theirs = {ticket.language: language_name(ticket.language)} if ticket.language else {}
+        languages = sorted((LANGUAGES | theirs).items(), key=itemgetter(1))
+        fields: dict[str, Any] = self.fields
+        fields["assignee"].queryset = team
+        fields["topic"].choices = [("", "None"), *((each, each) for each in topics)]
+        fields["language"].choices = [("", "Not known"), *languages]
+        for name, field in self.fields.items():
+            field.widget.attrs |= {"form": f"set-{name}", "data-saves": ""}
+
+    def is_given(self, name: str) -> bool:
+        """A script may post every field, each with the value that it began from."""
+        value = self.data.get(name)
+        is_needed = name in ("status", "priority")
+        return (
+            value is not None
+            and value != self.data.get(f"initial-{name}")
+            and bool(value or not is_needed)
+        )

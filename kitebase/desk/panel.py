@@ -1,6 +1,7 @@
 """Tickets, as the gate and its pages know them."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache, partial
 
 from django.db.models import Q
 
@@ -15,7 +16,7 @@ from approvals.policy.terms import Finding
 from approvals.tools import declared
 from approvals.tools.subjects import Panel, register_subjects
 from kitebase.desk.audience import audience_for, check_reply
-from kitebase.desk.models import KEY, Article, Customer, Ticket
+from kitebase.desk.models import KEY, Article, Attachment, Customer, Ticket
 from kitebase.desk.recipients import recipients
 from kitebase.desk.refunds import recent_orders
 from kitebase.desk.scopes import (
@@ -44,15 +45,14 @@ class Tickets:
             return None
         run = Run.objects.filter(pk=mandate.pk).defer("system", "tools").first()
         others = readable_tickets(mandate.scope).exclude(pk=ticket.pk)
-        conversation = ticket.conversation()
         context = {
             "mandate": mandate,
             "ticket": ticket,
-            "conversation": conversation,
-            "other_tickets": others.count(),
+            "conversation": cache(ticket.conversation),
+            "other_tickets": others.count,
             "tickets_read": others.filter(pk__in=sources_of(mandate, "ticket")),
             "articles": Article.objects.filter(pk__in=sources_of(mandate, "article")),
-            "orders": recent_orders(ticket.customer),
+            "orders": cache(partial(recent_orders, ticket.customer)),
             "run": run,
             "servers": sorted(
                 {
@@ -65,10 +65,10 @@ class Tickets:
             "reads": _whose_data(mandate.scope),
         }
         notices = [STAND_IN] if run and run.is_offline else []
-        if run and any(message.attachments.all() for message in conversation):
+        if run and Attachment.objects.filter(message__ticket=ticket).exists():
             notices.append(UNREAD_FILES)
         notice = " ".join(notices)
-        templates = "desk/panel.html", "desk/sources.html"
+        templates = "desk/panel.html", "desk/sources.html", "desk/scope.html"
         run_url = run.get_absolute_url() if run else ""
         return Panel(ticket.get_absolute_url(), *templates, context, notice, run_url)
 

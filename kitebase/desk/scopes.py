@@ -22,9 +22,8 @@ SURELY_THEIRS = Q(reply_to="", spam=False, customer__is_relay=False)
 
 def scope_for(ticket: Ticket, tools: Iterable[str], *, from_mail: bool = False) -> Scope:
     """A sender can be forged, so a mail's run reads nothing of the address's colleagues."""
-    customer = ticket.known_customer()
-    alone, address, *company = names_of(customer)
-    if _may_be_anyones(ticket) or (from_mail and _is_shared(ticket)):
+    alone, address, *company = names_of(ticket.known_customer())
+    if _stands_alone(ticket, from_mail):
         reach = alone
     else:
         reach = company[0] if company and not from_mail else address
@@ -34,6 +33,7 @@ def scope_for(ticket: Ticket, tools: Iterable[str], *, from_mail: bool = False) 
         tools=tuple(tools),
         team=tuple(User.objects.team().values_list("username", flat=True)),
         contacts=contacts_of(ticket),
+        from_mail=from_mail,
     )
 
 
@@ -53,7 +53,7 @@ def reads_alone(scope: Scope) -> bool:
     if reach_of(scope) == ALONE:
         return True
     ticket = _theirs(scope).with_key(scope.subject).first()
-    return ticket is not None and _may_be_anyones(ticket)
+    return ticket is not None and _stands_alone(ticket, scope.from_mail)
 
 
 def contacts_of(ticket: Ticket) -> tuple[str, ...]:
@@ -117,8 +117,9 @@ def _theirs(scope: Scope) -> TicketQuerySet:
     return tickets.select_related("customer__company", "assignee")
 
 
-def _may_be_anyones(ticket: Ticket) -> bool:
-    return bool(ticket.reply_to) or is_relay(ticket.known_customer())
+def _stands_alone(ticket: Ticket, from_mail: bool) -> bool:
+    may_be_anyones = bool(ticket.reply_to) or is_relay(ticket.known_customer())
+    return may_be_anyones or (from_mail and _is_shared(ticket))
 
 
 def _is_shared(ticket: Ticket) -> bool:

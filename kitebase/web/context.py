@@ -12,6 +12,7 @@ from approvals.gate import review_queue, spot_checks, stop_switch
 from approvals.models import User
 from approvals.tools import registered
 from kitebase import outages
+from kitebase.desk import folders
 from kitebase.desk.mail import views as mail
 
 
@@ -28,9 +29,12 @@ def site(request: HttpRequest) -> dict[str, object]:
         "mail_troubles": cache(mail.troubles),
         "checks_due": cache(spot_checks.due().count),
         "is_demo": settings.DEMO,
+        "folders": cache(partial(folders.counts, user)) if isinstance(user, User) else {},
         "my_cards": cache(partial(_cards_of, user)) if isinstance(user, User) else {},
     }
 
 
 def _cards_of(user: User) -> dict[str, int | None]:
-    return review_queue.waiting_for(user).aggregate(count=Count("pk"), newest=Max("pk"))
+    return review_queue.waiting_for(user).aggregate(
+        count=Count("mandate__subject", distinct=True), newest=Max("pk")
+    )

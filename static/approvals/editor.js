@@ -23,7 +23,7 @@ function setEditing(card, editing) {
   card.classList.toggle("editing", editing);
   card.elements.editing.value = editing ? "1" : "";
   describeDraft(card);
-  if (editing) check();
+  if (editing) check(card);
 }
 
 export function restoreDraft() {
@@ -43,12 +43,17 @@ function startEditing(card) {
 
 function stopEditing(card) {
   setEditing(card, false);
-  document.getElementById("title").focus({ preventScroll: true });
+  document.getElementById("card-title").focus({ preventScroll: true });
 }
 
 const BUTTONS = {
   edit: startEditing,
   back: stopEditing,
+  "why-toggle"(card) {
+    const why = card.querySelector("#why");
+    why.hidden = !why.hidden;
+    card.querySelector("#why-toggle").ariaExpanded = String(!why.hidden);
+  },
   discard(card) {
     forgetDraft(nameOf(card));
     card.reset();

@@ -1,9 +1,6 @@
-// How long the card is really on screen, and who else has it open.
-
-import { tell } from "../kitebase/live.js";
+// How long the card is really on screen.
 
 let card, inView, since;
-let viewers = {};
 
 const total = () => Number(sessionStorage.getItem(`read ${card.dataset.card}`));
 
@@ -11,18 +8,6 @@ const total = () => Number(sessionStorage.getItem(`read ${card.dataset.card}`));
 function count() {
   if (card && since) sessionStorage.setItem(`read ${card.dataset.card}`, total() + performance.now() - since);
   since = inView && !document.hidden ? performance.now() : null;
-}
-
-function sayWhere() {
-  tell(`viewing ${card?.checkVisibility() && !document.hidden ? card.dataset.card : ""}`);
-}
-
-function showViewers() {
-  for (const place of document.querySelectorAll("[data-viewers]")) {
-    const names = viewers[place.dataset.viewers] ?? [];
-    const words = names.length ? `${new Intl.ListFormat("en").format(names)} ${names.length > 1 ? "are" : "is"} looking` : "";
-    if (place.textContent !== words) place.textContent = words;
-  }
 }
 
 const sight = new IntersectionObserver((changes) => {
@@ -36,8 +21,6 @@ export function watchCard() {
   sight.disconnect();
   card = document.getElementById("card");
   if (card) sight.observe(card);
-  sayWhere();
-  showViewers();
 }
 
 export function readMs() {
@@ -45,13 +28,4 @@ export function readMs() {
   return Math.round(total());
 }
 
-document.addEventListener("visibilitychange", () => {
-  count();
-  sayWhere();
-});
-document.addEventListener("live:connected", sayWhere);
-document.addEventListener("live:swapped", showViewers);
-document.addEventListener("live:viewers", ({ detail }) => {
-  viewers = detail;
-  showViewers();
-});
+document.addEventListener("visibilitychange", count);

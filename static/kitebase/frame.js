@@ -12,6 +12,7 @@ document.addEventListener("click", (event) => {
   if (button?.matches("[data-check-all]")) {
     for (const box of button.form.elements) if (box.type === "checkbox") box.checked = true;
   }
+  if (button?.id === "show-pages") button.ariaExpanded = String(button.ariaExpanded !== "true");
   const reason = button?.matches("[data-needs-reason]") && button.form.elements.reason;
   if (reason && !reason.value.trim()) {
     event.preventDefault();
@@ -28,16 +29,17 @@ document.addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || !answer) return;
   if (event.repeat || event.isComposing) return;
   event.preventDefault();
-  document.getElementById(answer)?.click();
+  field.form.querySelector(`#${answer}`)?.click();
 });
 
 document.addEventListener("focusout", ({ target }) => {
   if (target.name === "reason" && document.hasFocus()) delete target.dataset.for;
 });
 
-function noAnswer() {
-  const textContent = "No answer came, so this may not have happened. Try again.";
-  return Object.assign(document.createElement("p"), { className: "banner error", role: "alert", textContent });
+// In the form, or among the page's messages if the form has no place of its own.
+function complain(form, textContent) {
+  const banner = Object.assign(document.createElement("p"), { className: "banner error", role: "alert", textContent });
+  ((form.closest("[hidden]") && document.getElementById("messages")) || form).append(banner);
 }
 
 // These forms must not cost anyone what they are typing elsewhere on the page.
@@ -51,7 +53,9 @@ document.addEventListener("submit", async (event) => {
   const response = await fetch(form.getAttribute("action"), options).catch(() => null);
   form.ariaBusy = null;
   form.querySelector("[role=alert]")?.remove();
-  if (!response || response.status >= 500) return form.append(noAnswer());
+  form.dispatchEvent(new CustomEvent("posted", { bubbles: true, detail: response?.status === 204 }));
+  if (!response || response.status >= 500) return complain(form, "No answer came, so this may not have happened. Try again.");
+  if (response.headers.get("Content-Type")?.startsWith("text/plain")) return complain(form, await response.text());
   if (response.status !== 204) return location.reload();
   if (form.popover) form.hidePopover();
   startAfresh(form);

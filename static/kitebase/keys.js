@@ -24,14 +24,17 @@ export function shortcut(event) {
 document.addEventListener("keydown", (event) => {
   const key = event.key && shortcut(event);
   if (!key) return;
-  const control = [...document.querySelectorAll("[data-key]")].find(
+  const inView = [...document.querySelectorAll("[data-key]")].filter(
     (each) => each.dataset.key === key && (each.checkVisibility() || "keyAnywhere" in each.dataset),
   );
-  // In a filter or another form's field, the key must not answer the card.
-  if (key === "mod+Enter" && event.target.matches(FIELDS) && event.target.form !== control?.form) return;
+  // In a field, a key belongs to that field's form. Elsewhere it sends no text that is being written.
+  const isOwn = event.target.matches(FIELDS) || (key === "mod+Enter" && event.target.closest("#composer"));
+  const control = inView.find((each) =>
+    isOwn ? each.form === event.target.form : key !== "mod+Enter" || !each.closest("#composer"),
+  );
   if (control) {
     event.preventDefault();
-    if (control.matches("select, summary")) control.focus();
+    if (control.matches("select, summary, input")) control.focus();
     control.click();
   } else if (key === "Escape" && event.target.matches(FIELDS)) {
     document.getElementById("title")?.focus({ preventScroll: true });

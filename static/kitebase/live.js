@@ -10,7 +10,6 @@ const EVERYTHING = "everything";
 const COUNT_IN_TITLE = /^(\(\d+\) )?/;
 
 const badge = document.getElementById("connection");
-const frame = document.querySelector("[data-frame-url]");
 const pushed = new Set();
 const served = new WeakMap();
 let socket, fetching, postponed, heard;
@@ -63,32 +62,36 @@ export function liveUrl() {
   return document.querySelector("[data-live-url]")?.dataset.liveUrl ?? location.href;
 }
 
+// A page's own frame may take in more than the counters, as the workspace's takes in its list.
+const frameUrl = () => [...document.querySelectorAll("[data-frame-url]")].at(-1).dataset.frameUrl;
+
 // Where to fetch what has been pushed, if this page shows any of it.
 function staleUrl() {
   const isPushed = (topics) => [EVERYTHING, ...topics.split(" ")].some((topic) => pushed.has(topic));
   const follows = (name) => [...document.querySelectorAll(`[${name}]`)].some((el) => isPushed(el.getAttribute(name)));
   if (follows("data-topics")) return liveUrl();
-  return follows("data-frame-topics") ? frame.dataset.frameUrl : null;
+  return follows("data-frame-topics") ? frameUrl() : null;
 }
 
 async function catchUp(url) {
-  const isWhole = url !== frame.dataset.frameUrl;
+  const isWhole = url !== frameUrl();
   if (isWhole || pushed.has(EVERYTHING)) postponed = false;
   pushed.clear();
-  const response = await fetch(url, { headers: { "X-Live": "1" }, cache: "no-store" });
+  const response = await fetch(url, { headers: { "X-Live": document.hidden ? "hidden" : "1" }, cache: "no-store" });
   if (response.redirected) return show("Signed out");
   if (!response.ok) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  // Another card has been opened meanwhile, and must get nothing of this one's.
-  if (isWhole && url !== liveUrl()) return pushed.add(EVERYTHING);
+  // Another ticket has been opened meanwhile, and must get nothing of this one's.
+  if (url !== (isWhole ? liveUrl() : frameUrl())) return pushed.add(EVERYTHING);
   const [count] = page.title.match(COUNT_IN_TITLE);
   document.title = isWhole ? page.title : document.title.replace(COUNT_IN_TITLE, count);
   for (const region of document.querySelectorAll("[data-live]")) {
     const fresh = page.getElementById(region.id);
-    if (!fresh || fresh.outerHTML === served.get(region)) continue;
+    if (!fresh || !region.isConnected || fresh.outerHTML === served.get(region)) continue;
     if (inUse(region)) {
       postponed = true;
     } else {
+      announce("swapping", region);
       replaceKeepingPlace(region, fresh);
       announce("swapped", fresh);
     }

@@ -16,6 +16,21 @@ def title(page):
     return page.get_by_role("heading", level=1)
 
 
+def card_title(page):
+    return page.locator("#card-title")
+
+
+def send_the_draft(page):
+    page.wait_for_timeout(SETTLE_MS)
+    page.locator("#approve").click()
+
+
+def compose(page, mode):
+    """Opens the composer at reply, note or ask, and gives its text box."""
+    page.locator(f"[data-opens={mode}]").click()
+    return page.locator(f"#write-{mode} textarea")
+
+
 def reason(page):
     return page.get_by_label("Reason", exact=True)
 
@@ -25,6 +40,7 @@ def editor(page):
 
 
 def open_card(page, name):
+    """`name` is in its row."""
     link = page.locator("#queue").get_by_role("link", name=name)
     number = link.get_attribute("data-card")
     link.click()

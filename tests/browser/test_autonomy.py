@@ -5,7 +5,7 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import assignment_for, new_ticket, press, title
+from tests.browser.steps import assignment_for, card_title, new_ticket, press
 from tests.support.desk import eventually
 
 PAST = f"""
@@ -58,7 +58,7 @@ def test_autonomy_is_earned_checked_and_lost(demo, sign_in):
     expect(sam.get_by_role("button", name="Restore the rule")).to_have_count(0)
 
     sam.goto(f"/review/{assignment_for(api, new_ticket(api))['id']}/")
-    expect(title(sam)).to_have_text("Assign: no one → sam")
+    expect(card_title(sam)).to_have_text("Assign: no one → sam")
     expect(sam.locator("#card")).to_contain_text("an incident has suspended it")
 
     priya = sign_in("priya", "/metrics/")

@@ -1,5 +1,6 @@
 """Working the queue."""
 
+import re
 import sqlite3
 from contextlib import closing
 
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 from tests.browser.steps import (
     SETTLE_MS,
     assignment_for,
+    card_title,
     draft_for,
     editor,
     new_ticket,
@@ -17,9 +19,46 @@ from tests.browser.steps import (
     reason,
     title,
 )
-from tests.support.desk import eventually
+from tests.support import letters
+from tests.support.desk import Desk, eventually, the_demo
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>{{ 7|add:7 }}</textarea><b id=made>"
+TOKEN = "a-token-for-the-webhook-only"
+KINDS = {
+    "good": "I lost the phone that has my two-factor authenticator app.",
+    "also good": "The CSV export of my board stops at 10,000 rows.",
+    "to edit": "How do I switch from monthly to yearly billing?",
+    "by hand": "Webhooks arrive twice at our endpoint.",
+    "thanks": "Thank you, it all works.",
+    "spam": "Buy followers today.",
+}
+
+
+def send(page, opening=""):
+    page.keyboard.type(opening)
+    page.keyboard.press("Control+Enter")
+
+
+def edit_and_send(page):
+    page.keyboard.press("e")
+    page.keyboard.press("Control+Home")
+    send(page, "Mine. ")
+
+
+PRESSES = {
+    "good": send,
+    "also good": send,
+    "to edit": edit_and_send,
+    "by hand": lambda page: send(page, "rMine. Answer first, and then do the work."),
+    "thanks": lambda page: page.keyboard.press("y"),
+    "spam": lambda page: page.keyboard.press("!"),
+}
+
+
+@pytest.fixture
+def demo(chromium, tmp_path, mailbox):
+    with Desk(tmp_path / "desk", EMAIL_URL=mailbox.url, KITEBASE_MAIL_TOKEN=TOKEN) as desk:
+        yield desk.prepare(the_demo).start("demo", "--no-browser")
 
 
 @pytest.fixture
@@ -31,41 +70,48 @@ def decisions(demo):
         yield lambda columns: database.execute(query.format(columns), newest).fetchall()
 
 
-def test_ten_cards_are_cleared_by_keyboard_alone(sign_in, demo, mailbox, decisions):
-    api = demo.api("lena")
-    api.decide(api.card("KITE-138", "issue_refund"), "deny", reason="No.")
-    cards = [draft_for(api, new_ticket(api))["id"] for _ in range(10)]
-    page = sign_in("lena")
+def test_two_reviewers_clear_thirty_mixed_mails_by_keyboard_alone(
+    sign_in, demo, mailbox, decisions
+):
+    api = demo.api("priya")
+    for run in (1, 2, 3):
+        api.post(f"runs/{run}/cancel")
+    keys = {}
+    for number, kind in enumerate([*KINDS] * 5):
+        mail = letters.compose(
+            KINDS[kind], sender=f"p{number}@oak.example", subject=f"Case {number}"
+        )
+        posted = demo.request(
+            "POST", "/api/v1/mail", bytes(mail), {"Authorization": f"Bearer {TOKEN}"}
+        )
+        keys[posted.json["ticket"]] = kind
+    eventually(lambda: len(api.cards()) == len(keys))
+    pages = {name: sign_in(name) for name in ("sam", "lena")}
+    opened = {name: [] for name in pages}
 
-    def at(card):
-        expect(page.locator("#card")).to_have_attribute("data-card", str(card))
-        expect(title(page)).to_be_focused()
-        page.wait_for_timeout(SETTLE_MS)
+    def key_of(page):
+        return page.locator("#main").get_attribute("data-subject")
 
-    page.keyboard.press("j")
-    at(cards[1])
-    page.keyboard.press("k")
-    for number, card in enumerate(cards):
-        at(card)
-        if number == 0:
-            page.keyboard.type("eMine. ")
-            page.keyboard.press("Control+Enter")
-        elif number == 1:
-            page.keyboard.type("dJust dead wrong\n")
-        elif number == 2:
-            page.keyboard.press("2")
-        else:
-            page.keyboard.press("Control+Enter")
+    while any(map(key_of, pages.values())):
+        held = {name: key for name, page in pages.items() if (key := key_of(page))}
+        pages["sam"].wait_for_timeout(SETTLE_MS)
+        for name, key in held.items():
+            opened[name].append(key)
+            PRESSES[keys[key]](pages[name])
+        for name, key in held.items():
+            expect(pages[name].locator("#main")).not_to_have_attribute("data-subject", key)
 
-    expect(title(page)).to_have_text("Nothing is waiting for you")
-    eventually(lambda: len(mailbox.texts) == 8)
-    assert sum("Mine." in text for text in mailbox.texts) == 1
-    assert decisions("action, reason")[1:5] == [
-        ("edit", ""),
-        ("deny", "Just dead wrong"),
-        ("deny", "I'll handle it myself"),
-        ("approve", ""),
-    ]
+    assert sorted(opened["sam"] + opened["lena"]) == sorted(keys)
+    assert min(map(len, opened.values())) > 10
+    eventually(lambda: not any(api.get(f"tickets/{key}")["needs_reply"] for key in keys))
+    for name, theirs in opened.items():
+        for key in theirs:
+            ticket, kind = api.get(f"tickets/{key}"), keys[key]
+            assert ticket["spam"] if kind == "spam" else ticket["status"] == "solved"
+            assert ticket["assignee"] == (None if kind in ("spam", "thanks") else name)
+    assert len(mailbox.texts) == 20
+    assert sum(text.startswith("Mine.") for text in mailbox.texts) == 10
+    assert decisions("action").count(("approve",)) == 10
 
 
 def test_no_stray_key_gives_an_answer(sign_in, decisions):
@@ -95,11 +141,12 @@ def test_no_stray_key_gives_an_answer(sign_in, decisions):
 
 def test_a_double_press_approves_one_card(sign_in, decisions):
     page = sign_in("sam")
+    first = card_title(page).inner_text()
     # The second press comes the moment that the next card has the focus.
     page.evaluate("""document.addEventListener("focusin", ({ target }) => target.dispatchEvent(
         new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, bubbles: true })))""")
     page.keyboard.press("Control+Enter")
-    expect(title(page)).to_have_text("Assign: no one → sam")
+    expect(card_title(page)).not_to_have_text(first)
     page.wait_for_timeout(SETTLE_MS)
     assert decisions("action") == [("approve",)]
 
@@ -134,7 +181,7 @@ def test_a_batch_offers_only_what_can_be_undone_and_preselects_nothing(sign_in, 
     page.get_by_label("KITE-142").check()
     page.get_by_label("KITE-140").check()
     press(page, "Approve the selected")
-    expect(page.locator(".stage")).to_contain_text("You approved 2 of 2.")
+    expect(page.locator("#messages")).to_contain_text("You approved 2 of 2.")
     assert decisions("action, batched, read_ms") == [("approve", 1, None)] * 2
 
 
@@ -147,7 +194,7 @@ def test_markup_in_every_field_that_a_customer_writes_stays_text(sign_in, demo):
     card = draft_for(api, key)
     page = sign_in("sam")
     page.on("dialog", lambda dialog: pytest.fail("A script ran"))
-    open_card(page, "Email <b/id=made>")
+    open_card(page, re.compile("<b/id=made>.*Draft"))
     press(page, "Edit")
     editor(page).fill(MARKUP)
     expect(page.locator("#preview .diff")).to_contain_text("<script>")
@@ -155,8 +202,8 @@ def test_markup_in_every_field_that_a_customer_writes_stays_text(sign_in, demo):
     for path in [None, *paths]:
         if path:
             page.goto(path)
-        expect(page.locator("main")).to_contain_text("<img src=x onerror")
-        expect(page.locator("#made, main img, main script")).to_have_count(0)
+        expect(page.locator(".body")).to_contain_text("<img src=x onerror")
+        expect(page.locator("#made, .body img, .body script")).to_have_count(0)
 
 
 def test_times_are_in_the_readers_zone(sign_in):

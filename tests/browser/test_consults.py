@@ -2,17 +2,21 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import SETTLE_MS, press, reason, title
+from tests.browser.steps import SETTLE_MS, card_title, compose, press, reason
 from tests.support.desk import eventually
 
 
 def ask(page, request, mode=None, checkpoint=False):
     page.goto("/tickets/KITE-140/")
-    page.get_by_label("What should the agent do?").fill(request)
+    compose(page, "ask").fill(request)
+    page.get_by_text("Mode and tools").click()
     if mode:
         page.get_by_label("Mode").select_option(mode)
     page.get_by_label("Check in before").set_checked(checkpoint)
-    page.get_by_role("button", name="Ask the agent").click()
+    press(page, "Ask")
+    page.locator("#card, .event", has_text=request).first.wait_for()
+    page.goto("/runs/")
+    page.get_by_role("link", name=request).click()
     page.wait_for_url("**/runs/*/")
     return page.url
 
@@ -20,7 +24,7 @@ def ask(page, request, mode=None, checkpoint=False):
 def next_card(page, run, heading):
     page.goto(run)
     page.locator("#steps").get_by_role("link", name="Review", exact=True).click()
-    expect(title(page)).to_contain_text(heading)
+    expect(card_title(page)).to_contain_text(heading)
     page.wait_for_timeout(SETTLE_MS)
 
 

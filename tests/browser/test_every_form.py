@@ -31,6 +31,9 @@ NOT_FORMS = {
     "/tickets/KITE-142/reply/check/",
     "/tickets/KITE-142/files/",
 }
+SAVED_AS_CHANGED = {
+    f"set-{name}" for name in ("status", "assignee", "priority", "topic", "language")
+}
 EMPTY = {"also_cc": "", "edit-also_cc": ""}
 WORDS, PASSWORD = "Walked through", "a long walk 4 miles"
 TICKET, SHARED = "/tickets/KITE-142/", "/tickets/KITE-147/"
@@ -61,12 +64,16 @@ def named(name):
 
 SIGNED_IN = [
     Step("/tickets/new/", named("Create ticket"), typed={"customer_email": "w@kestrel.example"}),
-    Step(TICKET, named("Add note"), typed={"note": "Only the team may read this."}),
-    Step(TICKET, named("Send reply")),
+    Step(
+        TICKET, named("Add note"), ("[data-opens=note]",), {"note": "Only the team may read this."}
+    ),
+    Step(TICKET, "[name=then][value=keep_open]", ("[data-opens=reply]",), {"wait_days": "4"}),
     Step(TICKET, f"{named('Mark as fit to share')} >> nth=0"),
-    Step(TICKET, named("Save")),
-    Step(TICKET, named("Ask the agent")),
-    Step(TICKET, named("Summarise")),
+    Step(TICKET, "#take"),
+    Step(TICKET, named("Ask"), ("[data-opens=ask]",)),
+    Step(TICKET, named("Summarise"), ("[data-opens=ask]",)),
+    Step("/tickets/KITE-140/", "#no-reply"),
+    Step("/tickets/", named("Assign"), ("#queue [type=checkbox] >> nth=0",)),
     Step(
         "/tickets/write/",
         named("Continue"),
@@ -83,7 +90,7 @@ SIGNED_IN = [
     Step(SHARED, "#is-spam"),
     Step(
         SHARED,
-        "#new-customer button",
+        "#new-customer button.small",
         ("text=Change the customer",),
         {"email": "n@kestrel.example"},
     ),
@@ -93,7 +100,7 @@ SIGNED_IN = [
     Step("/mail/relays/tickets/", "form button.primary >> nth=-1"),
     Step("/mail/", named("Remove form@kestrel.example")),
     Step("/review/{card}/", "#approve-edit", ("#edit",)),
-    Step("/review/{handed}/", named("Hand over")),
+    Step("/review/{handed}/", ".hand-over button"),
     Step("/review/{unknown}/", "#happened"),
     Step("/review/{notice}/", "#dismiss"),
     Step("/review/batch/", named("Approve the selected"), ("[name=card] >> nth=-1",)),
@@ -198,7 +205,7 @@ class Walk:
     def take(self, step, *, is_signed_in):
         page, button = self.page, self.page.locator(step.button)
         # A card's buttons may be drawn again as its socket opens.
-        is_a_card = step.path.startswith("/review/{")
+        is_a_card = step.path.startswith(("/review/{", "/tickets/K"))
         page.goto(step.path.format(**self.ids), wait_until="networkidle" if is_a_card else "load")
         self.reach(step)
         for form in page.locator("form[method=post]").all():
@@ -221,6 +228,10 @@ class Walk:
         for selector in step.first:
             if not self.page.locator(".card.editing").count():
                 self.page.locator(selector).click()
+        for choice in (
+            self.page.locator(".hand-over select:invalid").all() if "hand" in step.button else ()
+        ):
+            choice.select_option(index=1)
         expect(self.page.locator(step.button)).to_be_visible()
 
     def type(self, step, button):
@@ -290,7 +301,7 @@ def test_every_form_acts_once_and_keeps_its_text(sign_in, demo, tracker, mailbox
 
     posted_to = [path for path, route in PAGES.items() if route.post and path not in NOT_FORMS]
     routes = {resolve(re.sub(r"{\w+}", "1", path)).route for path in posted_to}
-    assert (routes - walk.routes, walk.seen - walk.walked) == (set(), set())
+    assert (routes - walk.routes, walk.seen - walk.walked) == (set(), SAVED_AS_CHANGED)
     made = {t: walk.sql(f"SELECT count(*) FROM {t} WHERE {w}")[0] for t, w in MADE_ONCE.items()}
     assert made == dict.fromkeys(MADE_ONCE, 1)
     assert mailbox.texts.count(WORDS) == 2

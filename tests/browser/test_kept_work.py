@@ -3,10 +3,19 @@
 import re
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import assignment_for, draft_for, editor, press, title
+from tests.browser.steps import (
+    assignment_for,
+    card_title,
+    compose,
+    draft_for,
+    editor,
+    press,
+    title,
+)
 from tests.support.desk import eventually
 
 TICKET = "/tickets/KITE-140/"
@@ -16,6 +25,18 @@ def box(page, name):
     return page.locator(f"main [name={name}]")
 
 
+def write(page, mode, words):
+    compose(page, mode).fill(words)
+
+
+def send(page, button):
+    with page.expect_response(
+        lambda answer: answer.request.method == "POST" and "check" not in answer.url
+    ):
+        press(page, button)
+    expect(page.locator("form[aria-busy]")).to_have_count(0)
+
+
 def notes(demo):
     messages = demo.api("sam").get("tickets/KITE-140")["messages"]
     return [message["body"] for message in messages if message["kind"] == "note"]
@@ -23,20 +44,23 @@ def notes(demo):
 
 def test_every_box_keeps_its_text_until_its_own_form_is_sent(sign_in, demo):
     page = sign_in("sam", TICKET)
-    box(page, "reply").fill("Half a reply")
-    box(page, "request").fill("Half a request")
+    write(page, "reply", "Half a reply")
+    write(page, "ask", "Half a request")
+    page.get_by_text("Mode and tools").click()
     box(page, "mode").select_option("read_only")
-    box(page, "note").fill("A whole note")
-    for button in ("Add note", "Save", "Summarise"):
-        with page.expect_navigation():
-            press(page, button)
-    for _ in range(3):
-        page.go_back()
+    write(page, "note", "A whole note")
+    send(page, "Add note")
+    compose(page, "ask")
+    send(page, "Summarise")
+    page.locator("#title").press("j")
+    expect(page.locator("#main")).not_to_have_attribute("data-subject", "KITE-140")
+    for come_back in (page.go_back, page.reload):
+        come_back()
         expect(box(page, "reply")).to_have_value("Half a reply")
         expect(box(page, "request")).to_have_value("Half a request")
         expect(box(page, "mode")).to_have_value("read_only")
         expect(box(page, "note")).to_have_value("")
-    page.reload()
+    compose(page, "reply")
     page.locator(".by-hand").get_by_role("button", name="Discard it").click()
     page.reload()
     expect(box(page, "reply")).to_have_value("")
@@ -52,18 +76,19 @@ def test_two_tabs_on_one_form_cost_each_other_no_text(sign_in, demo):
     one = sign_in("sam", TICKET)
     other = one.context.new_page()
     other.goto(TICKET)
-    box(one, "note").fill("From one")
-    box(other, "note").fill("From the other")
-    box(other, "request").fill("Half a request")
+    write(one, "note", "From one")
+    write(other, "note", "From the other")
+    write(other, "ask", "Half a request")
     come_back_and_reload(one)
     expect(box(one, "note")).to_have_value("From one")
-    one.locator("aside").get_by_role("button", name="Discard it").click()
-    box(other, "note").fill("From the other tab")
-    with one.expect_navigation():
-        press(one, "Add note")
-    box(other, "request").press_sequentially("!")
-    with one.expect_navigation():
-        press(one, "Ask the agent")
+    compose(one, "ask")
+    one.locator("#write-ask").get_by_role("button", name="Discard it").click()
+    write(other, "note", "From the other tab")
+    compose(one, "note")
+    send(one, "Add note")
+    compose(other, "ask").press_sequentially("!")
+    compose(one, "ask")
+    send(one, "Ask")
     come_back_and_reload(other)
     expect(box(other, "note")).to_have_value("From the other tab")
     expect(box(other, "request")).to_have_value(re.compile("Half a request"))
@@ -76,13 +101,13 @@ def test_a_form_whose_answer_was_lost_is_kept_and_not_done_again(sign_in, demo, 
 
     def lose_the_answer(route):
         sent = route.request
-        demo.request("POST", f"{TICKET}note/", sent.post_data, sent.all_headers())
+        demo.request("POST", f"{TICKET}note/", sent.post_data_buffer, sent.all_headers())
         route.abort()
 
-    page.route("**/note/", lose_the_answer, times=1)
-    box(page, "note").fill("Only once")
-    with page.expect_event("framenavigated"):
-        press(page, "Add note")
+    page.route("**/note/*", lose_the_answer, times=1)
+    write(page, "note", "Only once")
+    press(page, "Add note")
+    expect(page.locator("#messages")).to_contain_text("Your text is kept")
     page.goto(TICKET)
     expect(box(page, "note")).to_have_value("Only once")
     press(page, "Add note")
@@ -94,15 +119,15 @@ def test_a_form_whose_answer_was_lost_is_kept_and_not_done_again(sign_in, demo, 
 def test_a_form_that_met_a_failing_database_is_kept_and_sent_once(sign_in, demo, network_errors):
     network_errors.append("status of 503")
     page = sign_in("sam", TICKET)
-    box(page, "note").fill("In spite of it")
+    write(page, "note", "In spite of it")
     with closing(sqlite3.connect(demo.home / "kitebase.sqlite3", 30)) as database:
         database.execute("BEGIN IMMEDIATE")
         page.get_by_role("button", name="Add note").click(timeout=60_000)
-        expect(title(page)).to_contain_text("is failing")
+        expect(page.locator("#messages")).to_contain_text("Your text is kept", timeout=60_000)
     other_tab = page.context.new_page()
     other_tab.goto(TICKET)
     expect(box(other_tab, "note")).to_have_value("In spite of it")
-    press(page, "Try again")
+    press(page, "Add note")
     expect(page.locator("#conversation")).to_contain_text("In spite of it")
     for tab in (page, other_tab):
         expect(box(tab, "note")).to_have_value("")
@@ -118,7 +143,7 @@ def test_no_password_is_kept_and_no_text_is_shown_to_the_next_user(sign_in):
     assert ("omar" in kept, "not to be kept" in kept) == (True, False)
 
     page.goto(TICKET)
-    box(page, "reply").fill("The admin's words")
+    write(page, "reply", "The admin's words")
     page.context.clear_cookies()
     page.goto("/help/")
     page.get_by_role("button", name="sam").click()
@@ -179,7 +204,7 @@ def test_the_second_manager_reads_the_firsts_amount_and_is_offered_their_own(sig
     api.decide(card, "edit", arguments={"amount": "22"})
 
     page.get_by_role("link", name="Read the new version").click()
-    expect(title(page)).to_contain_text("22")
+    expect(card_title(page)).to_contain_text("22")
     expect(page.get_by_label("Amount")).to_be_hidden()
     expect(page.locator("#approve")).to_be_visible()
     press(page, "Use it here")
@@ -200,8 +225,10 @@ def test_the_word_on_a_last_card_stays(sign_in, demo):
 def test_page_down_scrolls_a_long_card(sign_in, demo):
     card = draft_for(demo.api("sam"), "KITE-141")
     page = sign_in("sam", f"/review/{card['id']}/", viewport={"width": 1366, "height": 600})
+    scrolled = partial(page.locator(".stage").evaluate, "stage => stage.scrollTop")
+    before = scrolled()
     page.keyboard.press("PageDown")
-    eventually(lambda: page.locator(".stage").evaluate("stage => stage.scrollTop"), 10)
+    eventually(lambda: scrolled() > before, 10)
 
 
 def test_a_kept_policy_is_held_against_the_version_that_it_was_begun_from(sign_in):

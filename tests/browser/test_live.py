@@ -6,7 +6,16 @@ from contextlib import closing
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import SERVER_IS_DOWN, draft_for, editor, open_card, press, reason, title
+from tests.browser.steps import (
+    SERVER_IS_DOWN,
+    card_title,
+    draft_for,
+    editor,
+    press,
+    reason,
+    send_the_draft,
+    title,
+)
 from tests.support.desk import eventually
 
 
@@ -27,8 +36,8 @@ def test_a_card_arrives_in_an_empty_queue_with_no_reload(sign_in, demo):
 
     draft_for(demo.api("lena"), "KITE-141")
 
-    expect(title(page)).to_have_text("Email Aiko Tanabe")
-    expect(page).to_have_title("(1) Review · Kitebase")
+    expect(card_title(page)).to_have_text("Email Aiko Tanabe")
+    expect(page).to_have_title("(1) To review · Kitebase")
     press(page, "Edit")
     editor(page).fill("Shorter.")
     expect(page.locator("#preview ins")).to_contain_text("Shorter")
@@ -47,9 +56,9 @@ def test_only_the_pages_that_show_a_change_fetch_themselves(sign_in, demo):
     draft_for(api, "KITE-141")
 
     expect(shows_it.locator("#conversation")).to_contain_text("Only on this ticket.")
-    expect(shows_it.locator("#work")).to_contain_text("Email Aiko Tanabe")
+    expect(card_title(shows_it)).to_contain_text("Email Aiko Tanabe")
     expect(other).to_have_title(re.compile(r"^\(3\) KITE-140"))
-    assert fetched == ["/frame/"]
+    assert {url.partition("?")[0] for url in fetched} == {"/tickets/list/"}
 
 
 def test_failed_runs_follow_a_colleagues_work_and_keep_their_ticks(sign_in, demo):
@@ -77,13 +86,18 @@ def test_a_card_that_arrives_in_mid_edit_moves_no_focus_selection_or_scroll(sign
     page = editing(sign_in, draft_for(api, "KITE-141"), words="A line.\n" * 60)
     editor(page).evaluate("field => field.setSelectionRange(2, 6)")
     place = """field => [document.activeElement === field, field.selectionStart,
-        field.selectionEnd, field.closest('.stage').scrollTop]"""
+        field.selectionEnd, Math.round(field.getBoundingClientRect().top)]"""
     page.locator(".stage").evaluate("stage => stage.scrollTo(0, 300)")
+    before = editor(page).evaluate(place)
 
     draft_for(api, "KITE-140")
 
-    expect(page.locator("#queue")).to_contain_text("Email Tomasz Wrona")
-    assert editor(page).evaluate(place) == [True, 2, 6, 300]
+    expect(page.locator("#queue")).to_contain_text("Tomasz Wrona")
+    assert editor(page).evaluate(place) == before == [True, 2, 6, before[-1]]
+
+    api.post("tickets/KITE-141/messages", kind="customer", body="One more thing.")
+    expect(page.locator("#conversation")).to_contain_text("One more thing.")
+    assert editor(page).evaluate(place)[:3] == before[:3]
 
 
 def test_a_draft_outlives_its_card_going_stale_and_a_reload(sign_in, demo, mailbox):
@@ -93,12 +107,12 @@ def test_a_draft_outlives_its_card_going_stale_and_a_reload(sign_in, demo, mailb
     api.post("tickets/KITE-141/messages", kind="customer", body="Never mind.")
 
     expect(page.locator("#state")).to_contain_text("This card went stale")
-    expect(page.locator("#beside")).to_contain_text("Never mind.")
+    expect(page.locator("#conversation")).to_contain_text("Never mind.")
     expect(page.locator("#answers button")).to_have_count(0)
     page.keyboard.type("ence")
     page.reload()
     expect(editor(page)).to_have_value("Half a sentence")
-    open_card(page, "Email Aiko Tanabe")
+    page.get_by_role("link", name="Open the new card").click()
     press(page, "Use it here")
     press(page, "Send my version")
     assert eventually(lambda: mailbox.texts) == ["Half a sentence"]
@@ -108,9 +122,11 @@ def test_two_reviewers_see_each_other_and_the_second_keeps_their_text(sign_in, d
     card = draft_for(demo.api("sam"), "KITE-141")
     sam, priya = editing(sign_in, card), sign_in("priya", f"/review/{card['id']}/")
     expect(sam.locator("#viewers")).to_have_text("priya is looking")
-    expect(priya.locator("#viewers")).to_have_text("sam is looking")
+    editor(sam).press("x")
+    expect(priya.locator("#viewers")).to_have_text("sam is typing")
+    editor(sam).press("Backspace")
 
-    press(priya, "Approve and send")
+    send_the_draft(priya)
 
     expect(sam.locator("#state")).to_contain_text("priya approved this")
     expect(sam.locator("#viewers")).to_be_empty()
@@ -139,7 +155,7 @@ def test_a_draft_outlives_a_server_restart(sign_in, demo, mailbox, network_error
     demo.kill()
     expect(page.locator("#down")).to_be_visible()
     press(page, "Send my version")
-    expect(page.locator("#trouble")).to_contain_text("Your text is kept")
+    expect(page.locator("#messages")).to_contain_text("Your text is kept")
     press(page, "Stop the agent")
     press(page, "Stop now")
     expect(page.locator("#switch")).to_contain_text("this may not have happened")
@@ -148,7 +164,7 @@ def test_a_draft_outlives_a_server_restart(sign_in, demo, mailbox, network_error
     demo.start("demo", "--no-browser")
     draft_for(api, "KITE-140")
 
-    expect(page.locator("#queue")).to_contain_text("Email Tomasz Wrona")
+    expect(page.locator("#queue")).to_contain_text("Tomasz Wrona")
     expect(page.locator("#down")).to_be_hidden()
     press(page, "Send my version")
     assert eventually(lambda: mailbox.texts) == ["Half a sent"]
@@ -180,11 +196,11 @@ def test_a_desktop_notification_is_opt_in_and_names_no_customer(sign_in, demo):
         document.hasFocus = () => false;
     }""")
     draft_for(api, "KITE-141")
-    expect(page).to_have_title("(3) Tickets · Kitebase")
+    expect(page).to_have_title("(3) All tickets · Kitebase")
     press(page, "sam")
     page.get_by_label("Desktop notifications").check()
     card = draft_for(api, "KITE-140")
-    expect(page).to_have_title("(4) Tickets · Kitebase")
+    expect(page).to_have_title("(4) All tickets · Kitebase")
     assert page.evaluate("shown") == [
         ["A card is waiting in Kitebase", {"tag": f"card-{card['id']}"}]
     ]

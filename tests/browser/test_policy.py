@@ -2,22 +2,24 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import press
+from tests.browser.steps import compose, press
 from tests.support.desk import eventually
 
 
 def test_every_open_page_shows_a_stop_and_no_one_loses_their_typing(sign_in, mailbox):
     sam, priya = sign_in("sam", "/tickets/KITE-140/"), sign_in("priya", "/metrics/")
-    sam.get_by_label("Reply to tomasz").fill("By hand.")
+    compose(sam, "reply").fill("By hand.")
     press(sam, "Stop the agent")
     sam.get_by_label("Why (optional)").fill("It is saying odd things")
     press(sam, "Stop now")
     for page in (sam, priya):
         expect(page.locator("#stops")).to_contain_text("sam stopped the agent")
-    press(sam, "Send reply")
+    press(sam, "Send")
     assert eventually(lambda: mailbox.texts) == ["By hand."]
 
+    compose(sam, "ask")
     press(sam, "Summarise")
+    sam.get_by_role("link", name="see each step").click()
     expect(sam.locator("#ending")).to_contain_text("The agent is stopped")
     press(priya, "Start it again")
     expect(sam.locator("#ending")).to_contain_text("Tomasz Wrona wrote about")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import open_card, press
+from tests.browser.steps import card_title, compose, open_card, press, send_the_draft
 from tests.support.billing import LOSE_THE_ANSWER, BillingServer
 from tests.support.desk import eventually
 
@@ -21,18 +21,19 @@ def demo_env(payments):
 
 def ask(page, request):
     page.goto("/tickets/KITE-138/")
-    page.get_by_label("What should the agent do?").fill(request)
-    press(page, "Ask the agent")
+    compose(page, "ask").fill(request)
+    press(page, "Ask")
+    page.locator(".event", has_text=request).get_by_role("link", name="see each step").click()
 
 
 def test_story_3_a_denial_a_cap_and_two_managers(sign_in, mailbox, payments):
     sam, priya, lena = map(sign_in, ["sam", "priya", "lena"])
-    expect(priya.get_by_role("heading", level=1)).to_have_text("Refund $84.00")
+    expect(card_title(priya)).to_have_text("Refund $84.00")
     expect(sam.locator("#queue")).not_to_contain_text("Refund")
     priya.get_by_label("Reason", exact=True).fill("We need a photo first")
     press(priya, "Deny")
-    open_card(sam, "Email Harbour & Pine")
-    press(sam, "Approve and send")
+    open_card(sam, "Marta Lindqvist")
+    send_the_draft(sam)
     assert "reply with a photo" in eventually(lambda: mailbox.texts)[0]
 
     ask(sam, "Refund $5 of o_12 five times.")

@@ -1,20 +1,24 @@
 """The demo's stories, played as a visitor would play them."""
 
+import re
+
 from playwright.sync_api import expect
 
-from tests.browser.steps import open_card, press, reason
+from tests.browser.steps import card_title, compose, open_card, press, reason, send_the_draft
 from tests.processes.steps import reach_the_reply
 from tests.support.desk import eventually
 
 
 def test_story_1_sam_takes_the_ticket_and_edits_a_promise_out(sign_in, mailbox):
     page = sign_in("sam")
-    expect(page.get_by_role("heading", level=1)).to_have_text("Assign: priya → sam")
+    open_card(page, "Dana Whitfield")
+    expect(card_title(page)).to_have_text("Assign: priya → sam")
+    press(page, "Why does this ask?")
     expect(page.locator(".calls")).to_contain_text("It repeats internal note")
     press(page, "Approve")
-    expect(page.locator(".stage")).to_contain_text("sam approved this")
+    expect(page.locator("#messages")).to_contain_text("sam approved this")
 
-    open_card(page, "Email Northwind Studio")
+    open_card(page, re.compile("Dana.*Draft"))
     expect(page.locator("#card")).to_contain_text("dana@northwind.example")
     expect(page.locator("#card mark")).to_have_text("by Friday")
     press(page, "Edit")
@@ -33,8 +37,8 @@ def test_story_1_sam_takes_the_ticket_and_edits_a_promise_out(sign_in, mailbox):
     expect(page.locator("#ending")).to_contain_text("The customer has the edited reply.")
     assert (mailbox.texts, mailbox.recipients) == ([mine], [["dana@northwind.example"]])
     page.goto("/tickets/KITE-142/")
-    expect(page.locator("#ticket-heading")).to_contain_text("open · sam")
-    expect(page.locator(".message.reply")).to_contain_text("sent")
+    expect(page.get_by_label("Assignee").locator(":checked")).to_have_text("sam")
+    expect(page.locator(".message.reply")).to_contain_text("edited and approved by sam")
 
 
 def test_story_2_sam_denies_what_he_never_asked_for(sign_in, mailbox):
@@ -60,9 +64,10 @@ def test_a_typed_ticket_is_answered_from_the_help_articles(sign_in, mailbox):
     page.get_by_label("Subject").fill("Locked out")
     page.get_by_label("What they wrote").fill("I lost the phone that has my two-factor app.")
     press(page, "Create ticket")
-    press(page, "Ask the agent")
-    page.locator("#steps").get_by_role("link", name="Review").click()
-    press(page, "Approve and send")
+    compose(page, "ask")
+    press(page, "Ask")
+    expect(card_title(page)).to_contain_text("Email")
+    send_the_draft(page)
     [text] = eventually(lambda: mailbox.texts)
     assert "Use a recovery code" in text
 
@@ -70,13 +75,13 @@ def test_a_typed_ticket_is_answered_from_the_help_articles(sign_in, mailbox):
 def test_a_blocked_reply_is_shown_as_typed_and_goes_to_a_manager(sign_in, mailbox):
     leak = "It was the SAML certificate we rotated on 9 September."
     sam, priya = sign_in("sam", "/tickets/KITE-142/"), sign_in("priya")
-    sam.get_by_label("Reply to dana").fill(leak)
-    expect(sam.locator("#preview blockquote")).to_contain_text("Traced to the SAML")
+    compose(sam, "reply").fill(leak)
+    expect(sam.locator("#reply-preview blockquote")).to_contain_text("Traced to the SAML")
     press(sam, "Ask a manager to send it")
     sam.keyboard.type("Their security team asked\n")
-    open_card(priya, "Email Northwind Studio")
+    open_card(priya, "Override")
     expect(priya.locator("#card")).to_contain_text("Their security team asked")
-    press(priya, "Approve and send")
+    send_the_draft(priya)
     priya.keyboard.type("Agreed\n")
     assert eventually(lambda: mailbox.texts) == [leak]
 
@@ -117,7 +122,7 @@ def test_an_admin_follows_story_1_from_the_ticket_to_who_approved_which_text(
     decision.get_by_role("link", name="Email Northwind Studio").click()
     page.get_by_role("link", name="Its card in the desk").click()
     expect(page.locator("#card")).to_contain_text("sam edited this")
-    page.get_by_role("link", name="Audit trail").click()
+    page.locator("#card").get_by_role("link", name="Audit trail").click()
     page.get_by_role("link", name="sam", exact=True).first.click()
     expect(page.get_by_role("heading", level=1)).to_contain_text("What sam did")
     assert "The audit log verifies" in demo.run("verify_audit").stdout

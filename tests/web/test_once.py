@@ -15,7 +15,7 @@ from approvals.models import PolicyVersion, Proposal, User
 from kitebase.desk import tickets
 from kitebase.desk.imports.models import Upload
 from kitebase.desk.models import Article, Message, Ticket
-from kitebase.desk.views import actions
+from kitebase.desk.workspace import actions
 from kitebase.models import Receipt, Token
 from kitebase.web import once
 from tests.support.gate import approve, at_once

@@ -35,6 +35,14 @@ class TicketQuerySet(models.QuerySet["Ticket"]):
         match = KEY.fullmatch(key.strip())
         return self.once_numbered([int(match[1])] if match else [])
 
+    def by_any_key(self, keys: Collection[str]) -> dict[str, "Ticket"]:
+        """What each of these keys leads to, if anything."""
+        numbers = {key: int(match[1]) for key in keys if (match := KEY.fullmatch(key))}
+        merged = dict(FormerKey.objects.filter(pk__in=numbers.values()).values_list("pk", "ticket"))
+        now = {key: merged.get(number, number) for key, number in numbers.items()}
+        tickets = {ticket.pk: ticket for ticket in self.filter(pk__in=now.values())}
+        return {key: tickets[number] for key, number in now.items() if number in tickets}
+
     def once_numbered(self, numbers: Collection[int]) -> "TicketQuerySet":
         merged = FormerKey.objects.filter(pk__in=numbers).values_list("ticket", flat=True)
         return self.filter(pk__in=[*numbers, *merged])
@@ -73,6 +81,7 @@ class Ticket(models.Model):
         HIGH = "high"
         URGENT = "urgent"
 
+    KEY_COLUMNS = ("id",)
     FINISHED = (Status.SOLVED, Status.CLOSED)
 
     customer = models.ForeignKey(

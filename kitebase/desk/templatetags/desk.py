@@ -1,8 +1,13 @@
-"""What the ticket pages ask of a message."""
+"""Template filters and tags for the desk's pages."""
+
+from collections.abc import Mapping
 
 from django import template
+from django.urls import reverse
+from django.utils.html import format_html
 
 from kitebase.desk import corrections
+from kitebase.desk.folders import Folder
 from kitebase.desk.models import Message, Ticket
 from kitebase.desk.recipients import recipients
 
@@ -18,3 +23,18 @@ def part_on(message: Message, ticket: Ticket) -> str:
     if message.writer == ticket.customer:
         return "Customer"
     return "In copy" if message.writer.email in recipients(ticket) else "Someone new"
+
+
+@register.filter
+def with_labels(counts: Mapping[str, int]) -> list[tuple[str, str, int]]:
+    """Mentions are a view only while there are some."""
+    views = [(view, str(label), counts.get(view, 0)) for view, label in Folder.choices]
+    return [each for each in views if each[2] or each[0] != Folder.MENTIONS]
+
+
+@register.simple_tag(takes_context=True)
+def link_to(context: template.Context, route: str, *also: str) -> str:
+    """The attributes of a link to a part of the desk, which may have further paths."""
+    path = reverse(route)
+    is_here = context["request"].path.startswith((path, *also))
+    return format_html('href="{}" aria-current="page"' if is_here else 'href="{}"', path)

@@ -1,1 +1,1 @@
-"""The pages of tickets, their files and the help articles."""
+"""The pages beside the workspace: a new ticket, a merge, files and the help articles."""

@@ -11,7 +11,7 @@ from approvals.views.requests import SignedInRequest, for_the_team
 from kitebase.desk import merges
 from kitebase.desk.models import Ticket
 from kitebase.desk.recipients import recipients
-from kitebase.desk.views.tickets import TICKETS
+from kitebase.desk.workspace.pages import TICKETS
 
 MOST_OFFERED = 10
 

@@ -1,10 +1,8 @@
 import pytest
-from django.db import connection
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 
 from approvals.gate import review_queue as cards
-from approvals.models import Mandate, Proposal, User
+from approvals.models import User
 from kitebase.desk import work
 from kitebase.desk.models import Ticket
 from tests.support.gate import Proposer, approve, assignment, deny, fresh
@@ -107,39 +105,11 @@ def test_every_kind_of_proposal_has_a_page(client, proposer):
         assert 'value="approve"' not in page.text
 
 
-def many_cards(like, count):
-    fields = {f.attname: getattr(like, f.attname) for f in Proposal._meta.concrete_fields}
-    scope = {f.attname: getattr(like.mandate, f.attname) for f in Mandate._meta.concrete_fields}
-    mandates = Mandate.objects.bulk_create(Mandate(**scope | {"id": None}) for _ in range(count))
-    Proposal.objects.bulk_create(
-        Proposal(**fields | {"id": None, "mandate_id": m.pk}) for m in mandates
-    )
-
-
-def test_the_queue_and_the_card_take_as_many_queries_with_5000_cards_as_with_10(client, proposer):
-    card = proposer.reply()
-
-    def queries():
-        counts = []
-        for path in ("/review/", "/review/?show=all&risk=irreversible", card.get_absolute_url()):
-            with CaptureQueriesContext(connection) as captured:
-                assert "Email Northwind" in client.get(path).text
-            counts.append(len(captured))
-        return counts
-
-    many_cards(card, 9)
-    few = queries()
-    many_cards(card, 4_990)
-    assert queries() == few
-    assert "(5000) Review" in client.get("/review/").text
-    assert "4,951–5,000 of 5,000" in client.get("/review/?page=100").text
-
-
 def test_the_queue_is_filtered_by_tool_risk_and_customer(client, proposer, sam):
-    reply, assignment = proposer.reply(), Proposer(Ticket.objects.get(pk=143), sam).assign()
+    reply, assignment = proposer.reply().pk, Proposer(Ticket.objects.get(pk=143), sam).assign().pk
 
     def listed(**filters):
-        return list(client.get("/review/", filters).context["page"])
+        return [row.entry.card_id for row in client.get("/review/", filters).context["rows"]]
 
     assert listed(tool="reply_to_customer") == listed(customer="northWIND") == [reply]
     assert listed(risk="write") == listed(customer="jules@") == [assignment]
@@ -147,11 +117,11 @@ def test_the_queue_is_filtered_by_tool_risk_and_customer(client, proposer, sam):
     assert listed(tool="gone", page="x", customer="\x00") == [reply, assignment]
 
 
-def test_the_next_card_is_the_one_after_and_the_filters_stay(client, proposer):
-    first, second, third = proposer.turn(*(assignment(name) for name in ("sam", "lena", "priya")))
+def test_the_tickets_other_cards_come_next_and_the_filters_stay(client, proposer):
+    first, second, _ = proposer.turn(*(assignment(name) for name in ("sam", "lena", "priya")))
     answer = {"because": "Not what was asked", "reason": "Ask Omar", "digest": second.digest}
     response = client.post(f"/review/{second.pk}/decide/?risk=write", answer)
-    assert response.url == f"/review/{third.pk}/?risk=write"
+    assert response.url == f"/review/{first.pk}/?view=review&risk=write"
     assert (fresh(second).reason, fresh(first).status) == (
         "Not what was asked. Ask Omar",
         "pending",

@@ -88,7 +88,7 @@ def test_an_approver_is_told_of_a_cancellation_unless_it_was_theirs(
 def test_a_ticket_shows_a_reply_that_is_approved_and_held(client, proposer, ticket, sam, priya):
     card = proposer.reply(MINE)
     stop_switch.stop(by=sam)
-    assert MINE not in page(client, sam, ticket.get_absolute_url())
+    assert "not sent yet" not in page(client, sam, ticket.get_absolute_url())
     approve(card, priya)
     shown = page(client, sam, ticket.get_absolute_url())
     assert MINE in shown

@@ -247,3 +247,12 @@ def test_a_reply_asks_if_a_teams_own_tool_may_have_read_what_a_copy_may_not_see(
         "pending",
         f"The run has used get_plan, whose results {BEN} may not see.",
     )
+
+
+def test_a_mails_run_that_is_under_way_reads_no_more_once_someone_is_in_copy(arrive):
+    earlier, first = arrive(compose(subject="Earlier")).message.ticket, compose()
+    ticket = arrive(first).message.ticket
+    scope = runs_on(ticket).get().mandate.scope
+    assert {*readable_tickets(scope)} == {earlier, ticket}
+    arrive(answer(first, Cc=EVE))
+    assert [*readable_tickets(scope)] == [ticket]

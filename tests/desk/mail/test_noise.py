@@ -16,7 +16,9 @@ def test_spam_waits_apart_with_no_run_until_it_is_brought_back(arrive, admins_cl
     later()
 
     def listed(query):
-        return ticket in admins_client.get(f"/tickets/{query}").context["page"]
+        return ticket in [
+            row.ticket for row in admins_client.get(f"/tickets/{query}").context["rows"]
+        ]
 
     assert (listed(""), listed("?view=spam"), listed("?q=locked")) == (False, True, True)
     assert ([*runs_on(ticket)], news_for(None), ticket.participants) == ([], [], {})

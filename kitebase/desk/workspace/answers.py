@@ -1,26 +1,30 @@
 """What the buttons on a card post to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from approvals.gate import decisions, review_queue
 from approvals.gate.assessment import call_for
 from approvals.gate.explanations import what_became_of
 from approvals.models import Proposal
-from approvals.models.proposals import Action
+from approvals.models.proposals import MAY_HAVE_HAPPENED, Action
 from approvals.plumbing.errors import Conflict, Invalid, Refusal
 from approvals.plumbing.text import clean
-from approvals.views import highlights, review
-from approvals.views.forms import AnswerForm, EditorForm, FilterForm, cleaned
+from approvals.tools.base import HANDLE_IT_MYSELF
+from approvals.views import highlights
+from approvals.views.forms import AnswerForm, EditorForm, cleaned
 from approvals.views.preview import outlook
 from approvals.views.requests import SignedInRequest
+from kitebase.desk.models import Ticket
+from kitebase.desk.tools.reply import ReplyToCustomer
+from kitebase.desk.workspace.pages import screen_of_card
+from kitebase.desk.workspace.places import REVIEW, Entry, Place
 
 
 def card_action(
@@ -31,14 +35,15 @@ def card_action(
     @require_POST
     @wraps(action)
     def view(request: SignedInRequest, pk: int) -> HttpResponse:
+        place, before = Place.of(request, REVIEW), get_object_or_404(review_queue.CARDS, pk=pk)
+        order = place.entries()
         try:
-            card, news = action(request, get_object_or_404(review_queue.CARDS, pk=pk))
+            card, news = action(request, before)
         except Refusal as refusal:
-            return review.page(request, review_queue.CARDS.get(pk=pk), refusal)
-        messages.info(request, f"{card.card.title}: {news or what_became_of(card)}")
-        following = FilterForm(request.GET).listing(request.user).after(card)
-        route, arguments = ("card", [following.pk]) if following else ("review", [])
-        return redirect(reverse(route, args=arguments, query=request.GET))
+            return screen_of_card(place, review_queue.CARDS.get(pk=pk), refusal=refusal)
+        key = card.mandate.subject
+        messages.info(request, f"{key}, {card.card.title}: {news or what_became_of(card)}")
+        return redirect(_following(place, card, order))
 
     return view
 
@@ -50,7 +55,8 @@ def decide(request: SignedInRequest, card: Proposal) -> tuple[Proposal, str]:
     action = answer.pop("action")
     if service := decisions.WITH_WORDS_ONLY.get(action):
         return service(card, **answer), ""
-    answer |= {"arguments": _changes(request, card), "override": action == "override"}
+    changes = _variant(request, card) if action == "variant" else _changes(request, card)
+    answer |= {"arguments": changes, "override": action == "override"}
     return decisions.edit(card, **answer), ""
 
 
@@ -85,8 +91,29 @@ def preview(request: SignedInRequest, pk: int) -> HttpResponse:
     return render(request, "approvals/preview.html", outlook(edited, request.user) | {"diff": diff})
 
 
+def _variant(request: SignedInRequest, card: Proposal) -> Mapping[str, Any]:
+    call = call_for(card)
+    if not (variant := call and call.variants().get(request.POST["variant"])):
+        raise Conflict("This card is not as you saw it. Read it again before you decide.")
+    return variant[1]
+
+
 def _changes(request: SignedInRequest, card: Proposal) -> dict[str, Any]:
     call = call_for(card)
     if call is None:
         raise Conflict(what_became_of(card))
     return cleaned(EditorForm(call, request.POST))
+
+
+def _following(place: Place, card: Proposal, order: list[Entry]) -> str:
+    """The ticket's other cards come first. Whoever has turned its draft down may want to write."""
+    key = card.mandate.subject
+    theirs = review_queue.waiting_for(place.request.user).exclude(pk=card.pk)
+    if other := theirs.filter(mandate__subject=key).first():
+        return place.url_of(Entry(key, None, card_id=other.pk))
+    ticket = Ticket.objects.led_to_by(key).first()
+    is_sent = card.tool == ReplyToCustomer.name and card.status in MAY_HAVE_HAPPENED
+    moves_on = place.is_review or (place.is_a_queue and is_sent)
+    if ticket and (not moves_on or (card.was_denied and card.reason.startswith(HANDLE_IT_MYSELF))):
+        return place.url_of(Entry(ticket.key, ticket.pk))
+    return place.url_of(place.after(key, order))

@@ -1,7 +1,8 @@
-"""What the forms on a ticket's page post to."""
+"""What the composer, and a ticket's other forms, post to."""
 
 from collections.abc import Callable
 from functools import wraps
+from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
@@ -16,31 +17,46 @@ from approvals.plumbing.errors import Invalid, Refusal
 from approvals.plumbing.text import clean
 from approvals.views.forms import cleaned
 from approvals.views.preview import outlook
-from approvals.views.requests import SignedInRequest
-from kitebase.desk import corrections, tickets, work
-from kitebase.desk.forms import ExtrasForm, RunForm, TriageForm
+from approvals.views.requests import SignedInRequest, ticked
+from kitebase.desk import corrections, fields, tickets, work
+from kitebase.desk.folders import Folder
+from kitebase.desk.forms import ExtrasForm, FieldsForm, RunForm
 from kitebase.desk.mail import relays, unsent
-from kitebase.desk.models import Message, Ticket
+from kitebase.desk.models import Message, Practice, Ticket
 from kitebase.desk.reply_fields import Addresses
-from kitebase.desk.views.tickets import TICKETS, page
+from kitebase.desk.workspace.pages import TICKETS, place_of, screen
+from kitebase.desk.workspace.places import Entry
 
 
 def ticket_action(
-    action: Callable[[SignedInRequest, Ticket], Run | None],
+    action: Callable[[SignedInRequest, Ticket], bool | Run | None],
 ) -> Callable[[SignedInRequest, str], HttpResponse]:
-    """A form on the ticket page. If it is refused, the page comes back with what was typed."""
+    """The action says whether the ticket is dealt with, and the next one is to be opened.
+
+    If it is refused, the page comes back with what was typed.
+    """
 
     @require_POST
     @wraps(action)
     def view(request: SignedInRequest, key: str) -> HttpResponse:
-        ticket = get_object_or_404(TICKETS.led_to_by(key))
+        ticket, in_place = get_object_or_404(TICKETS.led_to_by(key)), "X-Live" in request.headers
+        place = place_of(request, ticket)
+        # With no list named, as from a script, it leads to the ticket or to the new run.
+        order = place.entries() if "view" in request.GET and not in_place else None
         try:
-            started = action(request, ticket)
+            outcome = action(request, ticket)
         except Refusal as refusal:
-            return page(request, ticket, refusal, refused_form=action.__name__)
-        return (
-            HttpResponse(status=204) if "X-Live" in request.headers else redirect(started or ticket)
-        )
+            if in_place:
+                return HttpResponse(str(refusal), "text/plain; charset=utf-8", refusal.status)
+            ticket = get_object_or_404(TICKETS.led_to_by(key))
+            return screen(place, ticket, refusal=refusal, refused_form=action.__name__)
+        if in_place:
+            return HttpResponse(status=204)
+        if order is None:
+            return redirect(outcome if isinstance(outcome, Run) else ticket)
+        here = Entry(ticket.key, ticket.pk)
+        moves_on = outcome is True and place.view not in (Folder.ALL, Folder.SPAM)
+        return redirect(place.url_of(place.after(ticket.key, order) if moves_on else here))
 
     return view
 
@@ -51,17 +67,21 @@ def note(request: SignedInRequest, ticket: Ticket) -> None:
 
 
 @ticket_action
-def reply(request: SignedInRequest, ticket: Ticket) -> None:
+def reply(request: SignedInRequest, ticket: Ticket) -> bool:
     form = request.POST
     reason = form.get("reason", "").strip() if form.get("action") == "override" else None
     if reason == "":
         raise Invalid(NO_REASON_TO_OVERRIDE)
     text, to = form.get("reply", ""), form.get("to", "")
-    extras = cleaned(ExtrasForm(ticket, form)) | {"cc": form.getlist("cc")}
+    extras = _extras(request, ticket)
     sent = work.reply_by_hand(ticket, text, by=request.user, to=to, override=reason or "", **extras)
     unsent.dismiss_failed(ticket.key, by=request.user)
     if sent.status == Status.PENDING:
         messages.info(request, "Your reply is with the managers. It goes out if one approves it.")
+        return False
+    fields.drop_drafts(ticket, f"{request.user} replied by hand.", by=request.user)
+    messages.info(request, f"{ticket.key}: your reply is on its way.")
+    return form.get("then", "keep_open") != "keep_open"
 
 
 @require_POST
@@ -71,7 +91,7 @@ def check(request: SignedInRequest, key: str) -> HttpResponse:
     if not text.strip():
         return HttpResponse()
     try:
-        extras = cleaned(ExtrasForm(ticket, request.POST)) | {"cc": request.POST.getlist("cc")}
+        extras = _extras(request, ticket)
         context = outlook(work.preview_reply(ticket, text, by=request.user, **extras), request.user)
     except Refusal as refusal:
         context = {"problem": refusal}
@@ -115,8 +135,19 @@ def copies(request: SignedInRequest, ticket: Ticket) -> None:
 
 
 @ticket_action
-def spam(request: SignedInRequest, ticket: Ticket) -> None:
-    corrections.set_spam(ticket, request.POST.get("spam") == "yes", by=request.user)
+def spam(request: SignedInRequest, ticket: Ticket) -> bool:
+    is_spam = request.POST.get("spam") == "yes"
+    corrections.set_spam(ticket, is_spam, by=request.user)
+    messages.info(request, f"{ticket.key} is {'in' if is_spam else 'back from'} Spam.")
+    return is_spam
+
+
+@ticket_action
+def no_reply_needed(request: SignedInRequest, ticket: Ticket) -> bool:
+    is_needed = "undo" in request.POST
+    fields.set_needs_reply(ticket, is_needed, by=request.user, seen=_seen(request))
+    messages.info(request, f"{ticket.key} needs {'a' if is_needed else 'no'} reply.")
+    return not is_needed
 
 
 @ticket_action
@@ -135,15 +166,34 @@ def summarise(request: SignedInRequest, ticket: Ticket) -> Run:
 
 
 @ticket_action
+@transaction.atomic
 def triage(request: SignedInRequest, ticket: Ticket) -> None:
-    form = TriageForm(ticket, request.POST)
-    if not form.is_valid():
-        raise Invalid("Choose an assignee and a status from the lists.")
-    if "assignee" in form.changed_data:
-        tickets.assign(ticket, form.cleaned_data["assignee"])
-    if "status" in form.changed_data:
-        tickets.set_status(ticket, form.cleaned_data["status"])
-    messages.info(request, f"{ticket.key} is {ticket.status}, and {ticket.assignee or 'no one'}'s.")
+    """Only the fields that are posted, so that a colleague's change to another is kept."""
+    form, by = FieldsForm(ticket, Practice.current(), request.POST), request.user
+    given = {name: value for name, value in cleaned(form).items() if form.is_given(name)}
+    if "assignee" in given:
+        fields.assign(ticket, given["assignee"], by=by)
+    if "priority" in given:
+        fields.set_priority(ticket, given["priority"], by=by)
+    if "topic" in given:
+        fields.set_topic(ticket, given["topic"], by=by)
+    if "language" in given:
+        fields.set_language(ticket, given["language"], by=by)
+    if "status" in given:
+        fields.set_status(ticket, given["status"], by=by, seen=_seen(request))
+
+
+def _extras(request: SignedInRequest, ticket: Ticket) -> dict[str, Any]:
+    given = cleaned(ExtrasForm(ticket, request.POST)) | {"cc": request.POST.getlist("cc")}
+    given["then"] = request.POST.get("then", "keep_open")
+    if given["then"] != "wait" or not given["wait_days"]:
+        del given["wait_days"]
+    return given
+
+
+def _seen(request: SignedInRequest) -> int | None:
+    """The newest message that the page showed."""
+    return next(iter(ticked(request, "seen", 1)), None)
 
 
 def _message(request: SignedInRequest, ticket: Ticket, button: str) -> Message:

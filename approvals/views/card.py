@@ -1,10 +1,6 @@
-"""The review page: the queue, and one card."""
+"""What a page needs to show one card, with its editor and its answers."""
 
 from typing import Any
-
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
-from django.views.decorators.http import require_safe
 
 from approvals.gate import review_queue, stop_switch
 from approvals.gate.assessment import call_for
@@ -19,44 +15,19 @@ from approvals.policy.terms import Role, Ruling
 from approvals.tools import Tool
 from approvals.tools.subjects import subjects
 from approvals.views import highlights
-from approvals.views.forms import EditorForm, FilterForm
-from approvals.views.paging import page_of
+from approvals.views.forms import EditorForm
 from approvals.views.requests import SignedInRequest
 
 
-@require_safe
-def review(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
-    return page(request, None if pk is None else get_object_or_404(review_queue.CARDS, pk=pk))
-
-
-def page(
-    request: SignedInRequest, chosen: Proposal | None, refusal: Refusal | None = None
-) -> HttpResponse:
-    context: dict[str, Any] = _queue(request) | {"chosen": chosen, "refusal": refusal}
-    if proposal := chosen or next(iter(context["page"]), None):
-        context |= _card(request, proposal)
-        if proposal.status == Status.PENDING:
-            context |= _authority(request, proposal)
-        else:
-            # What became of the card is told once, in its state, which is kept up to date.
-            context["too_late"] = isinstance(refusal, Conflict)
-    status = refusal.status if refusal else 200
-    return render(request, "approvals/review.html", context, status=status)
-
-
-def _queue(request: SignedInRequest) -> dict[str, Any]:
-    filters = FilterForm(request.GET, label_suffix="")
-    listing = filters.listing(request.user)
-    cards = page_of(request, listing.cards())
-    captions = subjects().captions({card.mandate.subject for card in cards})
-    return {
-        "filters": filters,
-        "listing": listing,
-        "page": cards,
-        "items": [(card, captions.get(card.mandate.subject, "")) for card in cards],
-        "all_waiting": review_queue.waiting().count(),
-        "can_batch": listing.show != "decided" and listing.batchable()[1:].exists(),
-    }
+def card_context(
+    request: SignedInRequest, card: Proposal, refusal: Refusal | None
+) -> dict[str, Any]:
+    """The context of approvals/card.html."""
+    context = _card(request, card) | {"refusal": refusal}
+    if card.status == Status.PENDING:
+        return context | _authority(request, card)
+    # What became of the card is told once, in its state, which is kept up to date.
+    return context | {"too_late": isinstance(refusal, Conflict)}
 
 
 def _card(request: SignedInRequest, proposal: Proposal) -> dict[str, Any]:

@@ -1,0 +1,136 @@
+"""The workspace. Each of its addresses draws the same screen, with something else open."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from approvals.gate import review_queue
+from approvals.models import Proposal, User
+from approvals.plumbing.errors import Refusal
+from approvals.views.card import card_context
+from approvals.views.requests import SignedInRequest
+from kitebase.desk import mentions
+from kitebase.desk.folders import Folder
+from kitebase.desk.models import Practice, Ticket
+from kitebase.desk.workspace import seats
+from kitebase.desk.workspace.conversation import ticket_context
+from kitebase.desk.workspace.places import REVIEW, Place
+from kitebase.desk.workspace.rows import rows_of
+
+TICKETS = Ticket.objects.select_related("customer__company", "assignee")
+
+
+@require_safe
+def review(request: SignedInRequest) -> HttpResponse:
+    """With the first card that no colleague has open."""
+    place = Place(request, REVIEW)
+    if (first := place.first_free(place.page()[1])) is None:
+        return screen(place)
+    return screen_of_card(place, review_queue.CARDS.get(pk=first.card_id or 0), chosen=False)
+
+
+@require_safe
+def card(request: SignedInRequest, pk: int) -> HttpResponse:
+    return screen_of_card(Place.of(request, REVIEW), get_object_or_404(review_queue.CARDS, pk=pk))
+
+
+@require_safe
+def ticket_list(request: SignedInRequest) -> HttpResponse:
+    place = Place.of(request, Folder.ALL)
+    return review(request) if place.is_review else screen(place)
+
+
+@require_safe
+def ticket(request: SignedInRequest, key: str) -> HttpResponse:
+    found = get_object_or_404(TICKETS.led_to_by(key))
+    if found.key == key.upper() or "X-Live" in request.headers:
+        return screen(place_of(request, found), found)
+    messages.info(request, f"{key.upper()} was merged into this ticket.")
+    return redirect(f"{found.get_absolute_url()}?{request.GET.urlencode()}".rstrip("?"))
+
+
+@require_safe
+def step(request: SignedInRequest) -> HttpResponse:
+    """Leads to the next or the previous ticket that no colleague has open."""
+    place, key = Place.of(request, REVIEW), request.GET.get("from", "")
+    entry = place.beside(key, forwards="back" not in request.GET)
+    return redirect(place.url_of(entry)) if entry else HttpResponse(status=204)
+
+
+@require_safe
+def list_alone(request: SignedInRequest) -> HttpResponse:
+    """For a page whose own ticket has not changed."""
+    context = _list_context(Place.of(request, Folder.ALL), Practice.current())
+    return render(request, "workspace/frame.html", context | {"open_key": request.GET.get("open")})
+
+
+def place_of(request: SignedInRequest, ticket: Ticket) -> Place:
+    """A link from elsewhere names no list."""
+    usual = Folder.NEEDS_REPLY if ticket.needs_reply else Folder.ALL
+    return Place.of(request, Folder.SPAM if ticket.spam else usual)
+
+
+def screen_of_card(place: Place, card: Proposal, **more: Any) -> HttpResponse:
+    return screen(place, TICKETS.led_to_by(card.mandate.subject).first(), card, **more)
+
+
+def screen(
+    place: Place,
+    ticket: Ticket | None = None,
+    card: Proposal | None = None,
+    *,
+    refusal: Refusal | None = None,
+    refused_form: str = "",
+    chosen: bool = True,
+) -> HttpResponse:
+    """A refusal is the card's, unless `refused_form` names another form."""
+    request, practice = place.request, Practice.current()
+    key = ticket.key if ticket else card.mandate.subject if card else ""
+    if key and _is_looking(request):
+        _sit_down(key, ticket, request.user)
+    title = f"{ticket} {ticket.subject}" if ticket and chosen else place.label
+    context: dict[str, Any] = _list_context(place, practice) | {
+        "open_key": key,
+        "chosen": chosen,
+        "title": title,
+    }
+    if ticket:
+        context |= ticket_context(request, ticket, practice, refused_form)
+        card = card or _first_of(context["cards"], request.user)
+    if card:
+        context |= card_context(request, card, None if refused_form else refusal)
+    context |= {"ticket_refusal": refusal if refused_form else None, "refused_form": refused_form}
+    status = refusal.status if refusal else 200
+    return render(request, "workspace/workspace.html", context, status=status)
+
+
+def _list_context(place: Place, practice: Practice) -> dict[str, Any]:
+    page, entries = place.page()
+    is_review = place.is_review and place.is_a_queue
+    return {
+        "place": place,
+        "page": page,
+        "rows": rows_of(entries, practice),
+        "team": User.objects.team(),
+        "all_waiting": review_queue.waiting().values("mandate__subject").distinct().count,
+        "can_batch": is_review and place.cards.batchable()[1:].exists(),
+    }
+
+
+def _first_of(cards: list[Proposal], user: User) -> Proposal | None:
+    return next((each for each in cards if user.has_role(each.approvers)), next(iter(cards), None))
+
+
+def _is_looking(request: SignedInRequest) -> bool:
+    """A tab in the background goes on catching up."""
+    return request.headers.get("X-Live") != "hidden"
+
+
+def _sit_down(key: str, ticket: Ticket | None, user: User) -> None:
+    if not user.is_auditor:
+        seats.take(key, user)
+    if ticket:
+        mentions.have_been_read(ticket, user)

@@ -1,0 +1,142 @@
+"""A ticket's conversation, with what people and the agent did between its messages."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+from operator import attrgetter
+
+from django.db.models import Prefetch
+from django.utils import timezone
+from django.utils.text import get_text_list
+
+from agent.models import Run
+from approvals.gate.explanations import what_became_of
+from approvals.models import Decision, Proposal
+from approvals.models.proposals import APPROVING, Action, Ending, Status
+from approvals.policy.terms import Risk
+from kitebase.desk.models import Change, Message, Ticket
+from kitebase.desk.tools.reply import ReplyToCustomer
+
+MOST_CALLS, MOST_RUNS, MOST_CHANGES = 200, 50, 200
+TRIAGE = "triage_ticket"
+FATES: dict[str, str] = {
+    Status.DONE: "",
+    Status.APPROVED: ", and under way",
+    Status.FAILED: ", and failed",
+}
+CHANGES = {
+    "assignee": ("assigned it to {}", "left it unassigned"),
+    "status": ("marked it {}", ""),
+    "priority": ("set the priority to {}", ""),
+    "topic": ("set the topic to {}", "cleared the topic"),
+    "language": ("set the language to {}", "cleared the language"),
+    "spam": ("marked it as spam", "brought it back from spam"),
+    "looks_like_spam": ("thought that it may be spam", ""),
+    "needs_reply": ("put it back in Needs reply", "said that no reply is needed"),
+    "merged": ("merged {} into it", ""),
+}
+"""What was done, with a value and with none."""
+
+
+@dataclass(frozen=True)
+class Item:
+    kind: str
+    """Names its template."""
+
+    at: datetime
+    about: Message | Proposal | Run | None = None
+    words: str = ""
+    quote: str = ""
+
+
+def timeline(ticket: Ticket, keys: Sequence[str], messages: Sequence[Message]) -> list[Item]:
+    """`keys` are its own, and those of the tickets that were merged into it."""
+    decided = Prefetch(
+        "decisions", Decision.objects.select_related("by").defer("shown", "arguments")
+    )
+    proposed = Proposal.objects.filter(mandate__subject__in=keys).exclude(risk=Risk.READ)
+    newest = proposed.select_related("mandate").defer("result", "first_case").order_by("-pk")
+    calls = {call.pk: call for call in newest.prefetch_related(decided)[:MOST_CALLS]}
+    changes = list(ticket.changes.select_related("by").order_by("-pk")[:MOST_CHANGES])[::-1]
+    told = {each.proposal_id for each in messages} | {each.proposal_id for each in changes}
+    events = [
+        *_of_changes(changes),
+        *(item for call in calls.values() if call.pk not in told and (item := _of_call(call))),
+        *_of_runs(keys, {c.mandate_id for c in calls.values() if c.tool == ReplyToCustomer.name}),
+    ]
+    said = (
+        Item("message", each.created_at, each, _approval(calls.get(each.proposal_id or 0)))
+        for each in messages
+    )
+    return list(heapq.merge(said, sorted(events, key=attrgetter("at")), key=attrgetter("at")))
+
+
+def _of_changes(changes: Sequence[Change]) -> Iterator[Item]:
+    """Those of one call are one line."""
+    for _, group in groupby(changes, lambda change: change.proposal_id or -change.pk):
+        together = list(group)
+        first = together[0]
+        who = first.by or ("The agent" if first.proposal_id else "Kitebase")
+        did = get_text_list([_what_was_done(each) for each in together], "and")
+        yield Item("event", first.created_at, words=f"{who} {did}")
+
+
+def _what_was_done(change: Change) -> str:
+    if change.field == "assignee" and change.value == str(change.by):
+        return "took it"
+    if (change.field, change.value) == ("status", Ticket.Status.PENDING):
+        return "left it waiting on the customer"
+    with_one, with_none = CHANGES.get(change.field, (f"changed its {change.field}", ""))
+    return with_one.format(change.value) if change.value or not with_none else with_none
+
+
+def _of_call(call: Proposal) -> Item | None:
+    """One that waits is a card, and the agent has mended one that was blocked or went stale."""
+    title, last = call.card.title, next(reversed([*call.decisions.all()]), None)
+    at = call.decided_at or call.created_at
+    if call.in_queue:
+        return None
+    if call.status == Status.APPROVED and not call.started_at and call.decided_at:
+        return Item("held", timezone.now(), call, what_became_of(call))
+    if call.tool == ReplyToCustomer.name:
+        title = "the draft"
+    if call.status == Status.DENIED and last:
+        verb = "sent back" if call.ending == Ending.REVISED else "denied"
+        return Item("event", at, call, f"{last.by} {verb} {title}", last.reason)
+    if call.status == Status.EXPIRED:
+        return Item("event", at, call, f"No one decided in time on {title}")
+    if last and last.action == Action.ANSWER:
+        return Item("event", at, call, f"{last.by} answered the agent", last.reason)
+    if call.status not in FATES or call.tool == TRIAGE:
+        return None
+    return Item("event", at, call, f"{title}: {_approval(call) or 'done'}{FATES[call.status]}")
+
+
+def _approval(call: Proposal | None) -> str:
+    if call is None:
+        return ""
+    approvals = [d for d in call.decisions.all() if d.action in APPROVING and d.edits == call.edits]
+    names = [
+        str(d.by)
+        for d in approvals
+        if not (call.mandate.by_hand and d.by_id == call.mandate.requester_id)
+    ]
+    if not names:
+        return "" if call.mandate.by_hand else "ran unasked"
+    return (
+        f"{'edited and approved' if call.edits else 'approved'} by {get_text_list([*names], 'and')}"
+    )
+
+
+def _of_runs(keys: Sequence[str], have_drafted: set[int]) -> Iterator[Item]:
+    """A mail's run that has drafted a reply speaks through its card."""
+    runs = Run.objects.filter(mandate__subject__in=keys).select_related("mandate__requester")
+    for run in runs.defer("system", "tools").order_by("-pk")[:MOST_RUNS]:
+        is_plain = run.status in (Run.Status.DONE, Run.Status.WAITING) and not run.limit
+        is_quiet = run.status == Run.Status.CANCELLED or (
+            is_plain and (run.pk in have_drafted or run.status == Run.Status.WAITING)
+        )
+        if not (run.mandate.from_mail and is_quiet):
+            yield Item("run", run.mandate.created_at, run)

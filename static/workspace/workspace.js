@@ -1,0 +1,196 @@
+// The workspace: moves between tickets, and posts their forms, without loading the page again.
+
+import { restoreDraft } from "../approvals/editor.js";
+import { readMs, watchCard } from "../approvals/reading.js";
+import { restore, settle } from "../kitebase/forms.js";
+import { shortcut } from "../kitebase/keys.js";
+import { liveUrl, refresh, remember } from "../kitebase/live.js";
+import { openComposer } from "./composer.js";
+import { saveNow } from "./fields.js";
+import { showViewers, stopTyping } from "./presence.js";
+import { toTheNewest } from "./scroll.js";
+
+// For this long after a card has opened, a press is taken to be a leftover from the one before.
+const SETTLE_MS = 400;
+const SEARCH_AFTER_MS = 200;
+const MESSAGE_MS = 8_000;
+const OURS = /^\/(review\/(\d+\/)?|tickets\/([A-Za-z0-9]+-\d+\/)?)$/;
+
+const byId = (id) => document.getElementById(id);
+let latest = 0;
+let posting = false;
+let openedAt = -SETTLE_MS;
+let searching, beforeTheSearch;
+
+function cardUrl() {
+  const url = new URL(liveUrl(), location.href);
+  url.searchParams.delete("shown");
+  return url;
+}
+
+function cardOpened() {
+  openedAt = performance.now();
+  restoreDraft();
+  watchCard();
+  // The queue's address shows whichever card is first, but a reload must show this one.
+  if (location.pathname === "/review/" && byId("card")?.checkVisibility()) history.replaceState(null, "", cardUrl());
+}
+
+function ticketOpened() {
+  for (const form of document.querySelectorAll("#main form[method=post]")) restore(form);
+  cardOpened();
+  openComposer();
+  stopTyping();
+  showViewers();
+  toTheNewest();
+  // Keys scroll the pane that has the focus.
+  if (!document.activeElement.matches("#find *")) {
+    (document.querySelector("#main [autofocus]") ?? byId("title")).focus({ preventScroll: true });
+  }
+}
+
+// Gives nothing if the server has nothing to show.
+async function load(url, options = {}) {
+  saveNow();
+  const response = await fetch(url, options);
+  settle();
+  if (response.status === 204) return {};
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  if (page.getElementById("workspace")) return { page, response };
+  // The session has ended, and signing in leads back here.
+  if (response.redirected) location.assign(response.url);
+  throw new Error(`No workspace at ${response.url}`);
+}
+
+function draw(page, { keepTicks = false } = {}) {
+  const isSameList = byId("list").dataset.query === page.getElementById("list").dataset.query;
+  const scrolled = isSameList ? document.querySelector(".rows").scrollTop : 0;
+  const ticked = keepTicks && isSameList ? [...document.querySelectorAll("#queue :checked")].map(({ id }) => id) : [];
+  const search = byId("find").elements.q;
+  if (document.activeElement !== search) search.value = page.getElementById("find").elements.q.value;
+  document.title = page.title;
+  for (const id of ["views", "list", "main"]) byId(id).replaceWith(page.getElementById(id));
+  byId("messages").replaceChildren(...page.getElementById("messages").children);
+  byId("show-pages").ariaExpanded = "false";
+  remember();
+  for (const id of ticked) Object.assign(byId(id) ?? {}, { checked: true });
+  countTicks();
+  document.querySelector(".rows").scrollTop = scrolled;
+  document.querySelector("#queue [aria-current]")?.scrollIntoView({ block: "nearest" });
+  ticketOpened();
+  refresh();
+}
+
+async function open(url, remembered = "pushState") {
+  const mine = ++latest;
+  const loaded = await load(url).catch(() => null);
+  if (mine !== latest) return;
+  if (!loaded) return complain("That can't be opened just now.");
+  if (!loaded.page) return;
+  if (remembered) history[remembered](null, "", loaded.response.url);
+  draw(loaded.page, { keepTicks: true });
+}
+
+async function post(form, button) {
+  if (form.id === "card") form.elements.read_ms.value = readMs();
+  const url = button?.getAttribute("formaction") ?? form.getAttribute("action");
+  const body = new FormData(form, button);
+  posting = true;
+  latest++;
+  form.ariaBusy = "true";
+  const loaded = await load(url, { method: "POST", body }).catch(() => null);
+  posting = false;
+  form.ariaBusy = null;
+  if (!loaded?.page) {
+    return complain("No answer came, so this may not be recorded. Your text is kept. Try again, or reload.");
+  }
+  if (loaded.response.redirected && loaded.response.url !== location.href) {
+    history.pushState(null, "", loaded.response.url);
+  }
+  draw(loaded.page);
+}
+
+function complain(textContent) {
+  const banner = Object.assign(document.createElement("p"), { className: "banner error", role: "alert", textContent });
+  byId("messages").replaceChildren(banner);
+  refresh();
+}
+
+function step(forwards) {
+  const here = byId("main").dataset.subject ?? "";
+  // In the queue the server chooses, since it knows which cards colleagues have open.
+  const { step: chooser } = byId("list").dataset;
+  if (chooser) return open(`${chooser}&from=${encodeURIComponent(here)}${forwards ? "" : "&back"}`);
+  const links = [...document.querySelectorAll("#queue li a")];
+  const card = byId("card")?.dataset.card;
+  const at = links.findIndex(({ dataset }) => (dataset.card ? dataset.card === card : dataset.subject === here));
+  (at < 0 ? links[0] : (links[at + (forwards ? 1 : -1)] ?? byId(forwards ? "next-page" : "previous-page")))?.click();
+}
+
+function countTicks() {
+  if (byId("ticked")) byId("ticked").textContent = `${document.querySelectorAll("#queue :checked").length} ticked`;
+}
+
+function search() {
+  clearTimeout(searching);
+  const words = byId("find").elements.q.value.trim();
+  const isSearching = new URLSearchParams(location.search).has("q");
+  if (!isSearching) beforeTheSearch = location.href;
+  const url = words ? `/tickets/?${new URLSearchParams({ q: words })}` : (beforeTheSearch ?? "/tickets/");
+  return open(url, isSearching ? "replaceState" : "pushState");
+}
+
+document.addEventListener("click", (event) => {
+  const { target } = event;
+  for (const menu of document.querySelectorAll("details.menu[open]")) if (!menu.contains(target)) menu.open = false;
+  if (target.closest("#messages p")) target.closest("p").remove();
+  if (target.closest("#list")) setTimeout(countTicks);
+  const link = target.closest("a[href]:not(.skip)");
+  if (link?.origin !== location.origin || !OURS.test(link.pathname)) return;
+  if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (!posting) open(link.href);
+});
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (form.id === "find") {
+    event.preventDefault();
+    await search();
+    return document.querySelector("#queue li a")?.focus();
+  }
+  if (!form.matches("#workspace form[method=post]:not([data-in-place])")) return;
+  event.preventDefault();
+  const isLeftOver = form.matches("#card, #done, #spam") && performance.now() - openedAt < SETTLE_MS;
+  if (!posting && !isLeftOver) post(form, event.submitter);
+});
+
+document.addEventListener("input", ({ target }) => {
+  if (target.form?.id !== "find") return;
+  clearTimeout(searching);
+  searching = setTimeout(search, SEARCH_AFTER_MS);
+});
+
+document.addEventListener("keydown", (event) => {
+  const key = event.key && shortcut(event);
+  if ((key === "j" || key === "k") && !posting) step(key === "j");
+  if (key === "x") document.querySelector("#queue .open [type=checkbox]")?.click();
+  if (key === "Escape") for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = false;
+});
+
+document.addEventListener("live:swapped", ({ detail: { id } }) => {
+  if (id === "main") ticketOpened();
+  if (id === "slot") cardOpened();
+  if (id === "queue") countTicks();
+});
+
+// Good news goes by itself. A warning stays until it is clicked, or the next ticket opens.
+const fade = (news) => setTimeout(() => news.remove(), MESSAGE_MS);
+const fadeAll = () => document.querySelectorAll("#messages .info").forEach(fade);
+new MutationObserver(fadeAll).observe(byId("messages"), { childList: true });
+fadeAll();
+
+document.addEventListener("draft:discarded", () => open(cardUrl(), null));
+addEventListener("popstate", () => open(location.href, null));
+ticketOpened();
+openedAt = -SETTLE_MS;
