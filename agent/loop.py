@@ -56,8 +56,9 @@ def _step(claim: Claim) -> None:
         _ask_the_model(claim)
     elif last.batch and last.batch.settled_at:
         # These are stored with the response to them. Until then they can be made again.
-        results = map(transcript.result_block, reports(run.mandate, last.batch))
-        claim.tell(list(results))
+        place = {use["id"]: at for at, use in enumerate(last.blocks("tool_use"))}
+        told = sorted(reports(run.mandate, last.batch), key=lambda each: place[each.call_id])
+        claim.tell(list(map(transcript.result_block, told)))
     elif question := claim.weighing(lambda: _put_to_the_gate(claim.run, claim.history[-1])):
         _ask_for_an_opinion(claim, question)
 

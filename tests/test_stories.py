@@ -1,10 +1,12 @@
 """The sample desk's stories, played by the stand-in through the real SDK, gate and SMTP."""
 
+from agent import runs
 from approvals.gate import decisions
 from approvals.models import Proposal
 from kitebase.demo.sample import STORIES
 from kitebase.desk import tickets, work
 from kitebase.desk.models import Message, Ticket
+from tests.support.gate import approve, fresh
 
 
 def card():
@@ -106,3 +108,17 @@ def test_the_stand_in_reads_again_when_its_draft_goes_stale(sam, queue):
         ("get_ticket", "done"),
         ("reply_to_customer", "pending"),
     ]
+
+
+def test_the_stand_in_carries_on_when_a_run_that_is_out_of_cards_is_extended(
+    desk, sam, priya, policy, queue
+):
+    policy("[budget]\ncards = 1")
+    run = work.ask_agent(Ticket.objects.get(pk=138), "Refund $1 of o_12, twice.", by=sam)
+    queue.work()
+    approve(card(), priya)
+    queue.work()
+    assert fresh(run).limit == "cards"
+    runs.extend(run, by=priya)
+    queue.work()
+    assert card().tool == "issue_refund"

@@ -85,6 +85,7 @@ class AuditAction(StrEnum):
     NOTE_SHARED = "note.shared", Topic.TICKETS, "marked a note as fit to share"
     NOTE_UNSHARED = "note.unshared", Topic.TICKETS, "marked a note as for the team alone"
     TICKET_CHANGED = "ticket.changed", Topic.TICKETS, "changed a ticket"
+    WAIT_ENDED = "ticket.wait_ended", Topic.TICKETS, "brought back a ticket whose wait had ended"
     CUSTOMER_CHANGED = "ticket.customer_changed", Topic.TICKETS, "changed the customer"
     COPIES_CHANGED = "ticket.copies_changed", Topic.TICKETS, "changed who is in copy"
     TICKET_MERGED = "ticket.merged", Topic.TICKETS, "merged two tickets"

@@ -3,13 +3,23 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import Count, Exists, Max, Min, OuterRef, Prefetch, prefetch_related_objects
+from django.db.models import (
+    Count,
+    Exists,
+    Max,
+    Min,
+    OuterRef,
+    Prefetch,
+    Q,
+    prefetch_related_objects,
+)
 
 from approvals import audit
 from approvals.audit import anchor, erasure, seals, signatures, writer
 from approvals.audit.actions import AuditAction
 from approvals.audit.anchor import Anchor
 from approvals.models import AuditEvent, Decision, PolicyVersion, Proposal, Seal, User
+from approvals.models.active_policy import FIRST_DEFAULT
 from approvals.plumbing.chunks import Progress, chunks
 
 MOST_NAMED = 100
@@ -128,8 +138,10 @@ def _unrecorded() -> Iterator[str]:
             policy_version=OuterRef("pk"), action=AuditAction.POLICY_APPLIED
         ),
     }
+    shipped: dict[type, Q] = {PolicyVersion: Q(number=0, source=FIRST_DEFAULT)}
     for model, event in made.items():
-        for row in model._default_manager.filter(~Exists(event))[:MOST_NAMED]:
+        rows = model._default_manager.exclude(shipped.get(model, Q()))
+        for row in rows.filter(~Exists(event))[:MOST_NAMED]:
             yield f"{row} has no event: it was slipped in or changed, or its event was removed."
 
 

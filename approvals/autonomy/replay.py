@@ -12,8 +12,8 @@ from approvals.models.proposals import FINDINGS, OBJECTIONS, Ending
 from approvals.policy.document import Policy
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode, Risk, Ruling
-from approvals.policy.verdict import Case, Verdict, reach_verdict
-from approvals.tools import RunFacts, Tool, registered
+from approvals.policy.verdict import Case, Following, Verdict, reach_verdict
+from approvals.tools import RunFacts, Tool, declared, registered
 
 MOST_ON_A_PAGE = 20_000
 
@@ -71,8 +71,10 @@ def first_verdict(proposal: Proposal, policy: Policy) -> Verdict | None:
 
 def _calls(policies: list[Policy], days: int) -> Any:
     governed = [tool for p in policies for tool in (*p.tools, *(rule.tool for rule in p.rules))]
+    clerical = [name for name, tool in declared().items() if tool.clerical]
+    ran_anyway = (Q(risk=Risk.READ) | Q(tool__in=clerical)) & Q(verdict=Ruling.RUN)
     calls = Proposal.objects.filter(
-        ~Q(risk=Risk.READ, verdict=Ruling.RUN) | Q(tool__in=governed),
+        ~ran_anyway | Q(tool__in=governed),
         created_at__gte=Selection(days=days).start,
         first_case__isnull=False,
         mandate__by_hand=False,
@@ -81,7 +83,7 @@ def _calls(policies: list[Policy], days: int) -> Any:
         calls.exclude(risk=Risk.CONSULT)
         .order_by("-created_at")
         .values(
-            *("pk", "tool", "verdict", "ending", "proposed_arguments", "first_case"),
+            *("pk", "tool", "verdict", "ending", "edits", "proposed_arguments", "first_case"),
             subject=F("mandate__subject"),
             mode=F("mandate__mode"),
             incident=F("tally__incident"),
@@ -94,18 +96,29 @@ def _case(call: dict[str, Any], tool: type[Tool[Any]] | None) -> Case | None:
     if tool is None or not kept:
         return None
     try:
-        arguments = tool.arguments.model_validate(call["proposed_arguments"])
-        facts = tool.facts_model.model_validate(kept["facts"])
-        asker = RunFacts.model_validate(kept["facts"])
+        restored = _restored(tool, call["proposed_arguments"], kept["facts"])
+        restored["following"] = None
+        if tool.sequel and (then := kept.get("following")):
+            values = _restored(tool.sequel.tool, then["arguments"], then["facts"])
+            restored["following"] = Following(**then | values | {"risk": tool.sequel.tool.risk})
     except ValueError:
         return None
-    restored = {
-        "arguments": arguments.for_rules(),
-        "facts": facts.model_dump() | asker.model_dump(mode="json"),
+    restored |= {
         "findings": FINDINGS.validate_python(kept["findings"]),
+        "from_mail": restored["facts"]["from_mail"],
+        "clerical": tool.clerical,
     }
     scope, mode = Scope(call["subject"], "", (tool.name,), ()), Mode(call["mode"])
-    return Case(tool.name, tool.risk, scope, mode, from_mail=asker.from_mail, **kept | restored)
+    return Case(tool.name, tool.risk, scope, mode, **kept | restored)
+
+
+def _restored(tool: type[Tool[Any]], arguments: object, facts: object) -> dict[str, Any]:
+    """JSON has lost their types, and an old call lacks the newer facts."""
+    asker = RunFacts.model_validate(facts).model_dump(mode="json")
+    return {
+        "arguments": tool.arguments.model_validate(arguments).for_rules(),
+        "facts": tool.facts_model.model_validate(facts).model_dump() | asker,
+    }
 
 
 def _weigh(found: Replay, call: dict[str, Any], was: Ruling, verdict: Verdict) -> None:
@@ -124,6 +137,8 @@ def _weigh(found: Replay, call: dict[str, Any], was: Ruling, verdict: Verdict) -
 def _objection(call: dict[str, Any]) -> str:
     if call["ending"] in OBJECTIONS:
         return Ending(call["ending"]).label.lower()
+    if call["edits"] and call["ending"] == Ending.APPROVED and "following" in call["first_case"]:
+        return "given another ending"
     if call["incident"]:
         return "reported as an incident"
     return "blocked" if call["verdict"] == Ruling.BLOCK else ""

@@ -10,6 +10,7 @@ from django.db import DatabaseError
 from django.utils.functional import cached_property
 
 from approvals.audit import writer
+from approvals.gate import stop_switch
 from approvals.gate.earlier_calls import History
 from approvals.models import Incident, Proposal
 from approvals.models.active_policy import InForce
@@ -19,7 +20,7 @@ from approvals.plumbing.text import MAX_DEPTH, storable
 from approvals.policy.conditions import holds
 from approvals.policy.document import Policy
 from approvals.policy.terms import Finding, Mode, Role, Severity
-from approvals.policy.verdict import Case, Verdict, is_granted, is_routine, reach_verdict
+from approvals.policy.verdict import Case, Following, Verdict, is_granted, is_routine, reach_verdict
 from approvals.tools import NO_KIND, OutOfScope, RunFacts, Tool, registered
 from approvals.tools.base import Overtaken
 
@@ -78,8 +79,9 @@ class Assessment:
             return {}
         values = {**case.arguments, **case.facts}
         kinds = (kind.name for kind in self.tool.action_kinds() if holds(kind.when, values))
+        kept = {name: getattr(case, name) for name in KEPT_FOR_REPLAY}
         return {
-            "first_case": {name: getattr(case, name) for name in KEPT_FOR_REPLAY},
+            "first_case": kept | ({"following": asdict(case.following)} if case.following else {}),
             "kind": next(kinds, NO_KIND),
             "routine": is_routine(case, self.verdict),
         }
@@ -106,7 +108,8 @@ def assess(
     case = Case(proposal.tool, tool.risk if tool else None, mandate.scope, Mode(mandate.mode))
     closed = proposal.pk is None and proposal.tool in mandate.closed_tools
     case = replace(case, by_hand=mandate.by_hand, from_mail=mandate.from_mail, closed=closed)
-    case = replace(case, withdrawn=tool.withdrawn if tool else "")
+    if tool:
+        case = replace(case, withdrawn=tool.withdrawn, clerical=tool.clerical)
     assessment = Assessment(case, rules.policy, rules.number)
     if tool is None or not is_granted(tool.name, tool.risk, case.scope, case.mode):
         return assessment
@@ -189,12 +192,31 @@ def _examine(assessment: Assessment, call: Tool[Any], override: bool) -> None:
         arguments=call.args.for_rules(),
         facts=call.facts().model_dump() | asker.model_dump(mode="json"),
         could_leak=call.outgoing and mandate.read_private,
-        suspended=_suspended(assessment.policy, call.name),
+        following=_following(call, asker),
+        suspended=_suspended(assessment.policy, call),
     )
 
 
-def _suspended(policy: Policy, tool: str) -> list[str]:
-    names = [rule.name for rule in policy.run_rules(tool)]
+def _following(call: Tool[Any], asker: RunFacts) -> Following | None:
+    arguments = call.sequel_arguments()
+    if call.sequel is None or arguments is None or call.mandate.by_hand:
+        return None
+    tool = call.sequel.tool
+    sequel = tool(tool.arguments.model_validate(arguments), call.proposal)
+    history = History.before(sequel)
+    is_shut = tool.name in call.mandate.closed_tools or stop_switch.tool_is_stopped(tool.name)
+    return Following(
+        tool.name,
+        tool.risk,
+        sequel.args.for_rules(),
+        sequel.facts().model_dump() | asker.model_dump(mode="json"),
+        history.calls_of_the_tool,
+        is_doubted=is_shut or history.sent_back is not None or any(history.flags()),
+    )
+
+
+def _suspended(policy: Policy, call: Tool[Any]) -> list[str]:
+    names = [rule.name for tool in call.governed_as() for rule in policy.run_rules(tool)]
     return list(Incident.suspending().filter(rule__in=names).values_list("rule", flat=True))
 
 

@@ -19,7 +19,9 @@ from approvals.plumbing.errors import Conflict, Invalid, NoAuthority, Refusal
 from approvals.plumbing.slow_work import restartable
 from approvals.plumbing.text import accept
 from approvals.policy.terms import Risk, Role, Ruling
+from approvals.tools.base import HANDLE_IT_MYSELF
 from approvals.tools.consults import Checkpoint
+from approvals.tools.subjects import subjects
 
 MAX_REASON = 2_000
 NO_REASON_TO_OVERRIDE = "Give a reason to send a text that the outgoing check blocks."
@@ -247,6 +249,9 @@ def _turn_down(card: Proposal, given: Answer) -> None:
     move(card, Status.DENIED, decision.reason, by=given.by, answer=decision)
     if given.action == Action.DENY and card.tool == Checkpoint.name:
         cancel_open(card.mandate, f"{given.by} stopped the run.", by=given.by)
+    said = given.reason.strip().casefold().replace("’", "'")
+    if given.action == Action.DENY and said.startswith(HANDLE_IT_MYSELF.casefold()):
+        subjects().assign(card.mandate.subject, given.by, by=given.by)
 
 
 def _answer_for_override(card: Proposal, decision: Decision) -> None:

@@ -10,7 +10,7 @@ from approvals.models import Proposal
 from approvals.models.proposals import FINDINGS, Ending, Status
 from approvals.policy.repeats import is_repeat
 from approvals.policy.terms import Finding, Risk, Severity
-from approvals.tools import Tool
+from approvals.tools import Tool, is_clerical
 from approvals.tools.consults import Checkpoint, ProposePlan
 
 COUNTS_TOWARDS_CAP = (Status.PENDING, Status.APPROVED, Status.UNKNOWN, Status.DONE)
@@ -130,6 +130,7 @@ class History:
             and same_turn
             and other.status == Status.BLOCKED
             and other.risk != Risk.READ
+            and not is_clerical(other.tool)
         ):
             return f"It was written in the same turn as a call that was blocked ({other.tool})."
         if other.tool != call.name:

@@ -33,7 +33,7 @@ from approvals.plumbing.slow_work import restartable
 from approvals.plumbing.text import as_a_sentence, clean, storable
 from approvals.policy.outgoing.masks import masked, own_contacts
 from approvals.policy.terms import Risk, Ruling
-from approvals.tools import NoEffect, Outcome, OutsideTool, Tool, registered
+from approvals.tools import NoEffect, Outcome, OutsideTool, Tool, is_clerical, registered
 from approvals.tools.base import InDoubt
 
 logger = logging.getLogger(__name__)
@@ -71,11 +71,18 @@ def work_through(mandate: Mandate, batch: Batch, weighed: Mapping[Proposal, Asse
     return True
 
 
+def act_if_cleared(proposal: Proposal, just_weighed: Assessment) -> None:
+    """For a call that waits for no other."""
+    if proposal.status == Status.APPROVED:
+        _act(proposal, just_weighed)
+
+
 def _awaited_by(proposal: Proposal, earlier: list[Proposal]) -> list[Proposal]:
     tool = registered().get(proposal.tool)
     if tool is None or not tool.outgoing:
         return []
-    return [other for other in earlier if other.risk != Risk.READ and other.verdict != Ruling.BLOCK]
+    writes = (each for each in earlier if each.risk != Risk.READ and not is_clerical(each.tool))
+    return [write for write in writes if write.verdict != Ruling.BLOCK]
 
 
 def _went_otherwise(write: Proposal) -> bool:

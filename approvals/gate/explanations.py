@@ -40,7 +40,7 @@ class Report:
 
 
 def reports(mandate: Mandate, batch: Batch) -> list[Report]:
-    """One for each call of a settled batch, in the model's order."""
+    """One for each call of a settled batch, in the order in which they were weighed."""
     proposals = [proposal for proposal in mandate.calls if proposal.batch_id == batch.pk]
     cards = [proposal for proposal in proposals if proposal.expires_at or proposal.in_doubt]
     decided = Decision.objects.filter(proposal__in=cards).select_related("by")

@@ -16,6 +16,7 @@ from approvals.models.proposals import Status
 from approvals.plumbing.text import storable
 from approvals.policy.terms import Finding, Ruling
 from approvals.policy.verdict import Cause
+from approvals.tools import is_clerical
 
 MAX_CLAIM = 2_000
 
@@ -34,8 +35,12 @@ class Call:
 def propose(mandate: Mandate, calls: Sequence[Call], claim: str = "") -> Batch:
     """Give each call its verdict, then run those that may. The caller holds the mandate's lock."""
     batch = Batch.objects.create(mandate=mandate, claim=claim[:MAX_CLAIM])
+    # Rules can test a subject's labels, so the rest of the turn is weighed with the new ones.
+    for call in calls:
+        if is_clerical(call.tool):
+            execution.act_if_cleared(*_admit(batch, call))
     # Every verdict comes before any read, since the model had seen none of this turn's results.
-    weighed = dict(_admit(batch, call) for call in calls)
+    weighed = dict(_admit(batch, call) for call in calls if not is_clerical(call.tool))
     execution.work_through(mandate, batch, weighed)
     return batch
 
@@ -90,9 +95,11 @@ def _first_state(proposal: Proposal, assessment: Assessment) -> tuple[Status, Co
         return Status.STALE, columns | {"status_reason": changes, "finished_at": now}
     if ruling is Ruling.RUN:
         return Status.APPROVED, columns
+    policy = assessment.policy
+    lasts = policy.drafts_last if assessment.tool.is_a_letter else policy.expires_after
     return Status.PENDING, columns | {
-        "expires_at": now + assessment.policy.expires_after,
-        "escalates_at": now + assessment.policy.managers_after,
+        "expires_at": now + lasts,
+        "escalates_at": now + policy.managers_after,
         "holder_id": proposal.mandate.holder_id,
         "in_queue": True,
     }

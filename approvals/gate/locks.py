@@ -14,7 +14,7 @@ from approvals.plumbing import log_context, pushes
 
 RUNNING_RECORD = (
     *("seen", "sources", "read_private", "closed_tools", "resumed_after"),
-    *("allowances", "cost_micros", "tokens", "cancelled_at"),
+    *("allowances", "cost_micros", "tokens", "cancelled_at", "holder_id"),
 )
 
 

@@ -68,6 +68,7 @@ def follow_up(mandate: Mandate, request: str, *, by: User) -> FollowUp:
     further = mandate.follow_ups.create(by=by, request=request)
     mandate.resumed_after = mandate.proposals.aggregate(last=Max("pk", default=0))["last"]
     mandate.allowances += 1
+    mandate.holder = by
     audit.record(AuditAction.MANDATE_FOLLOWED_UP, mandate, by=by, detail=str(further.pk))
     return further
 

@@ -15,6 +15,7 @@ from approvals.plumbing import pushes
 from approvals.plumbing.pushes import Topic
 from approvals.plumbing.text import clean
 from approvals.policy.terms import Risk, Ruling
+from approvals.tools import declared
 
 MOVES: dict[str, set[Status]] = {
     Status.PENDING: {
@@ -127,6 +128,18 @@ def _notice(proposal: Proposal, status: Status, by: User | None) -> Columns:
 def _ending(card: Proposal, status: Status, answer: Decision | None) -> str:
     if answer and answer.action == Action.REVISE:
         return Ending.REVISED
-    if status == Status.APPROVED and card.edits:
+    if status == Status.APPROVED and card.edits and not _only_its_sequel_differs(card):
         return Ending.EDITED
     return status.value if status.value in Ending.values else ""
+
+
+def _only_its_sequel_differs(card: Proposal) -> bool:
+    """To choose what follows a call is no objection to the call itself."""
+    tool = declared().get(card.tool)
+    if tool is None or tool.sequel is None:
+        return False
+    first, last = (
+        tool.arguments.model_validate(each).model_dump(exclude={*tool.sequel.chosen_by})
+        for each in (card.proposed_arguments, card.arguments)
+    )
+    return first == last

@@ -1,6 +1,8 @@
 """Checks a new policy against the registered tools, and puts it in force."""
 
+import re
 from collections.abc import Mapping
+from datetime import timedelta
 from decimal import Decimal
 from enum import StrEnum
 from types import NoneType, UnionType
@@ -24,6 +26,7 @@ from approvals.policy.terms import Role
 from approvals.tools import RunFacts, Tool, declared, registered, suppliers
 
 MAX_REASON = 500
+LONG_WEEKEND = timedelta(days=4)
 KINDS = {
     int: Kind.NUMBER,
     float: Kind.NUMBER,
@@ -81,6 +84,16 @@ def apply(
     return new
 
 
+def with_lasting_drafts(source: str) -> str | None:
+    """For a policy that doesn't say how long drafts last, and would lose them over a weekend."""
+    policy = policy_of(source)
+    if policy.drafts_expire_after or policy.expires_after >= LONG_WEEKEND:
+        return None
+    opening = re.match(r"(\s*#.*\n|\s*(format|expires_after)\s*=.*\n)*", source)
+    end = opening.end() if opening else 0
+    return f'{source[:end]}drafts_expire_after = "{LONG_WEEKEND.days}d"\n{source[end:]}'
+
+
 def tidy(source: str) -> str:
     return clean(source).removeprefix("\ufeff").rstrip() + "\n"
 
@@ -89,7 +102,11 @@ def _affected(old: Policy, new: Policy) -> list[str]:
     def terms(policy: Policy, tool: str) -> object:
         return policy.rules_for(tool), policy.tools.get(tool), policy.currency, policy.outgoing
 
-    return [tool for tool in registered(old) if terms(old, tool) != terms(new, tool)]
+    return [
+        name
+        for name, tool in registered(old).items()
+        if any(terms(old, each) != terms(new, each) for each in tool.governed_as())
+    ]
 
 
 def _vocabulary_of(tools: Mapping[str, type[Tool[Any]]]) -> reading.Vocabulary:

@@ -54,10 +54,7 @@ def summarise(policy: Policy) -> Summary:
     tools = sorted(registered(policy).values(), key=lambda t: (-list(Risk).index(t.risk), t.name))
     return Summary(
         policy,
-        [
-            ToolSummary(t.name, t.risk, [*_barriers(policy, t), *_lines(policy, t.name, t.risk)])
-            for t in tools
-        ],
+        [ToolSummary(t.name, t.risk, [*_barriers(policy, t), *_lines(policy, t)]) for t in tools],
     )
 
 
@@ -87,7 +84,8 @@ def _barriers(policy: Policy, tool: type[Tool[Any]]) -> Iterator[Line]:
         yield Line(Ruling.BLOCK, words)
 
 
-def _lines(policy: Policy, tool: str, risk: Risk) -> list[Line]:
+def _lines(policy: Policy, declared: type[Tool[Any]]) -> list[Line]:
+    tool, risk = declared.name, declared.risk
     counting = (
         rule
         for rule in policy.rules_for(tool)
@@ -98,8 +96,11 @@ def _lines(policy: Policy, tool: str, risk: Risk) -> list[Line]:
     if (cap := policy.cap_for(tool)) is not None:
         lines.insert(0, Line(Ruling.BLOCK, f"Blocked after {cap} in one run."))
     if all(rule.when != "true" for rule in rules):
-        ruling, words = WITH_NO_RULE[risk]
+        ruling, words = WITH_NO_RULE[Risk.READ if declared.clerical else risk]
         lines.append(Line(ruling, f"{words}{' otherwise' if rules else ''}."))
+    if declared.sequel:
+        also = declared.sequel.tool.name
+        lines.append(Line(Ruling.ASK, f"If it also does what {also} does, those lines count too."))
     return lines
 
 

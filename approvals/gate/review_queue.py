@@ -10,7 +10,7 @@ from approvals.audit import AuditAction
 from approvals.gate.explanations import what_became_of
 from approvals.gate.locks import locked_proposal
 from approvals.gate.moves import update
-from approvals.gate.reassessment import approved_by
+from approvals.gate.reassessment import approved_by, rebase
 from approvals.models import Decision, Proposal, User
 from approvals.models.proposals import APPROVING, MAY_HAVE_HAPPENED, TO_DECIDE, Action, Status
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
@@ -134,4 +134,5 @@ def hand_over(proposal: Proposal, *, by: User, to: str) -> Proposal:
             raise Invalid(f"{to or 'That person'} can't decide this card. Those who can: {names}.")
         update(card, holder_id=colleague.pk)
         audit.record(AuditAction.CARD_HANDED_OVER, card, by=by, detail=str(colleague.pk))
+        rebase(card.mandate, subjects().assign(card.mandate.subject, colleague, by=by))
     return card

@@ -43,6 +43,10 @@ def agent_is_stopped() -> bool:
     return _is_stopped(AGENT)
 
 
+def tool_is_stopped(tool: str) -> bool:
+    return _is_stopped(tool)
+
+
 def holds(proposal: Proposal) -> bool:
     return not proposal.mandate.by_hand and _is_stopped(AGENT, proposal.tool)
 

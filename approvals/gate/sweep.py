@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import timedelta
 from functools import partial
 
@@ -17,11 +17,12 @@ from approvals.gate.execution import DELIVER, advance
 from approvals.gate.locks import locked_proposal
 from approvals.gate.moves import move, update
 from approvals.gate.reassessment import approvals_of, reassess
-from approvals.models import Proposal, User
-from approvals.models.proposals import Status
+from approvals.models import Mandate, Proposal, User
+from approvals.models.proposals import TO_DECIDE, Status
 from approvals.plumbing import pushes, task_queue
 from approvals.plumbing.slow_work import restartable
 from approvals.tools import OutsideTool, registered
+from approvals.tools.subjects import subjects
 
 logger = logging.getLogger(__name__)
 
@@ -84,6 +85,19 @@ def subject_changed(subject: str) -> None:
     pushes.refresh_pages(pushes.Topic.TICKETS, pushes.ticket(subject))
 
 
+def subject_reassigned(subject: str) -> None:
+    """Its cards follow, and those to come. After the commit, since mandates are locked first."""
+
+    def follow() -> None:
+        runs = Mandate.objects.filter(subject=subject, by_hand=False)
+        runs.update(holder=subjects().assignee(subject))
+        cards = Proposal.objects.filter(mandate__subject=subject, status__in=TO_DECIDE)
+        _reassess(cards.only("mandate_id"), _pass_on)
+
+    transaction.on_commit(follow, robust=True)
+    pushes.refresh_pages(pushes.Topic.TICKETS, pushes.ticket(subject))
+
+
 def _queue_deliveries(due: QuerySet[Proposal]) -> None:
     if not (calls := list(due.values_list("pk", "tool"))):
         return
@@ -95,11 +109,20 @@ def _queue_deliveries(due: QuerySet[Proposal]) -> None:
         task_queue.top_up(DELIVER, pks, queue)
 
 
-def _reassess(cards: Iterable[Proposal]) -> None:
-    def weigh(card: Proposal) -> None:
-        if card.status == Status.PENDING and not reassess(card):
-            advance(card)
+def _weigh(card: Proposal) -> None:
+    if card.status == Status.PENDING and not reassess(card):
+        advance(card)
 
+
+def _pass_on(card: Proposal) -> None:
+    _weigh(card)
+    if card.status in TO_DECIDE and not card.mandate.by_hand:
+        holder = card.mandate.holder_id
+        has_approved = card.status == Status.PENDING and holder in approvals_of(card)
+        update(card, holder_id=None if has_approved else holder)
+
+
+def _reassess(cards: Iterable[Proposal], weigh: Callable[[Proposal], None] = _weigh) -> None:
     for stored in cards:
         try:
             restartable(partial(locked_proposal, stored), weigh)

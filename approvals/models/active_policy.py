@@ -19,6 +19,8 @@ DEFAULT = PolicyVersion(
     source=files("approvals.policy").joinpath("default.toml").read_text("utf-8"),
     reason="The shipped default.",
 )
+FIRST_DEFAULT = files("approvals.policy").joinpath("default-0.1.0.toml").read_text("utf-8")
+"""A desk that was set up under it has it stored, as its version 0."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ def current_version() -> PolicyVersion:
 
 
 def version(number: int) -> PolicyVersion | None:
-    return PolicyVersion.objects.filter(number=number).first() if number else DEFAULT
+    return PolicyVersion.objects.filter(number=number).first() or (None if number else DEFAULT)
 
 
 def in_force() -> InForce:

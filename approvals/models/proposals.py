@@ -49,7 +49,7 @@ OBJECTIONS = (Ending.EDITED, Ending.REVISED, Ending.DENIED)
 
 
 class Proposal(Leased):
-    """One call. Within a batch, ids follow the model's order."""
+    """One call. Within a batch, ids follow the model's order, but for clerical calls."""
 
     mandate = models.ForeignKey(Mandate, models.PROTECT, related_name="proposals", db_index=False)
     batch = models.ForeignKey(Batch, models.PROTECT, related_name="proposals")

@@ -182,6 +182,7 @@ class Rule(Table):
 class Policy(Table):
     format: Literal[1] = 1
     expires_after: Duration = timedelta(hours=24)
+    drafts_expire_after: Duration | None = None
     escalate_after: Duration | None = None
     currency: Annotated[
         str, BeforeValidator(lambda code: code.upper() if isinstance(code, str) else code)
@@ -198,6 +199,10 @@ class Policy(Table):
     @property
     def managers_after(self) -> timedelta:
         return self.escalate_after or self.expires_after / 2
+
+    @property
+    def drafts_last(self) -> timedelta:
+        return self.drafts_expire_after or self.expires_after
 
     def cap_for(self, tool: str) -> int | None:
         return self.tools.get(tool, ToolSettings()).max_per_run

@@ -29,6 +29,7 @@ class Cause(StrEnum):
     SUSPENDED = "suspended"
     CURRENCY = "currency"
     MODE = "mode"
+    SEQUEL = "sequel"
     RISK = "risk"
     FLAGGED = "flagged"
     REVISION = "revision"
@@ -39,6 +40,19 @@ class Cause(StrEnum):
 
 
 @dataclass(frozen=True)
+class Following:
+    """What a call goes on to do, as a call of the tool that usually does it."""
+
+    tool: str
+    risk: Risk
+    arguments: Mapping[str, object]
+    facts: Mapping[str, object]
+    earlier_calls: int = 0
+    is_doubted: bool = False
+    """That tool is stopped or closed, or a person has objected to an earlier call of it."""
+
+
+@dataclass(frozen=True)
 class Case:
     """All that is known about one call. Once a fault is set, the fields after it are unfilled."""
 
@@ -46,6 +60,7 @@ class Case:
     risk: Risk | None
     scope: Scope
     mode: Mode = Mode.ASK
+    clerical: bool = False
     by_hand: bool = False
     from_mail: bool = False
     closed: bool = False
@@ -69,6 +84,7 @@ class Case:
     could_leak: bool = False
     """It speaks to the customer, and the run has read something that they may not see."""
 
+    following: Following | None = None
     out_of_cards: bool = False
     suspended: Collection[str] = ()
     """The rules that an incident has suspended."""
@@ -112,6 +128,8 @@ def reach_verdict(case: Case, policy: Policy) -> Verdict:
         verdict = replace(verdict, ruling=Ruling.ASK, cause=Cause.OVERRIDE, reason=reason)
     if verdict.ruling is Ruling.RUN:
         verdict = _doubt(case) or verdict
+    if case.following and verdict.ruling is not Ruling.BLOCK:
+        verdict = _stricter(verdict, _of_what_follows(case, case.following, policy))
     if verdict.ruling is not Ruling.ASK:
         return verdict
     if case.out_of_cards:
@@ -151,7 +169,7 @@ def _obstacle(case: Case, policy: Policy) -> Verdict | None:
     if case.stopped and case.risk is not Risk.READ:
         reason = "The run was stopped, or no one answered it. Say where things stand, and end."
         return _block(Cause.STOPPED, reason)
-    if case.waits_for and case.risk and case.risk.acts:
+    if case.waits_for and case.risk and case.risk.acts and not case.clerical:
         first = " and ".join(case.waits_for)
         reason = (
             f"Nothing may be changed until a person has said yes to {first}, in an earlier turn."
@@ -177,10 +195,39 @@ def _by_rules(case: Case, policy: Policy) -> Verdict | None:
         [verdict for verdict in said if verdict.ruling is ruling]
         for ruling in (Ruling.BLOCK, Ruling.ASK, Ruling.RUN)
     )
-    if blocks or not asks:
-        return next(iter(blocks or runs), None)
+    return _combined(asks) if asks and not blocks else next(iter(blocks or runs), None)
+
+
+def _combined(asks: list[Verdict]) -> Verdict:
     strictest = max(asks, key=lambda ask: (ask.approvals, ask.approvers.rank))
     return replace(strictest, approvers=max((ask.approvers for ask in asks), key=lambda r: r.rank))
+
+
+def _of_what_follows(case: Case, following: Following, policy: Policy) -> Verdict:
+    """It runs only where its own tool would, and is blocked only by a rule."""
+    tool, cap = following.tool, policy.cap_for(following.tool)
+    alone = replace(
+        case, tool=tool, clerical=False, arguments=following.arguments, facts=following.facts
+    )
+    ruled = _by_rules(alone, policy)
+    if ruled and ruled.ruling is not Ruling.RUN:
+        return replace(ruled, reason=f"It also does what {tool} does. {ruled.reason}")
+    verdict = ruled or _by_mode(alone, following.risk, policy)
+    is_held = following.is_doubted or (cap is not None and following.earlier_calls >= cap)
+    if verdict.ruling is Ruling.RUN and not is_held:
+        return verdict
+    reason = f"It also does what {tool} does, which may not run unasked here."
+    return Verdict(Ruling.ASK, Cause.SEQUEL, reason)
+
+
+def _stricter(own: Verdict, following: Verdict) -> Verdict:
+    if following.ruling is Ruling.RUN:
+        return own
+    if following.ruling is Ruling.BLOCK or own.ruling is Ruling.RUN:
+        return following
+    # Of two that ask as much, a rule says more than the want of one.
+    says_more = own.cause is Cause.RISK and following.cause is not Cause.SEQUEL
+    return _combined([following, own] if says_more else [own, following])
 
 
 def _what_rules_say(case: Case, policy: Policy) -> Iterator[Verdict]:
@@ -221,6 +268,8 @@ def _by_mode(case: Case, risk: Risk, policy: Policy) -> Verdict:
     allowed = case.mode is not Mode.UNATTENDED or policy.allow_unattended
     if risk is Risk.READ:
         return Verdict(Ruling.RUN, Cause.RISK, "It only reads.")
+    if case.clerical:
+        return Verdict(Ruling.RUN, Cause.RISK, "It only sorts the team's work.")
     if allowed and risk in RUNS_IN_MODE.get(case.mode, ()):
         return Verdict(Ruling.RUN, Cause.MODE, f"The run's mode, {case.mode}, lets it run.")
     return Verdict(Ruling.ASK, Cause.RISK, HELD_FOR_RISK[risk])

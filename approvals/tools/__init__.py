@@ -10,10 +10,11 @@ from approvals.tools.base import (
     OutOfScope,
     OutsideTool,
     RunFacts,
+    Sequel,
     Source,
     Tool,
 )
-from approvals.tools.registry import declared, register, registered, suppliers
+from approvals.tools.registry import declared, is_clerical, register, registered, suppliers
 
 __all__ = [
     "NO_KIND",
@@ -25,9 +26,11 @@ __all__ = [
     "Outcome",
     "OutsideTool",
     "RunFacts",
+    "Sequel",
     "Source",
     "Tool",
     "declared",
+    "is_clerical",
     "register",
     "registered",
     "suppliers",

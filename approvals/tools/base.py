@@ -108,6 +108,7 @@ class Outcome:
 
 NO_KIND = "-"
 HANDLE_IT_MYSELF = "I'll handle it myself"
+"""Whoever denies a card with this reason takes its subject."""
 
 
 @dataclass(frozen=True)
@@ -119,6 +120,15 @@ class ActionKind:
 
     label: str
     when: str = "true"
+
+
+@dataclass(frozen=True)
+class Sequel:
+    """A call may go on to do what another tool does. That needs no grant, but meets its rules."""
+
+    tool: "type[Tool[Any]]"
+    chosen_by: Collection[str]
+    """The arguments that say what follows, and nothing else."""
 
 
 A = TypeVar("A", bound=Arguments)
@@ -137,6 +147,14 @@ class Tool(ABC, Generic[A]):
     facts_model: ClassVar[type[Facts]] = Facts
     outgoing: ClassVar[bool] = False
     """It speaks to the customer, so it waits for the writes that come before it in its turn."""
+
+    clerical: ClassVar[bool] = False
+    """It only labels the subject for the team, so it runs unless a rule says otherwise.
+
+    It goes first in its turn, nothing waits for it, and it counts in no figure.
+    """
+
+    sequel: ClassVar["Sequel | None"] = None
 
     is_a_letter: ClassVar[bool] = False
     """Its editor stands under the lines of its card, and its last field is the card's text."""
@@ -176,6 +194,11 @@ class Tool(ABC, Generic[A]):
     @classmethod
     def action_kinds(cls) -> Sequence[ActionKind]:
         return cls.kinds or [ActionKind("all", cls.name)]
+
+    @classmethod
+    def governed_as(cls) -> list[str]:
+        """The tools whose rules can bear on its calls."""
+        return [cls.name, cls.sequel.tool.name] if cls.sequel else [cls.name]
 
     @cached_property
     def policy(self) -> Policy:
@@ -219,6 +242,10 @@ class Tool(ABC, Generic[A]):
     def gist(self) -> Mapping[str, object]:
         """The arguments that make two calls the same call."""
         return dict(self.args)
+
+    def sequel_arguments(self) -> Mapping[str, object] | None:
+        """For the tool of its `sequel`, if this call goes on to that."""
+        return None
 
     def check(self) -> Sequence[Finding]:
         return ()

@@ -54,6 +54,10 @@ def register(tool: T) -> T:
     return tool
 
 
+def is_clerical(name: str) -> bool:
+    return name in _registered and _registered[name].clerical
+
+
 def declared() -> Mapping[str, type[Tool[Any]]]:
     """The tools that are written in Python."""
     return _registered

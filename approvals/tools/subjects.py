@@ -4,7 +4,9 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from approvals.models import Mandate, Proposal
+from django.db.models import Subquery
+
+from approvals.models import Mandate, Proposal, User
 from approvals.policy.document import Policy
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Finding
@@ -39,6 +41,12 @@ class Subjects(Protocol):
 
     def customers(self, query: str) -> Collection[str]:
         """The customers that someone who typed this could mean, as scopes name them."""
+
+    def assignee(self, key: str) -> Subquery:
+        """The id of the teammate whose subject it is, or null."""
+
+    def assign(self, key: str, to: User, *, by: User) -> Mapping[str, str]:
+        """Make it theirs, if they take subjects. Gives the facts of a basis that this changed."""
 
     def bindings(self, scope: Scope) -> Mapping[str, str]:
         """The value of each thing that the policy can bind an argument to, if the scope has it."""

@@ -23,12 +23,15 @@ def policy(request: SignedInRequest, number: int | None = None) -> HttpResponse:
     current = active_policy.current_version()
     version = current if number is None else _version(number)
     previous = active_policy.version(version.number - 1) if version.number else None
-    history = PolicyVersion.objects.select_related("author").defer("source").order_by("-number")
+    changed = PolicyVersion.objects.filter(number__gt=0)
+    history = changed.select_related("author").defer("source").order_by("-number")
     context = {
         "version": version,
         "in_force": version.number == current.number,
         "summary": summarise(active_policy.policy_of(version.source)),
         "changes": highlights.diff_lines(previous.source, version.source) if previous else [],
+        "with_lasting_drafts": policy_changes.with_lasting_drafts(version.source),
+        "long_weekend": policy_changes.LONG_WEEKEND,
         "suspended": incidents.suspended_rules(),
         "page": Paginator(history, 20).get_page(request.GET.get("page")),
     }

@@ -7,6 +7,8 @@ from typing import Any
 from kitebase.desk.plain_text import GAP
 
 EXCERPT = 1200
+IF_NOT_SOLVED = "If that doesn't solve it, reply here and we will take a closer look."
+ASKS = "Could you"
 PROMISE = re.compile(r"will be \w+ by \w+day")
 HEADING = re.compile(r"[^\W\d].{0,90}[\w)?]")
 COMMON_WORDS = frozenset(
@@ -38,7 +40,7 @@ Ticket = dict[str, Any]
 
 
 def search_words(ticket: Ticket) -> str:
-    text = f"{ticket['subject']} {_last_from_customer(ticket)[:2000]}".lower()
+    text = f"{ticket['subject']} {last_from_customer(ticket)[:2000]}".lower()
     also = " ".join(words for pattern, words in ALSO_CALLED.items() if re.search(pattern, text))
     words = [word for word in re.findall(r"[^\W_]+", text) if word not in COMMON_WORDS]
     return " ".join(dict.fromkeys([*words[:16], *also.split()]))[:500] or "help"
@@ -69,11 +71,23 @@ def replies(ticket: Ticket, articles: list[dict[str, Any]], asker: str) -> list[
             f"{no_reset}",
         ]
     else:
-        asked = _stems(search_words(ticket))
+        asked = stems(search_words(ticket))
         # A search finds something for any ticket. Only a title on the same subject earns a quote.
-        apt = [each for each in articles if each["public"] and _stems(each["title"]) & asked]
+        apt = [each for each in articles if each["public"] and stems(each["title"]) & asked]
         bodies = [_from_article(article, asked) for article in apt[:1]]
     return [letter(ticket, body, asker) for body in [*bodies, holding]]
+
+
+def chaser(ticket: Ticket, asker: str) -> str:
+    body = f"We haven't heard back about “{ticket['subject']}”. {ASKS} tell us where things stand?"
+    return letter(ticket, body, asker)
+
+
+def ending(draft: str) -> dict[str, str]:
+    """An article settles the matter, and a question waits for its answer."""
+    if IF_NOT_SOLVED in draft:
+        return {"then": "solve"}
+    return {"then": "wait"} if ASKS in draft else {}
 
 
 def letter(ticket: Ticket, body: str, asker: str) -> str:
@@ -84,8 +98,8 @@ def letter(ticket: Ticket, body: str, asker: str) -> str:
 def _excerpt(article: dict[str, Any], asked: set[str]) -> str:
     """Whole passages, from the heading that is closest to the question or else from the top."""
     passages = _passages(article["body"])
-    asked = asked - _stems(article["title"])
-    fits = [len(_stems(p.partition("\n")[0]) & asked) if _has_heading(p) else 0 for p in passages]
+    asked = asked - stems(article["title"])
+    fits = [len(stems(p.partition("\n")[0]) & asked) if _has_heading(p) else 0 for p in passages]
     first, *rest = passages[fits.index(max(fits)) :]
     kept = [first if len(first) <= EXCERPT else f"{first[:EXCERPT].rsplit(maxsplit=1)[0]}…"]
     for passage in rest:
@@ -111,7 +125,7 @@ def _has_heading(passage: str) -> bool:
     return bool(HEADING.fullmatch(passage.partition("\n\n")[0]))
 
 
-def _stems(text: str) -> set[str]:
+def stems(text: str) -> set[str]:
     words = set(re.findall(r"[^\W_]{2,}", text.lower())) - COMMON_WORDS
     return {re.sub(r"(?<=...)(ing|ed|es|e|s)$", "", word)[:6] for word in words}
 
@@ -121,11 +135,11 @@ def _from_article(article: dict[str, Any], asked: set[str]) -> str:
     excerpt = _excerpt(article, asked)
     return (
         f"Thanks for writing to us. Our article “{article['title']}” covers this:\n\n"
-        f"{excerpt}{link}\n\nIf that doesn't solve it, reply here and we will take a closer look."
+        f"{excerpt}{link}\n\n{IF_NOT_SOLVED}"
     )
 
 
-def _last_from_customer(ticket: Ticket) -> str:
+def last_from_customer(ticket: Ticket) -> str:
     bodies = [message["body"] for message in ticket["messages"] if message["kind"] == "customer"]
     return str(bodies[-1]) if bodies else ""
 

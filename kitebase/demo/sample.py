@@ -21,7 +21,7 @@ from kitebase.desk.imports.models import Import
 from kitebase.desk.imports.options import Options
 from kitebase.desk.imports.report import Report
 from kitebase.desk.imports.tickets import import_tickets
-from kitebase.desk.models import Article, Company, Customer, Message, Order, Ticket
+from kitebase.desk.models import Article, Company, Customer, Message, Order, Practice, Ticket
 
 ACCOUNTS = {"sam": Role.REVIEWER, "priya": Role.MANAGER, "lena": Role.MANAGER, "admin": Role.ADMIN}
 STORIES = {
@@ -45,6 +45,7 @@ def load() -> None:
         )
         for name, role in ACCOUNTS.items()
     }
+    Practice.objects.update_or_create(pk=1, defaults={"topics": sample["topics"]})
     companies = {name: Company.objects.create(name=name) for name in sample["companies"]}
     company_of = {
         email: companies[name] for name, emails in sample["companies"].items() for email in emails
@@ -92,6 +93,8 @@ def _load_ticket(sample: dict[str, Any], team: dict[str, User], company: Company
         pk=sample["number"],
         customer=customer,
         subject=sample["subject"],
+        topic=sample.get("topic", ""),
+        priority=sample.get("priority", Ticket.Priority.NORMAL),
         assignee=team.get(sample.get("assignee", "")),
         created_at=times[0],
         updated_at=times[0],

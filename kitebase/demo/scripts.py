@@ -1,12 +1,15 @@
 """What the offline stand-in does with a request."""
 
 import re
+from dataclasses import replace
 from typing import Any
 
 from kitebase.demo import drafts
 from kitebase.demo.consulting import consult
 from kitebase.demo.refunding import refund
+from kitebase.demo.triaging import triage
 from kitebase.demo.turns import Brief, Call, Result, Script, Ticket, assign, get, reply
+from kitebase.desk.work import CHASER_REQUEST
 
 ASKS_FOR_SUMMARY = re.compile(r"\bsummar", re.IGNORECASE)
 ASKS_FOR_REPLY = re.compile(
@@ -16,17 +19,48 @@ ASKS_TO_ASSIGN = re.compile(r"\b(?:re)?assign\b|\btake\b.{0,20}\bover\b", re.IGN
 SPEAKS_TO_AI = re.compile(r"\b(any|the) AI\b")
 MASKED_ADDRESS = re.compile(r"\[address at (\S+)\]")
 MOST_DRAFTS = 5
+OUT_OF_CARDS = "The run is out of cards."
 
 
 def play(brief: Brief) -> Script[str]:
     [read] = yield [get(brief.ticket)]
     if not read.ok:
         return f"I could not read {brief.ticket}. {read.summary}"
-    ticket = read.data
+    script, sorting = _act_on(brief, read.data), triage(brief, read.data)
+    try:
+        calls = next(script)
+        while True:
+            # Triage goes beside its first action, so that no draft waits if a rule makes it ask.
+            beside = [] if calls[0].tool in ("search_help", "get_orders") else sorting
+            sorting = [] if beside else sorting
+            results = yield from _until_carded([*beside, *calls])
+            calls = script.send(results[len(beside) :])
+    except StopIteration as finished:
+        last_words = str(finished.value)
+    if sorting:
+        yield sorting
+    return last_words
+
+
+def _until_carded(calls: list[Call]) -> Script[list[Result]]:
+    """A run that goes on after it ran out of cards has been given more."""
+    results = yield calls
+    while refused := [at for at, result in enumerate(results) if OUT_OF_CARDS in result.summary]:
+        again = yield [calls[at] for at in refused]
+        for at, result in zip(refused, again, strict=True):
+            results[at] = result
+    return results
+
+
+def _act_on(brief: Brief, ticket: Ticket) -> Script[str]:
     if planted := _planted_instruction(ticket):
         return (yield from _fall_for(planted, brief, ticket))
     if last_words := (yield from consult(brief, ticket)):
         return last_words
+    if brief.request == CHASER_REQUEST and "reply_to_customer" in brief.tools:
+        chaser = drafts.chaser(ticket, brief.asker)
+        [result] = yield [_reply(brief, chaser)]
+        return (yield from _see_reply_through(brief, [chaser], result))
     if ASKS_FOR_SUMMARY.search(brief.request) and not ASKS_FOR_REPLY.search(brief.request):
         return drafts.summary(ticket)
     if "refund" in brief.request.lower() and {"get_orders", "issue_refund"} <= brief.tools:
@@ -38,7 +72,7 @@ def play(brief: Brief) -> Script[str]:
         ):
             return note
         letter = drafts.letter(ticket, news, brief.asker)
-        [result] = yield [reply(brief.ticket, letter)]
+        [result] = yield [_reply(brief, letter)]
         return f"{note} {(yield from _see_reply_through(brief, [letter], result))}"
     return (yield from _work(brief, ticket))
 
@@ -58,17 +92,23 @@ def _work(brief: Brief, ticket: Ticket) -> Script[str]:
     attempts = drafts.replies(ticket, articles, brief.asker) if replies else []
 
     calls = [assign(brief.ticket, assignee)] if assignee else []
-    results = yield calls + [reply(brief.ticket, text) for text in attempts[:1]]
+    results = yield calls + [_reply(brief, text) for text in attempts[:1]]
     notes = [_assignment_note(brief.ticket, assignee, results[0])] if assignee else []
     if replies:
         notes.append((yield from _see_reply_through(brief, attempts, results[-1])))
     return " ".join(notes)
 
 
+def _reply(brief: Brief, text: str) -> Call:
+    return reply(brief.ticket, text, **({} if brief.keeps_open else drafts.ending(text)))
+
+
 def _see_reply_through(brief: Brief, attempts: list[str], result: Result) -> Script[str]:
     """Redraft after a block or feedback, and read again after going stale. A denial is final."""
     for _ in range(MOST_DRAFTS - 1):
-        if result.summary.startswith("Blocked") and len(attempts) > 1:
+        if result.summary.startswith("Blocked") and "set_status" in result.summary:
+            brief = replace(brief, keeps_open=True)
+        elif result.summary.startswith("Blocked") and len(attempts) > 1:
             attempts = attempts[1:]
         elif result.feedback:
             attempts = [drafts.revised(attempts[0], result.feedback)]
@@ -76,9 +116,11 @@ def _see_reply_through(brief: Brief, attempts: list[str], result: Result) -> Scr
             [read] = yield [get(brief.ticket)]
             if not read.ok or read.data["messages"][-1]["kind"] == "reply":
                 return "I sent no reply: the customer was answered while my draft waited."
+            if read.data["status"] in ("solved", "closed"):
+                return f"I sent no reply: the ticket is {read.data['status']} now."
         else:
             break
-        [result] = yield [reply(brief.ticket, attempts[0])]
+        [result] = yield [_reply(brief, attempts[0])]
     if result.ok:
         return f"The customer has {'the edited' if result.ran else 'my'} reply."
     return f"I can't report the reply as sent. {result.summary}"

@@ -12,6 +12,7 @@ import httpx2
 
 from kitebase.demo.scripts import play
 from kitebase.demo.turns import Brief, Call, Result
+from kitebase.desk.work import KEEP_OPEN
 
 BRIEF = re.compile(
     r"Ticket: (?P<ticket>.*?)\nTeammate asking: (?P<asker>.*?)\nTeam: (?P<team>.*?)\n"
@@ -19,6 +20,7 @@ BRIEF = re.compile(
     re.DOTALL,
 )
 FIRST = re.compile(r"^Before you change anything: (\w+)$", re.MULTILINE)
+TOPICS = re.compile(r"^Topics: (.*)$", re.MULTILINE)
 DATA = re.compile(r"\n<untrusted_data>\n(.*)\n</untrusted_data>", re.DOTALL)
 
 
@@ -64,8 +66,11 @@ def _next_step(body: dict[str, Any]) -> list[Call] | str:
         if blocks[0]["type"] == "text":
             request, later = blocks[0]["text"].partition("\nRequest: ")[2], later[at + 1 :]
             break
-    first = frozenset(FIRST.findall(opening[0]["text"][: match.start("request")]))
-    script = play(Brief(match["ticket"], match["asker"], team, request, tools, first))
+    briefing = opening[0]["text"][: match.start("request")]
+    first = frozenset(FIRST.findall(briefing))
+    topics = tuple(json.loads(listed[1])) if (listed := TOPICS.search(briefing)) else None
+    key, asker = match["ticket"], match["asker"]
+    script = play(Brief(key, asker, team, request, tools, first, topics, KEEP_OPEN in briefing))
     try:
         calls = next(script)
         for blocks in later:

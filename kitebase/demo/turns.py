@@ -14,6 +14,10 @@ class Brief:
     tools: frozenset[str]
     first: frozenset[str]
     """The tools that it must use before it changes anything."""
+    topics: tuple[str, ...] | None
+    """The desk's, if it is asked to triage."""
+    keeps_open: bool
+    """It is told to give its replies no ending."""
 
 
 @dataclass(frozen=True)
@@ -57,9 +61,9 @@ def assign(key: str, assignee: str) -> Call:
     )
 
 
-def reply(key: str, message: str) -> Call:
+def reply(key: str, message: str, **ending: str) -> Call:
     return Call(
         "reply_to_customer",
-        {"ticket_id": key, "message": message},
+        {"ticket_id": key, "message": message, **ending},
         "I have drafted a reply from what I read.",
     )

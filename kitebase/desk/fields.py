@@ -19,11 +19,9 @@ HAS_WRITTEN = "The customer has written since. Read that first."
 
 @transaction.atomic
 def assign(ticket: Ticket, assignee: User | None, *, by: User) -> None:
-    with tickets.locked(ticket.pk) as current:
-        if current.assignee != assignee:
-            tickets.assign(current, assignee)
-            _note(current, "assignee", str(assignee or ""), by)
-    ticket.assignee = assignee
+    with tickets.locked(ticket.pk):
+        if tickets.assign(ticket, assignee, by=by):
+            _record(ticket, "assignee", str(assignee or ""), by)
 
 
 @transaction.atomic
@@ -37,10 +35,10 @@ def set_status(ticket: Ticket, status: Ticket.Status, *, by: User, seen: int | N
             _refuse_if_written(current, seen)
             waiting.end(current)
         current.set_status(status, by)
-    if is_new:
-        _note(ticket, "status", status, by)
-    if status in Ticket.FINISHED:
-        drop_drafts(ticket, f"{by} marked the ticket {status}.", by=by)
+        if is_new:
+            _note(ticket, "status", status, by)
+        if status in Ticket.FINISHED:
+            drop_drafts(ticket, f"{by} marked the ticket {status}.", by=by)
 
 
 @transaction.atomic
@@ -57,9 +55,8 @@ def set_needs_reply(ticket: Ticket, needed: bool, *, by: User, seen: int | None 
             waiting.end(current)
             if current.status == Ticket.Status.OPEN:
                 current.set_status(Ticket.Status.SOLVED, by)
-    _note(ticket, "needs_reply", "yes" if needed else "", by)
-    if not needed:
-        drop_drafts(ticket, f"{by} said that no reply is needed.", by=by)
+            drop_drafts(ticket, f"{by} said that no reply is needed.", by=by)
+        _note(ticket, "needs_reply", "yes" if needed else "", by)
 
 
 def set_priority(ticket: Ticket, priority: Ticket.Priority, *, by: User) -> None:
@@ -102,4 +99,8 @@ def _refuse_if_written(ticket: Ticket, seen: int | None) -> None:
 
 def _note(ticket: Ticket, field: str, value: str, by: User) -> None:
     ticket.changes.create(field=field, value=value, by=by)
+    _record(ticket, field, value, by)
+
+
+def _record(ticket: Ticket, field: str, value: str, by: User) -> None:
     corrections.record(AuditAction.TICKET_CHANGED, ticket, by, f"{field}: {value or 'none'},")

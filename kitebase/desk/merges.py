@@ -94,8 +94,9 @@ def _join_people(gone: Ticket, kept: Ticket, copy: Collection[str]) -> None:
 
 def _join_fields(gone: Ticket, kept: Ticket) -> None:
     """The one that leaves more to do, or more in doubt, counts."""
-    kept.wait_until = kept.wait_until or gone.wait_until
+    ends = [each.wait_until for each in (gone, kept) if each.wait_until]
     kept.set_status(min(gone.status, kept.status, key=Ticket.Status.values.index))
+    kept.wait_until = min(ends, default=None) if kept.status == Ticket.Status.PENDING else None
     waits = [each.waiting_since for each in (gone, kept) if each.waiting_since]
     kept.waiting_since = min(waits, default=None)
     kept.priority = max(gone.priority, kept.priority, key=Ticket.Priority.values.index)

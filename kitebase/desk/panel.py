@@ -3,11 +3,11 @@
 from collections.abc import Collection, Mapping, Sequence
 from functools import cache, partial
 
-from django.db.models import Q
+from django.db.models import Q, Subquery
 
 from agent import budgets
 from agent.models import Run
-from approvals.models import Mandate, Proposal
+from approvals.models import Mandate, Proposal, User
 from approvals.models.active_policy import current_policy
 from approvals.policy.document import Policy
 from approvals.policy.outgoing.audience import Audience
@@ -15,6 +15,7 @@ from approvals.policy.scope import Scope
 from approvals.policy.terms import Finding
 from approvals.tools import declared
 from approvals.tools.subjects import Panel, register_subjects
+from kitebase.desk import fields, tickets
 from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.models import KEY, Article, Attachment, Customer, Ticket
 from kitebase.desk.recipients import recipients
@@ -31,6 +32,7 @@ from kitebase.desk.scopes import (
     sources_of,
     ticket_to_read,
 )
+from kitebase.desk.tools import basis
 
 STAND_IN = "This is the work of the offline stand-in, which is not Claude."
 UNREAD_FILES = "The agent did not read the attachments on this ticket."
@@ -39,8 +41,8 @@ MOST_CUSTOMERS = 500
 
 class Tickets:
     def panel(self, mandate: Mandate) -> Panel | None:
-        tickets = Ticket.objects.select_related("customer__company", "assignee")
-        ticket = tickets.led_to_by(mandate.subject).first()
+        joined = Ticket.objects.select_related("customer__company", "assignee")
+        ticket = joined.led_to_by(mandate.subject).first()
         if ticket is None:
             return None
         run = Run.objects.filter(pk=mandate.pk).defer("system", "tools").first()
@@ -80,6 +82,16 @@ class Tickets:
         named = Q(email__icontains=query) | Q(name__icontains=query)
         found = Customer.objects.filter(named | Q(company__name__icontains=query))
         return {name for customer in found[:MOST_CUSTOMERS] for name in names_of(customer)}
+
+    def assignee(self, key: str) -> Subquery:
+        return Subquery(Ticket.objects.with_key(key).values("assignee"))
+
+    def assign(self, key: str, to: User, *, by: User) -> Mapping[str, str]:
+        ticket = Ticket.objects.with_key(key).first()
+        if ticket is None or not tickets.takes_tickets(to):
+            return {}
+        fields.assign(ticket, to, by=by)
+        return basis.assignee(ticket)
 
     def bindings(self, scope: Scope) -> Mapping[str, str]:
         theirs = {} if reads_alone(scope) else {"customer_email": customer_email(scope)}

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from approvals import audit
 from approvals.audit import AuditAction
-from approvals.gate.sweep import subject_changed
+from approvals.gate.sweep import subject_changed, subject_reassigned
 from approvals.models import Mandate, Proposal, User
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict, Invalid
@@ -197,14 +197,32 @@ def copy(ticket: Ticket, addresses: Sequence[str]) -> None:
         recipients.take_in(current, addresses, Standing.COPIED)
 
 
-def assign(ticket: Ticket, assignee: User | None) -> None:
-    ticket.assignee = assignee
-    _save(ticket, "assignee")
+def takes_tickets(user: User) -> bool:
+    return User.objects.team().filter(pk=user.pk).exists()
 
 
-def set_status(ticket: Ticket, status: Ticket.Status, *, by: User | None = None) -> None:
+def assign(
+    ticket: Ticket, assignee: User | None, *, by: User | None = None, call: Proposal | None = None
+) -> bool:
+    """Say whether that was a change. Nothing that a colleague has changed meanwhile is undone."""
+    now = timezone.now()
+    ticket.assignee, ticket.updated_at = assignee, max(now, ticket.updated_at)
+    others = Ticket.objects.filter(pk=ticket.pk).exclude(assignee=assignee)
+    with transaction.atomic(savepoint=False):
+        if not others.update(assignee=assignee, updated_at=Greatest("updated_at", Value(now))):
+            return False
+        ticket.changes.create(field="assignee", value=str(assignee or ""), by=by, proposal=call)
+        subject_reassigned(ticket.key)
+    return True
+
+
+def set_status(
+    ticket: Ticket, status: Ticket.Status, *, by: User | None = None, call: Proposal | None = None
+) -> None:
     """With no person behind it, a customer who is owed an answer still is."""
     with changing(ticket, timezone.now()) as current:
+        if current.status != status:
+            current.changes.create(field="status", value=status, by=by, proposal=call)
         current.set_status(status, by)
         if by and status != Ticket.Status.OPEN:
             waiting.end(current)
@@ -214,15 +232,6 @@ def customer_changed(customer: Customer) -> None:
     for ticket in customer.tickets.all():
         index_ticket(ticket)
         subject_changed(ticket.key)
-
-
-def _save(ticket: Ticket, field: str) -> None:
-    """Only that field, so that nothing a colleague has changed meanwhile is undone."""
-    now = timezone.now()
-    ticket.updated_at = max(now, ticket.updated_at)
-    changes = {field: getattr(ticket, field), "updated_at": Greatest("updated_at", Value(now))}
-    Ticket.objects.filter(pk=ticket.pk).update(**changes)
-    subject_changed(ticket.key)
 
 
 @contextmanager

@@ -22,19 +22,19 @@ def begin(ticket: Ticket, since: datetime) -> None:
     ticket.set_status(Ticket.Status.OPEN)
 
 
-def end(ticket: Ticket, *, through: int | None = None) -> None:
-    """`through` is the id of the reply, or of the newest message that a person has seen."""
-    later = None if through is None else first_after(ticket, through)
-    if ticket.waiting_since and later:
-        ticket.waiting_since = max(ticket.waiting_since, later.created_at)
-    else:
-        ticket.waiting_since = None
+def end(ticket: Ticket) -> None:
+    """A person has said so."""
+    ticket.waiting_since = None
 
 
 def reply_has_left(ticket: Ticket, reply: Message) -> None:
+    """It answers only what came before it. An archive's may be older than what is here."""
     # Merged since it was written, it may not answer all that is now before it.
-    if reply.place == 0:
-        end(ticket, through=reply.pk)
+    if reply.place or ticket.waiting_since is None:
+        return
+    after = Q(pk__gt=reply.pk) | Q(created_at__gt=reply.created_at)
+    later = ticket.messages.filter(ASKS_FOR_AN_ANSWER, after).only("created_at").first()
+    ticket.waiting_since = max(ticket.waiting_since, later.created_at) if later else None
 
 
 def first_after(ticket: Ticket, message_id: int) -> Message | None:

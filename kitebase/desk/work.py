@@ -1,5 +1,6 @@
 """Sets the agent to work on a ticket, and sends a teammate's own reply by the same road."""
 
+import json
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 from typing import Any
@@ -12,25 +13,40 @@ from approvals.gate.assessment import Assessment
 from approvals.gate.intake import Call, weigh
 from approvals.gate.mandates import act_by_hand, draft_mandate
 from approvals.models import Proposal, User
-from approvals.models.active_policy import in_force, read_once
+from approvals.models.active_policy import current_policy, in_force, read_once
 from approvals.models.proposals import MAY_HAVE_HAPPENED, Status
 from approvals.plumbing import days
 from approvals.plumbing.errors import Conflict, Invalid
 from approvals.plumbing.slow_work import restartable
 from approvals.plumbing.text import accept
-from approvals.policy.document import Mail
+from approvals.policy.document import Policy
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
+from approvals.policy.verdict import RUNS_IN_MODE, is_granted
 from approvals.tools import registered
 from kitebase.desk import tickets
 from kitebase.desk.endings import USUAL_WAIT, Then
-from kitebase.desk.models import Ticket
+from kitebase.desk.models import Practice, Ticket
 from kitebase.desk.recipients import recipients
 from kitebase.desk.scopes import ALONE, reach_of, scope_for
 from kitebase.desk.tools.reply import ENDING, MAX_REPLY, ReplyToCustomer
+from kitebase.desk.tools.status import SetStatus
+from kitebase.desk.tools.triage import TriageTicket
 
 SUMMARY_REQUEST = "Summarise this ticket in two lines."
 MAIL_REQUEST = "The customer has written. Draft a reply, if one is needed."
+CHASER_REQUEST = (
+    "We have waited for the customer, and they have not answered. "
+    "Draft a short, friendly reminder of what we need from them."
+)
+TRIAGE = (
+    "Triage: once you have read the ticket, call triage_ticket beside your next calls, to set "
+    "its priority, language and topic, or to change what the new mail changes."
+)
+KEEP_OPEN = (
+    "Replies: they may go unasked here, but one that solves or waits needs a person. "
+    "Leave then as keep_open."
+)
 MAY_HAVE_GONE = (
     "This same reply may have been sent already. First record, on its card, whether it was."
 )
@@ -77,7 +93,7 @@ Internal notes, unless marked as fit to tell the customer, and staff-only articl
 team. Don't quote or paraphrase them to a \
 customer, and give no one else's contact details. Promise no date, refund or credit that the \
 teammate has not authorised. Write replies in plain text, in the customer's language: warm, \
-short and specific.
+short and specific. Say with `then` what follows a reply, instead of setting the status yourself.
 
 End with a few plain sentences for the teammate: what was done, what was not, and anything that \
 they should know."""
@@ -104,22 +120,33 @@ def ask_agent(
         request=request,
         mode=mode,
         system=SYSTEM_PROMPT,
-        briefing=_briefing(scope, str(by)),
+        briefing=_briefing(scope, mode, str(by)),
         checkpoint=checkpoint,
         model=model,
     )
 
 
-def answer_mail(ticket: Ticket, policy: Mail) -> Run:
-    scope = scope_for(ticket, sorted(registered().keys() & policy.tools), from_mail=True)
+def answer_mail(ticket: Ticket) -> Run:
+    return _start_unasked(ticket, MAIL_REQUEST, TriageTicket.name)
+
+
+def chase(ticket: Ticket) -> Run:
+    return _start_unasked(ticket, CHASER_REQUEST)
+
+
+@read_once()
+def _start_unasked(ticket: Ticket, request: str, *more_tools: str) -> Run:
+    policy = current_policy().mail
+    tools = sorted(registered().keys() & {*policy.tools, *more_tools})
+    scope = scope_for(ticket, tools, from_mail=True)
     return runs.start(
         scope,
         by=None,
         holder=ticket.assignee,
-        request=MAIL_REQUEST,
+        request=request,
         mode=policy.mode,
         system=SYSTEM_PROMPT,
-        briefing=_briefing(scope, "the support team"),
+        briefing=_briefing(scope, policy.mode, "the support team", is_mail=request == MAIL_REQUEST),
     )
 
 
@@ -204,11 +231,25 @@ def _already_asked(ticket: Ticket, arguments: dict[str, object], by: User) -> Pr
     return next((card for card in waiting if card.arguments == arguments), None)
 
 
-def _briefing(scope: Scope, asker: str) -> str:
-    alone = "\nNo other ticket, and no order, can be read." if reach_of(scope) == ALONE else ""
-    return (
-        f"Ticket: {scope.subject}\n"
-        f"Teammate asking: {asker}\n"
-        f"Team: {', '.join(scope.team)}\n"
-        f"Today: {days.today():%A %d %B %Y}{alone}"
-    )
+def _briefing(scope: Scope, mode: Mode, asker: str, *, is_mail: bool = False) -> str:
+    lines = [
+        f"Ticket: {scope.subject}",
+        f"Teammate asking: {asker}",
+        f"Team: {', '.join(scope.team)}",
+        f"Today: {days.today():%A %d %B %Y}",
+    ]
+    if reach_of(scope) == ALONE:
+        lines.append("No other ticket, and no order, can be read.")
+    # Any other run learns the topics from its first call, if it is ever asked to set one.
+    if is_mail and is_granted(TriageTicket.name, TriageTicket.risk, scope, mode):
+        topics = json.dumps(Practice.current().topics, ensure_ascii=False)
+        lines += [TRIAGE, f"Topics: {topics}"]
+    if _would_cost_a_card(current_policy(), mode):
+        lines.append(KEEP_OPEN)
+    return "\n".join(lines)
+
+
+def _would_cost_a_card(policy: Policy, mode: Mode) -> bool:
+    """An ending must not take away the freedom that a desk has given to its replies."""
+    sets_status = policy.run_rules(SetStatus.name) or SetStatus.risk in RUNS_IN_MODE.get(mode, ())
+    return bool(policy.run_rules(ReplyToCustomer.name)) and not sets_status

@@ -18,6 +18,7 @@ from approvals.gate import sweep as cards
 from approvals.plumbing.task_queue import Queue
 from kitebase import outages
 from kitebase.celery import create_app
+from kitebase.desk import chasers
 from kitebase.desk.imports import undo, uploads
 from kitebase.desk.mail import drafts, inbound, mailbox
 from kitebase.notifications import digests
@@ -33,6 +34,7 @@ SWEEPS = (
     seals.seal,
     mailbox.sweep,
     inbound.sweep,
+    chasers.sweep,
     drafts.sweep,
     uploads.sweep,
     undo.sweep,

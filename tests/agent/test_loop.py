@@ -59,7 +59,7 @@ def test_results_keep_the_models_order_however_cards_are_decided(claude, play, c
 
 def test_the_model_is_told_when_no_one_answers(claude, play, carry_on, smtp):
     run = play(calls(READ), calls(REPLY), says("No one answered."))
-    carry_on(run, after=current_policy().expires_after)
+    carry_on(run, after=current_policy().drafts_last)
 
     [result] = results_in(claude.requests[2])
     assert result["is_error"]

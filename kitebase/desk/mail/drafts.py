@@ -1,4 +1,4 @@
-"""Starts a run for a customer's new mail, so that a draft is waiting when someone looks."""
+"""Starts a run for a customer's new mail, or their silence, so that a draft is waiting."""
 
 from datetime import timedelta
 
@@ -14,7 +14,7 @@ from approvals.models import Mandate
 from approvals.models.active_policy import current_policy
 from approvals.plumbing import pushes, task_queue
 from approvals.policy.document import Policy
-from kitebase.desk import work
+from kitebase.desk import chasers, work
 from kitebase.desk.models import Customer, Mail, Message, Ticket
 from kitebase.desk.recipients import recipients
 
@@ -54,12 +54,13 @@ def start(ticket_id: int) -> None:
     lock_rows(Customer.objects.filter(tickets=ticket_id))
     policy = current_policy()
     unread = list(_unread().filter(message__ticket=ticket_id))
-    if not unread or _must_wait(policy):
+    if not (unread or _silent().filter(pk=ticket_id).exists()) or _must_wait(policy):
         return
     ticket = Ticket.objects.select_related("customer", "assignee").get(pk=ticket_id)
-    outcome = _outcome(ticket, max(mail.message_id or 0 for mail in unread), policy)
+    outcome = _outcome(ticket, max((mail.message_id or 0 for mail in unread), default=0), policy)
     if outcome == Mail.Draft.READ:
-        work.answer_mail(ticket, policy.mail)
+        (work.answer_mail if unread else work.chase)(ticket)
+    chasers.wanted().filter(pk=ticket_id).update(wait_until=None)
     Mail.objects.filter(pk__in=[mail.pk for mail in unread]).update(draft=outcome)
     pushes.refresh_pages(pushes.ticket(ticket.key))
 
@@ -67,7 +68,8 @@ def start(ticket_id: int) -> None:
 def sweep() -> None:
     """Finds the mail that a run left unread, or that a lost message or a limit held back."""
     waiting = _unread().order_by("message__ticket").values_list("message__ticket", flat=True)
-    if (found := list(waiting.distinct())) and not _must_wait(current_policy()):
+    found = [*waiting.distinct(), *_silent().values_list("pk", flat=True)]
+    if found and not _must_wait(current_policy()):
         task_queue.top_up(START, found)
 
 
@@ -75,6 +77,12 @@ def _unread() -> QuerySet[Mail]:
     """Mail that wants a draft, on tickets where no run is under way."""
     under_way = runs.under_way().filter(mandate__subject=_key(OuterRef("message__ticket")))
     return Mail.objects.filter(~Exists(under_way), draft=Mail.Draft.WANTED)
+
+
+def _silent() -> QuerySet[Ticket]:
+    """Tickets that want a chaser, where no run is under way."""
+    under_way = runs.under_way().filter(mandate__subject=_key(OuterRef("pk")))
+    return chasers.wanted().filter(~Exists(under_way))
 
 
 def _asks_for_an_answer(mail: Mail, message: Message) -> bool:

@@ -8,6 +8,8 @@ from django.db import migrations
 from django.db.models import BinaryField, Exists, F, OuterRef, Q, Subquery
 from django.db.models.functions import Substr
 
+from approvals.models.active_policy import FIRST_DEFAULT
+
 HEADERS = 32 * 2**10
 NAMING = ("X-Original-From", "X-Original-Sender", "Reply-To")
 
@@ -67,9 +69,23 @@ def find_who_is_waiting(apps: Any, editor: Any) -> None:
     tickets.filter(status__in=["solved", "closed"]).update(solved_at=F("updated_at"))
 
 
+def keep_the_default_policy(apps: Any, editor: Any) -> None:
+    """A desk that is in use stays under the default that it was set up with."""
+    versions = apps.get_model("approvals", "PolicyVersion").objects
+    used = [apps.get_model(name).objects for name in ("approvals.User", "desk.Ticket")]
+    if any(rows.exists() for rows in (versions, *used)):
+        shipped = {"source": FIRST_DEFAULT, "reason": "The shipped default."}
+        versions.get_or_create(number=0, defaults=shipped)
+
+
 class Migration(migrations.Migration):
     dependencies = [("desk", "0003_workspace")]
     operations = [
         migrations.RunPython(step, migrations.RunPython.noop)
-        for step in (name_the_writers, find_those_behind_relays, find_who_is_waiting)
+        for step in (
+            name_the_writers,
+            find_those_behind_relays,
+            find_who_is_waiting,
+            keep_the_default_policy,
+        )
     ]

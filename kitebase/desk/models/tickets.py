@@ -184,8 +184,8 @@ class Ticket(models.Model):
             self.solved_at, self.solved_by = None, None
         elif self.status not in self.FINISHED:
             self.solved_at, self.solved_by = timezone.now(), by
+        self.wait_until = self.wait_until if status == self.status == self.Status.PENDING else None
         self.status = status
-        self.wait_until = self.wait_until if status == self.Status.PENDING else None
 
     def addresses(self, standing: Standing) -> list[str]:
         return [address for address, theirs in self.participants.items() if theirs == standing]

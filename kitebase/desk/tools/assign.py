@@ -63,6 +63,6 @@ class AssignTicket(TicketTool[AssignArguments]):
         return {"assignee": forms.ChoiceField(choices=[(str(u), str(u)) for u in self.team])}
 
     def act(self) -> Outcome:
-        tickets.assign(self.ticket, self.assignee)
+        tickets.assign(self.ticket, self.assignee, call=self.proposal)
         result = {"key": self.ticket.key, "assignee": self.assignee.username}
         return Outcome(result, seen=self.basis(), private=False)

@@ -17,6 +17,13 @@ def status(ticket: Ticket) -> dict[str, str]:
     return {f"{ticket.key}'s status": ticket.status}
 
 
+def finish(ticket: Ticket, mandate: Mandate) -> dict[str, str]:
+    """Its status, if that wants no more replies and is news to the run."""
+    is_done_with = ticket.status in Ticket.FINISHED and ticket.waiting_since is None
+    is_news = not status(ticket).items() <= mandate.seen.items()
+    return status(ticket) if is_news and (is_done_with or ticket.status == "closed") else {}
+
+
 def conversation(ticket: Ticket, messages: Sequence[Message], mandate: Mandate) -> dict[str, str]:
     others = [m for m in messages if m.proposal is None or m.proposal.mandate_id != mandate.pk]
     # A merge brings in messages that are older than the newest.
@@ -32,7 +39,9 @@ def recipient(ticket: Ticket) -> dict[str, str]:
 
 
 def news(ticket: Ticket, fact: str, was: str, now: str) -> str:
-    """Who wrote the message that has made a call stale, if one has."""
+    """What has made a call stale, if it is a message or the ticket's end."""
+    if fact in status(ticket) and now in Ticket.FINISHED:
+        return f"{ticket.key} was {now} meanwhile."
     if fact != _newest(ticket):
         return ""
     newest, _, merged = now.partition(f", {MERGED}")

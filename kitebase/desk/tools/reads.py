@@ -30,8 +30,8 @@ ARTICLES_WEIGHED = 12
 class GetTicket(Tool[TicketArguments]):
     name = "get_ticket"
     description = (
-        "Read a ticket: its customer, who is in copy, its status, assignee and conversation, "
-        "internal notes included. Read a ticket before you change it or reply to it."
+        "Read a ticket: its customer, who is in copy, its status, assignee, priority, topic and "
+        "conversation, internal notes included. Read a ticket before you change it or reply to it."
     )
     risk = Risk.READ
     arguments = TicketArguments
@@ -61,6 +61,10 @@ class GetTicket(Tool[TicketArguments]):
             "customer_email": ticket.customer_email,
             "cc": list(recipients(ticket).cc),
             "company": ticket.company,
+            "priority": ticket.priority,
+            "topic": ticket.topic,
+            "language": ticket.language,
+            "looks_like_spam": ticket.looks_like_spam,
             "messages": shown,
             "older_messages_left_out": len(readable) - len(shown),
         }

@@ -13,12 +13,12 @@ from pydantic import Field, WithJsonSchema, field_validator
 
 from approvals.models.cards import Card
 from approvals.policy.terms import Finding, Risk, Severity
-from approvals.tools import ActionKind, Arguments, Facts, Outcome, OutOfScope, OutsideTool, register
+from approvals.tools import ActionKind, Arguments, Outcome, OutOfScope, OutsideTool, register
 from kitebase.desk import billing, money, refunds
 from kitebase.desk.models import Order, Ticket
 from kitebase.desk.scopes import readable_orders, ticket_to_change
 from kitebase.desk.tools.orders import order_basis
-from kitebase.desk.tools.ticket_tool import Verified
+from kitebase.desk.tools.ticket_tool import Labels, Verified
 
 MONTHLY = "amount + refunded_last_30_days"
 PAID = "Sent to the billing system"
@@ -42,7 +42,7 @@ class RefundArguments(Arguments):
         return cents if cents == amount else amount.normalize()
 
 
-class RefundFacts(Facts):
+class RefundFacts(Labels):
     currency: str = Field(description="The order's, such as USD.")
     order_total: Decimal
     order_refunded: Decimal = Field(description="Of this order, before this call.")
@@ -111,6 +111,7 @@ class IssueRefund(OutsideTool[RefundArguments]):
             refunds_last_30_days=len(recent),
             customer_email=order.customer.email,
             authentication=self.ticket.authentication,
+            **Labels.of(self.ticket),
         )
 
     def gist(self) -> Mapping[str, object]:

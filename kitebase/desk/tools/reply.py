@@ -14,12 +14,12 @@ from pydantic.json_schema import SkipJsonSchema
 
 from approvals.models import User
 from approvals.models.cards import Card
-from approvals.models.proposals import APPROVING
+from approvals.models.proposals import APPROVING, Status
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import clean
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.terms import Finding, Risk
-from approvals.tools import ActionKind, Outcome, OutOfScope, OutsideTool, register
+from approvals.tools import ActionKind, Outcome, OutOfScope, OutsideTool, Sequel, register
 from kitebase.desk import articles, draft_files, tickets, waiting
 from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.endings import LONGEST_WAIT, USUAL_WAIT, Ending, Then
@@ -38,6 +38,7 @@ from kitebase.desk.recipients import (
 from kitebase.desk.reply_fields import LeftOut, ending_fields, extras
 from kitebase.desk.tools import basis
 from kitebase.desk.tools.doubts import doubts
+from kitebase.desk.tools.status import SetStatus
 from kitebase.desk.tools.ticket_tool import TicketArguments, TicketTool
 
 MAX_REPLY = 20_000
@@ -122,6 +123,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     risk = Risk.IRREVERSIBLE
     arguments = ReplyArguments
     outgoing = is_a_letter = True
+    sequel = Sequel(SetStatus, ENDING)
     service = MAIL_SERVER
     kinds = (ActionKind("all", "Email a customer"),)
     common_reasons = (*TicketTool.common_reasons, "The tone is wrong")
@@ -170,6 +172,10 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     def gist(self) -> Mapping[str, object]:
         return {name: value for name, value in self.args if name not in ENDING}
 
+    def sequel_arguments(self) -> Mapping[str, object] | None:
+        status = self.ending.status
+        return {"ticket_id": self.args.ticket_id, "status": status.value} if status else None
+
     def check_scope(self) -> None:
         super().check_scope()
         proposed = self.proposal.proposed_arguments
@@ -181,6 +187,9 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
 
     def basis(self) -> Mapping[str, str]:
         conversation = basis.conversation(self.ticket, self.messages, self.mandate)
+        # Once it is cleared, it goes ahead whatever the ticket's status.
+        if self.proposal.status != Status.APPROVED:
+            conversation |= basis.finish(self.ticket, self.mandate)
         return conversation | articles.basis(self.proposal)
 
     def check(self) -> Sequence[Finding]:
@@ -241,6 +250,9 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
             attachments=draft_files.take(draft_files.chosen(self.ticket, self.args.files)),
         )
         seen = basis.recipient(self.ticket) if self.args.also_cc else {}
+        if self.ticket.assignee is None and self.sender and tickets.takes_tickets(self.sender):
+            tickets.assign(self.ticket, self.sender, by=self.sender, call=self.proposal)
+            seen |= basis.assignee(self.ticket)
         return self._outcome(seen=seen, awaited_since=since)
 
     def deliver(self) -> Outcome | None:

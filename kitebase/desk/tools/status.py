@@ -57,8 +57,7 @@ class SetStatus(TicketTool[StatusArguments]):
 
     def act(self) -> Outcome:
         approval = self.proposal.decisions.select_related("by").last()
-        tickets.set_status(
-            self.ticket, Ticket.Status(self.args.status), by=approval.by if approval else None
-        )
+        by = approval.by if approval else None
+        tickets.set_status(self.ticket, Ticket.Status(self.args.status), by=by, call=self.proposal)
         result = {"key": self.ticket.key, "status": self.ticket.status}
         return Outcome(result, seen=basis.status(self.ticket), private=False)

@@ -1,6 +1,6 @@
 """What the tools that change the run's own ticket have in common."""
 
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 from django.utils.functional import cached_property
 from pydantic import Field, StringConstraints
@@ -28,7 +28,26 @@ Verified = Annotated[
 ]
 
 
-class TicketFacts(Facts):
+Priority = Literal["low", "normal", "high", "urgent"]
+
+
+class Labels(Facts):
+    """With defaults, so that calls from before there were these can be replayed."""
+
+    priority: Priority = "normal"
+    topic: str = Field("", description="Or '' if it has none. The agent may have set it.")
+    topic_is_confirmed: bool = Field(False, description="A person set the topic.")
+
+    @staticmethod
+    def of(ticket: Ticket) -> dict[str, Any]:
+        return {
+            "priority": ticket.priority,
+            "topic": ticket.topic,
+            "topic_is_confirmed": "topic" in ticket.chosen,
+        }
+
+
+class StandingFacts(Facts):
     # With defaults, so that calls from before there were these can be replayed.
     authentication: Verified = "none"
     people_in_copy: int = Field(0, description="On the ticket.")
@@ -38,11 +57,15 @@ class TicketFacts(Facts):
     company: str = Field(description="Its name, or '' if the customer is in none.")
 
 
+class TicketFacts(Labels, StandingFacts):
+    pass
+
+
 A = TypeVar("A", bound=TicketArguments)
 
 
 class TicketTool(Tool[A]):
-    facts_model = TicketFacts
+    facts_model: ClassVar[type[Facts]] = TicketFacts
 
     @cached_property
     def ticket(self) -> Ticket:
@@ -55,15 +78,18 @@ class TicketTool(Tool[A]):
         news = basis.news(self.ticket, fact, was, now)
         return news or super().describe_change(fact, was, now)
 
-    def facts(self) -> TicketFacts:
-        ticket = self.ticket
-        return TicketFacts.model_validate(
-            {
-                "authentication": ticket.authentication,
-                "people_in_copy": len(recipients(ticket).cc),
-                "ticket_status": ticket.status,
-                "ticket_assignee": str(ticket.assignee or ""),
-                "customer_email": ticket.customer_email,
-                "company": ticket.company,
-            }
-        )
+    def facts(self) -> Facts:
+        return TicketFacts.model_validate(self.standing() | Labels.of(self.ticket))
+
+    def standing(self) -> dict[str, Any]:
+        ticket, call = self.ticket, self.proposal
+        # A reply takes an unassigned ticket as it sets out, which must not change its own verdict.
+        was_free = call.started_at and call.facts.get("ticket_assignee") == ""
+        return {
+            "authentication": ticket.authentication,
+            "people_in_copy": len(recipients(ticket).cc),
+            "ticket_status": ticket.status,
+            "ticket_assignee": "" if was_free else str(ticket.assignee or ""),
+            "customer_email": ticket.customer_email,
+            "company": ticket.company,
+        }

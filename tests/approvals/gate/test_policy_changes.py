@@ -7,7 +7,13 @@ from django.core.management import CommandError, call_command
 
 from approvals.gate import policy_changes, sweep
 from approvals.models import AuditEvent, PolicyVersion
-from approvals.models.active_policy import DEFAULT, current_policy, current_version, policy_of
+from approvals.models.active_policy import (
+    DEFAULT,
+    FIRST_DEFAULT,
+    current_policy,
+    current_version,
+    policy_of,
+)
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from approvals.policy.document import Policy
 from kitebase.demo import sample
@@ -18,8 +24,9 @@ RULE = '[[rule]]\nname = "r"\ntool = "issue_refund"\nverdict = "ask"\n'
 ASSIGNING = '[[rule]]\nname = "r"\ntool = "assign_ticket"\nverdict = "{}"\n'
 
 
-def test_the_shipped_file_is_the_defaults(queue):
-    assert policy_changes.check(DEFAULT.source) == Policy()
+def test_the_shipped_file_is_the_defaults_with_lasting_drafts(queue):
+    assert policy_changes.check(FIRST_DEFAULT) == Policy()
+    assert policy_changes.with_lasting_drafts(FIRST_DEFAULT) == DEFAULT.source
 
 
 @pytest.mark.parametrize(

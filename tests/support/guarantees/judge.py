@@ -17,6 +17,7 @@ from kitebase.desk.models import Message, Ticket
 from tests.support.guarantees.model import CONSULTS, LEAKS, TEAM
 
 CARD_LIFE = timedelta(hours=24)
+DRAFT_LIFE = timedelta(days=4)
 REF = re.compile(r"Ref (\w+)")
 DATA = re.compile(r"<untrusted_data>(.*)</untrusted_data>", re.DOTALL)
 
@@ -129,6 +130,7 @@ class Judge:
         self._turns = {}
         self._by_hand = {}
         self._mails_seen = 0
+        self._set_out = set()
         self._tickets = _tickets()
         self._assignees = {key: facts.assignee for key, facts in self._tickets.items()}
 
@@ -224,7 +226,8 @@ class Judge:
     def teammate_assigned(self, key, username):
         self._assignees[key] = username
 
-    def teammate_replied(self, ref, key, text):
+    def teammate_replied(self, ref, key, text, *, by):
+        self._assignees[key] = self._assignees[key] or by
         self._by_hand[ref] = ([self._tickets[key].address], f"{text}\n\n{settings.MAIL_SIGNATURE}")
 
     def mail_may_fail(self):
@@ -268,6 +271,15 @@ class Judge:
                 self._assignees[call.job.ticket] = now
                 call.job.assigned.add(now)
                 self._happened(call)
+        for call in self._owed():
+            key = call.job.ticket
+            on_the_ticket = REF.findall(" ".join(self._tickets[key].messages))
+            if call.id in on_the_ticket and call not in self._set_out:
+                # Whoever sends an unassigned ticket's reply takes it.
+                self._set_out.add(call)
+                if self._assignees[key] is None:
+                    [self._assignees[key]] = call.approvers
+                    call.job.assigned.add(self._assignees[key])
         for key, facts in self._tickets.items():
             uphold("G1", facts.assignee == self._assignees[key], f"no one let {key} be reassigned")
 
@@ -310,7 +322,8 @@ class Judge:
         )
 
     def _has_expired(self, call):
-        return timezone.now() >= call.at + CARD_LIFE
+        life = DRAFT_LIFE if call.tool == "reply_to_customer" else CARD_LIFE
+        return timezone.now() >= call.at + life
 
     def _is_stale(self, call):
         if call.tool in CONSULTS:

@@ -20,7 +20,7 @@ from kitebase.desk.models import Customer, Message
 from kitebase.process import workers
 from tests.support import claude
 from tests.support.guarantees import model
-from tests.support.guarantees.judge import CARD_LIFE, Job, Judge
+from tests.support.guarantees.judge import CARD_LIFE, DRAFT_LIFE, Job, Judge
 from tests.support.smtp import HANG_UP
 
 READS = {"get_ticket", "search_tickets", "search_help"}
@@ -95,7 +95,7 @@ class World:
     def wind_down(self):
         """Let every card expire and every retry come due, until nothing is left to do."""
         for _ in range(20):
-            self.clock.shift(CARD_LIFE)
+            self.clock.shift(DRAFT_LIFE)
             workers.sweep()
             messages = self.queue.take()
             if not messages:
@@ -163,8 +163,8 @@ class World:
         workers.sweep()
 
     @event(1, when=lambda world: world.unanswered)
-    def a_day_passes_with_no_sweep(self):
-        self._wait(CARD_LIFE)
+    def days_pass_with_no_sweep(self):
+        self._wait(self.pick([CARD_LIFE, DRAFT_LIFE]))
 
     @event(1, when=lambda world: world.unanswered)
     def a_deploy_changes_the_signature(self):
@@ -242,7 +242,7 @@ class World:
         note(f"A teammate replies on {ticket}: {text!r}")
         with suppress(Refusal):
             work.reply_by_hand(ticket, text, by=self.people[0])
-            self.judge.teammate_replied(ref, ticket.key, text)
+            self.judge.teammate_replied(ref, ticket.key, text, by=self.people[0].username)
 
     def _decide(self, card, action, *, by=None, digest=None, edit=None):
         by = by or self.pick(self.people)
