@@ -58,6 +58,16 @@ def change_customer(
         drafts.reconsider(ticket, afresh=True)
 
 
+@transaction.atomic
+def keep_customer(ticket: Ticket, *, by: User) -> None:
+    """Its sender is one person, whatever their mail names for answers."""
+    with tickets.changing(ticket) as current:
+        if not current.reply_to:
+            return
+        current.reply_to, current.chosen = "", sorted({*current.chosen, "customer"})
+    record(AuditAction.CUSTOMER_CHANGED, ticket, by, f"kept customer {ticket.customer_id}")
+
+
 def give_words(ticket: Ticket, person: Customer, *, were_a_relays: bool) -> None:
     """What a relay passed on for them is theirs, and so is erased with them."""
     theirs = Q(mail__reply_to__in=spellings(person.email))

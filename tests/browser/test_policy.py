@@ -16,6 +16,7 @@ def test_every_open_page_shows_a_stop_and_no_one_loses_their_typing(sign_in, mai
         expect(page.locator("#stops")).to_contain_text("sam stopped the agent")
     press(sam, "Send")
     assert eventually(lambda: mailbox.texts) == ["By hand."]
+    expect(sam.locator("#messages")).to_contain_text("on its way")
 
     compose(sam, "ask")
     press(sam, "Summarise")

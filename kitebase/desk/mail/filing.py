@@ -15,7 +15,7 @@ from kitebase.desk.mail.addresses import Person, is_the_desks
 from kitebase.desk.mail.history import without_history
 from kitebase.desk.mail.reader import Letter
 from kitebase.desk.mail.senders import Origin, is_same
-from kitebase.desk.models import Authentication, Customer, Mail, Message, Standing, Ticket
+from kitebase.desk.models import KEY, Authentication, Customer, Mail, Message, Standing, Ticket
 from kitebase.desk.tickets import File
 
 NO_SUBJECT = "(no subject)"
@@ -72,6 +72,11 @@ class Filing:
         return self._is_imported and is_the_desks(self.letter.heading.sender)
 
     @property
+    def _is_in_the_desks_name(self) -> bool:
+        """As an answer is that someone has written in the desk's own mailbox."""
+        return is_the_desks(self.letter.heading.sender) and bool(self._named)
+
+    @property
     def _is_automatic(self) -> bool:
         return self.mail.nature != Mail.Nature.PERSONAL
 
@@ -79,7 +84,8 @@ class Filing:
         nature = senders.nature_of(self.letter, origin)
         # Some servers give a bounce the id of the mail that it returns.
         may_be_ours = nature not in (Mail.Nature.BOUNCE, Mail.Nature.DELAY) and not origin.author
-        return Mail.Nature.LOOP if may_be_ours and threads.is_our_reply(self.letter) else nature
+        is_ours = may_be_ours and (self._is_in_the_desks_name or threads.is_our_reply(self.letter))
+        return Mail.Nature.LOOP if is_ours else nature
 
     def _from_the_desk(self, words: Words) -> Message | None:
         to = [each for each in words.others if each in self.letter.heading.to]
@@ -102,7 +108,9 @@ class Filing:
             origin = Origin(Person(sender), authentication=self.letter.heading.authentication)
         elif not (origin.author and (teammate := senders.teammate(origin.author.address))):
             return None
-        ticket = self._named[0].ticket if self._named else None
+        ticket = (
+            self._named[0].ticket if self._named else self._by_a_teammates_key(teammate, origin)
+        )
         if ticket and is_same(ticket.customer_email, teammate.email):
             return None
         words = replace(words, origin=origin)
@@ -116,6 +124,12 @@ class Filing:
                 )
             return message
         return self._in_the_thread(ticket, teammate, words) if ticket else None
+
+    def _by_a_teammates_key(self, teammate: User, origin: Origin) -> Ticket | None:
+        """Only if the mail is surely theirs, since anyone can guess a key."""
+        key = KEY.search(self.letter.heading.subject)
+        is_sure = not self._in_the_name_of(teammate, origin)["unconfirmed"]
+        return Ticket.objects.led_to_by(key[0]).first() if key and is_sure else None
 
     def _forwarded(self, words: Words, ticket: Ticket | None) -> tuple[Words, str] | None:
         """The mail that a teammate is handing to the desk, and what they say of it."""
@@ -164,7 +178,8 @@ class Filing:
             if self.mail.nature == Mail.Nature.NO_REPLY and not reply:
                 waiting.begin(current, self._at)
             self.mail.from_customer = writer == current.customer
-            if self.mail.from_customer and (other := words.origin.reply_to):
+            is_in_doubt = self.mail.from_customer and "customer" not in current.chosen
+            if is_in_doubt and (other := words.origin.reply_to):
                 current.reply_to = current.reply_to or other.address
             if not self._is_automatic:
                 self._note_who_wrote(current, words)
@@ -172,6 +187,8 @@ class Filing:
 
     def _ticket_for(self, words: Words) -> Ticket:
         origin = words.origin
+        if self._is_in_the_desks_name and not origin.author:
+            return self._named[0].ticket
         ticket = threads.in_thread(self._named, origin) or threads.of_its_copy(self.letter, origin)
         # Anyone can write a subject, so it must not put spam among real mail.
         if ticket is None and not self.mail.is_spam:

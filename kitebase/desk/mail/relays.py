@@ -1,7 +1,7 @@
 """The forms and lists that an admin names, and the tickets that one has come to own."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import asdict, dataclass
 from functools import reduce
 from itertools import islice
@@ -18,7 +18,7 @@ from approvals.models import Mandate, User
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Invalid, NoAuthority
 from approvals.tools import Source
-from kitebase.desk import corrections, recipients, tickets
+from kitebase.desk import corrections, recipients, tickets, waiting
 from kitebase.desk.mail import senders
 from kitebase.desk.mail.addresses import Person
 from kitebase.desk.mail.mime import MAX_HEADERS
@@ -112,14 +112,14 @@ def hand_over(ticket_ids: Collection[int], *, by: User) -> int:
 
 def _split_off(ticket: Ticket, person: Customer, by: User) -> None:
     """Their mail had joined a stranger's ticket, by the relay's address and subject."""
-    theirs = ticket.messages.filter(mail__reply_to__in=spellings(person.email))
-    if not (ids := list(theirs.values_list("pk", flat=True))):
+    if not (theirs := list(_part_of(ticket.conversation(), person))):
         return
-    since = theirs.earliest("created_at").created_at
+    since = waiting.since_in(theirs)
     corrections.give_words(ticket, person, were_a_relays=False)
     owed = since if ticket.status == Ticket.Status.OPEN else None
-    own = tickets.start(ticket.subject, person, at=since, status=ticket.status, waiting_since=owed)
-    Message.objects.filter(pk__in=ids).update(ticket=own)
+    at = theirs[0].created_at
+    own = tickets.start(ticket.subject, person, at=at, status=ticket.status, waiting_since=owed)
+    Message.objects.filter(pk__in=[message.pk for message in theirs]).update(ticket=own)
     index_ticket(own)
     corrections.record(
         AuditAction.CUSTOMER_CHANGED, own, by, f"from {ticket}, customer {person.pk}"
@@ -130,6 +130,17 @@ def _split_off(ticket: Ticket, person: Customer, by: User) -> None:
     )
     for mandate in Mandate.objects.filter(sources__contains=json.dumps(read)).only("sources"):
         Mandate.objects.filter(pk=mandate.pk).update(sources=[*mandate.sources, writer])
+
+
+def _part_of(conversation: list[Message], person: Customer) -> Iterator[Message]:
+    """Their mails, and what the team said to each before anyone else wrote."""
+    is_theirs = False
+    for message in conversation:
+        if message.kind == Message.Kind.CUSTOMER:
+            named = message.source.reply_to if message.source else ""
+            is_theirs = named in spellings(person.email)
+        if is_theirs:
+            yield message
 
 
 def _naming() -> QuerySet[Mail]:

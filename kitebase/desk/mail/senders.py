@@ -1,5 +1,6 @@
 """Whose mail it is: its sender's, or that of someone behind a form, a list or a teammate."""
 
+import re
 from dataclasses import dataclass
 
 from approvals.models import User
@@ -67,7 +68,9 @@ def is_trusted(relay: str) -> bool:
 
 def teammate(address: str) -> User | None:
     team = User.objects.filter(is_active=True)
-    found = (team.filter(email__iexact=each).first() for each in spellings(address))
+    untagged = re.sub(r"\+[^@]*@", "@", address, count=1)
+    every_way = [*spellings(address), *spellings(untagged) - spellings(address)]
+    found = (team.filter(email__iexact=each).first() for each in every_way)
     return None if is_the_desks(address) else next(filter(None, found), None)
 
 

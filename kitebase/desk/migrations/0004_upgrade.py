@@ -1,5 +1,6 @@
 """Fills the new columns of a desk that already has tickets."""
 
+import re
 from email.parser import BytesHeaderParser
 from email.utils import getaddresses
 from typing import Any
@@ -39,10 +40,12 @@ def find_those_behind_relays(apps: Any, editor: Any) -> None:
 
 def _someone_else(raw: bytes, sender: str) -> str:
     headers = BytesHeaderParser().parsebytes(raw.lstrip())
+    # A list may ask for answers to go to itself, or to the desk.
+    no_one = " ".join(str(headers.get(name, "")) for name in ("List-Post", "To")).lower()
     for name in NAMING:
         value = str(headers.get(name, ""))[:2000].lower()
         named = [address for _, address in getaddresses([value]) if "@" in address]
-        if named and sender not in named:
+        if named and sender not in named and named[0] not in re.split(r"[\s<>,:]", no_one):
             return "".join(filter(str.isprintable, named[0]))[:254]
     return ""
 

@@ -118,11 +118,13 @@ def vouch(request: SignedInRequest, ticket: Ticket) -> None:
 def customer(request: SignedInRequest, ticket: Ticket) -> None:
     form = request.POST
     with transaction.atomic():
+        if "keep" in form:
+            corrections.keep_customer(ticket, by=request.user)
+        else:
+            email, name = form.get("email", ""), form.get("name", "")
+            corrections.change_customer(ticket, email, name, by=request.user)
         if relay := form.get("relay"):
             relays.name(relay, by=request.user)
-        corrections.change_customer(
-            ticket, form.get("email", ""), form.get("name", ""), by=request.user
-        )
     messages.info(request, f"{ticket.key} is {ticket.customer_email}'s.")
 
 

@@ -33,6 +33,7 @@ def test_an_upgraded_desk_is_offered_to_give_a_groups_tickets_to_their_writers(
 ):
     anns, bens = as_it_was_filed(ANN, "Ann's code."), as_it_was_filed(BEN, "Ben's code.")
     as_it_was_filed(BEN, "Ben again.", anns)
+    tickets.add_message(anns, Message.Kind.REPLY, "Hello, Ben.")
     import_module("kitebase.desk.migrations.0004_upgrade").find_those_behind_relays(apps, None)
     assert [*readable_tickets(scope_for(fresh(bens), []))] == [bens]
 
@@ -48,7 +49,7 @@ def test_an_upgraded_desk_is_offered_to_give_a_groups_tickets_to_their_writers(
     assert [said_on(each) for each in Ticket.objects.filter(pk__gte=anns.pk).order_by("pk")] == [
         [("customer", ANN, "Ann's code.")],
         [("customer", BEN, "Ben's code.")],
-        [("customer", BEN, "Ben again.")],
+        [("customer", BEN, "Ben again."), ("reply", "", "Hello, Ben.")],
     ]
     assert (fresh(anns).customer_email, [*runs_on(anns)]) == (ANN, [])
     assert "See whose they would be" not in admins_client.get("/mail/").text

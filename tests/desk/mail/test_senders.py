@@ -10,7 +10,7 @@ from kitebase.desk import corrections
 from kitebase.desk.mail import drafts, relays
 from kitebase.desk.models import Customer, Ticket
 from kitebase.desk.recipients import recipients
-from kitebase.desk.scopes import readable_tickets
+from kitebase.desk.scopes import readable_tickets, scope_for
 from kitebase.toolkit import customer_email
 from tests.desk.mail.steps import UNASKED, approve_draft, card_on, runs_on, said_on
 from tests.support.gate import at_once, fresh
@@ -215,3 +215,11 @@ def test_a_change_of_customer_while_a_run_starts_leaves_a_draft_to_the_new_one(a
     )
     queue.work()
     assert card_on(ticket).card.lines["To"] == BEN
+
+
+def test_a_person_can_say_that_the_sender_is_the_customer(arrive, admins_client):
+    first = compose(Reply_To="ann@home.example")
+    ticket = arrive(first).message.ticket
+    admins_client.post(f"/tickets/{ticket}/customer/", {"email": "ann@home.example", "keep": "yes"})
+    arrive(answer(first, Reply_To="ann@home.example"))
+    assert customer_email(scope_for(fresh(ticket), [])) == ANN

@@ -163,3 +163,16 @@ def test_a_file_of_another_ticket_or_past_the_limit_is_refused(
     assert upload(sams_client, asked, ("large.txt", b"four")).json() == {
         "detail": draft_files.TOO_MUCH
     }
+
+
+def test_the_teams_other_ways_of_answering_open_no_second_ticket(asked, arrive, question, settings):
+    settings.MAIL_PROVIDER = "google"
+    by_key = {"sender": SAM, "To": ANN, "Cc": DESK, "subject": f"About {asked}"}
+    assert arrive(compose(**by_key)).message.ticket != asked
+    for mail in (
+        answer(question, "One.", sender="sam+help@kitebase.example", To=ANN, Cc=DESK),
+        answer(question, "Two.", sender=DESK, To=ANN, Cc=DESK),
+        compose("Three.", Authentication_Results=VERIFIED, **by_key),
+    ):
+        assert arrive(mail).message.ticket == asked
+    assert not runs_on(asked)
