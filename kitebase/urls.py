@@ -21,6 +21,7 @@ urlpatterns = [
     path("", include("agent.urls")),
     path("", include("kitebase.desk.urls")),
     path("", include("kitebase.accounts.urls")),
+    path("reports/", include("kitebase.reports.urls")),
     path("setup/", include("kitebase.setup.urls")),
     path("accounts/login/", views.SignIn.as_view(), name="login"),
     path("accounts/logout/", views.SignOut.as_view(), name="logout"),

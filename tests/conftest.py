@@ -61,6 +61,7 @@ ON_EACH_DATABASE = [
         "desk/test_search.py",
         "desk/test_writes.py",
         "desk/workspace",
+        "reports",
         "test_cycle.py",
         "test_guarantees.py",
         "test_sweeps.py",

@@ -76,6 +76,7 @@ class AuditAction(StrEnum):
     RUN_DISMISSED = "run.dismissed", Topic.RUNS, "left the run as failed"
 
     POLICY_APPLIED = "policy.applied", Topic.POLICY, "applied a policy"
+    SETTINGS_CHANGED = "settings.changed", Topic.POLICY, "changed the hours, target or topics"
     TOOL_CHANGED = "tool.changed", Topic.POLICY, "saw a server change a tool"
     TOOL_ACCEPTED = "tool.accepted", Topic.POLICY, "accepted a change to a tool"
 
@@ -116,6 +117,7 @@ class AuditAction(StrEnum):
     EXPORT_AUDIT = "export.audit", Topic.EXPORTS, "exported the log"
     EXPORT_TICKETS = "export.tickets", Topic.EXPORTS, "exported the tickets"
     EXPORT_METRICS = "export.metrics", Topic.EXPORTS, "exported the metrics"
+    EXPORT_REPORTS = "export.reports", Topic.EXPORTS, "exported the reports"
     EXPORT_BACKUP = "export.backup", Topic.EXPORTS, "made a backup"
 
     OUTAGE_ENDED = "outage.ended", Topic.OUTAGES, "saw the end of an outage"

@@ -1,12 +1,12 @@
 """Where each mark of a chart goes. The templates draw them as SVG, in shares of the plot."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from itertools import groupby
 from math import ceil
 
-from approvals.metrics.figures import Figures
+from approvals.metrics.figures import Spread
 
 MOST_LABELS = 5
 ROUND_COUNTS = [first * 10**power for power in range(9) for first in (1, 2, 5)]
@@ -21,7 +21,6 @@ ROUND_SECONDS = [
 @dataclass(frozen=True)
 class Column:
     day: date
-    figures: Figures
     left: float
     width: float
     labelled: bool
@@ -52,8 +51,11 @@ class Scale:
 
 @dataclass(frozen=True)
 class Bar:
-    ending: str
+    day: date
+    name: str
     count: int
+    left: float
+    width: float
     y: float
     height: float
 
@@ -62,41 +64,58 @@ class Bar:
 class Line:
     name: str
     strokes: list[str]
-    """A day with no decision breaks the line, where a zero would be false."""
+    """A day with nothing to time breaks the line, where a zero would be false."""
 
     dots: list[tuple[float, float]]
 
 
-class Charts:
-    def __init__(self, daily: Mapping[date, Figures]) -> None:
-        slot, every = 100 / len(daily), ceil(len(daily) / MOST_LABELS)
-        self.columns = [
-            Column(day, figures, (at + 0.12) * slot, 0.76 * slot, at % every == every // 2)
-            for at, (day, figures) in enumerate(daily.items())
-        ]
-        self.cards = Scale.to_fit((day.cards for day in daily.values()), ROUND_COUNTS)
-        self.waits = Scale.to_fit((day.wait_seconds.p95 for day in daily.values()), ROUND_SECONDS)
+class Bars:
+    """Each day's counts, on top of one another or side by side."""
 
-    def stacks(self) -> list[tuple[Column, list[Bar]]]:
-        return [(column, self._stack(column.figures)) for column in self.columns]
+    def __init__(self, daily: Mapping[date, Mapping[str, int]], *, stacked: bool = True) -> None:
+        self.daily, self.stacked, self.columns = daily, stacked, _columns(daily)
+        self.names = list(next(iter(daily.values())))
+        heights = ((sum if stacked else max)(counts.values()) for counts in daily.values())
+        self.scale = Scale.to_fit(heights, ROUND_COUNTS)
+
+    def bars(self) -> Iterator[Bar]:
+        for column in self.columns:
+            left, below = column.left, 0
+            width = column.width if self.stacked else column.width / len(self.names)
+            for name, count in self.daily[column.day].items():
+                if count:
+                    y, height = self.scale.y(below + count), 100 - self.scale.y(count)
+                    yield Bar(column.day, name, count, left, width, y, height)
+                if self.stacked:
+                    below += count
+                else:
+                    left += width
+
+
+class Lines:
+    """Each day's median and p95."""
+
+    def __init__(self, daily: Mapping[date, Spread]) -> None:
+        self.daily, self.columns = daily, _columns(daily)
+        self.scale = Scale.to_fit((spread.p95 for spread in daily.values()), ROUND_SECONDS)
 
     def lines(self) -> list[Line]:
-        return [self._line(name) for name in ("median", "p95")]
-
-    def _stack(self, figures: Figures) -> list[Bar]:
-        bars, below = [], 0
-        for ending, count in figures.decisions.items():
-            if count:
-                below += count
-                bars.append(Bar(ending, count, self.cards.y(below), 100 - self.cards.y(count)))
-        return bars
+        return [self._line(name) for name in ("p95", "median")]
 
     def _line(self, name: str) -> Line:
         line = Line(name, [], [])
-        values = [(day.middle, getattr(day.figures.wait_seconds, name)) for day in self.columns]
+        values = [(each.middle, getattr(self.daily[each.day], name)) for each in self.columns]
         for is_known, stretch in groupby(values, lambda point: point[1] is not None):
             if is_known:
-                points = [(x, self.waits.y(seconds)) for x, seconds in stretch]
+                points = [(x, self.scale.y(seconds)) for x, seconds in stretch]
                 line.strokes.append(" ".join(f"{x:.2f},{y}" for x, y in points))
                 line.dots.extend(points)
         return line
+
+
+def _columns(days: Collection[date]) -> list[Column]:
+    slot, every = 100 / len(days), ceil(len(days) / MOST_LABELS)
+    return [
+        Column(day, (at + 0.12) * slot, 0.76 * slot, at % every == every // 2)
+        for at, day in enumerate(days)
+    ]

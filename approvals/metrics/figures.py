@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import Any
 
 from django.db.models import Count, Expression, F, Min, Sum
@@ -83,7 +83,6 @@ class Metrics(Period):
 
 def measure(selection: Selection) -> Metrics:
     by_day = _by(selection, TruncDate("at", tzinfo=timezone.get_default_timezone()))
-    days = [selection.since + timedelta(days=offset) for offset in range(selection.days)]
     by_reviewer = _by(selection, F("reviewer"), reviewer__isnull=False)
     reviewers = User.objects.filter(pk__in=by_reviewer).order_by("username")
     return Metrics(
@@ -95,7 +94,7 @@ def measure(selection: Selection) -> Metrics:
         ),
         reasons=_reasons(selection),
         consultations=_consultations(selection),
-        daily={day: by_day.get(day, NOTHING) for day in days},
+        daily={day: by_day.get(day, NOTHING) for day in selection.dates},
         tools=_by(selection, F("tool"), tool__gt=""),
         rules=_by(selection, F("rule"), rule__gt=""),
         reviewers={user.username: by_reviewer[user.pk] for user in reviewers},
@@ -108,7 +107,7 @@ def _period(selection: Selection) -> Period:
         runs=Count("pk"), used=Sum("tokens", default=0), micros=Sum("cost_micros", default=0)
     )
     totals = figures.cards, spent["used"], spent["micros"] / 1_000_000
-    runs = Runs(spent["runs"], *(_share(total, spent["runs"]) for total in totals))
+    runs = Runs(spent["runs"], *(share(total, spent["runs"]) for total in totals))
     return Period(**vars(figures), since=selection.since, until=selection.until, runs=runs)
 
 
@@ -149,19 +148,19 @@ def _figures(row: Mapping[str, Any]) -> Figures:
         cards=cards,
         decisions=decisions,
         rates={
-            **{ending: _share(count[ending], cards) for ending in decisions},
-            **{way: _share(count[way], calls) for way in ("blocked", "unasked")},
-            "hasty": _share(count["hasty"], count["timed_approvals"]),
+            **{ending: share(count[ending], cards) for ending in decisions},
+            **{way: share(count[way], calls) for way in ("blocked", "unasked")},
+            "hasty": share(count["hasty"], count["timed_approvals"]),
         },
         wait_seconds=spread("wait"),
         reading_seconds=spread("read"),
         reply_seconds=spread("reply"),
-        incidents_per_thousand=_share(1_000 * count["incidents"], count["unasked"]),
+        incidents_per_thousand=share(1_000 * count["incidents"], count["unasked"]),
         **{name: count[name] for name in COUNTS if name not in decisions},
     )
 
 
-def _share(part: float, whole: int) -> float | None:
+def share(part: float, whole: int) -> float | None:
     return part / whole if whole else None
 
 

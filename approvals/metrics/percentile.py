@@ -1,9 +1,17 @@
-"""A percentile by nearest rank, as an aggregate on either database."""
+"""A percentile by nearest rank, in Python or as an aggregate on either database."""
 
 import math
-from typing import Any
+from collections.abc import Collection
+from typing import Any, TypeVar
 
 from django.db.models import Aggregate
+
+Number = TypeVar("Number", bound=float)
+
+
+def nearest_rank(values: Collection[Number], percent: int) -> Number | None:
+    rank = math.ceil(len(values) * percent / 100)
+    return sorted(values)[rank - 1] if rank else None
 
 
 class Percentile(Aggregate):
@@ -32,5 +40,4 @@ class _NearestRank:
             self.values.append(value)
 
     def finalize(self) -> int | None:
-        rank = math.ceil(len(self.values) * self.percent / 100)
-        return sorted(self.values)[rank - 1] if rank else None
+        return nearest_rank(self.values, self.percent)

@@ -45,6 +45,10 @@ class Selection:
         return self.until - timedelta(days=self.days - 1)
 
     @property
+    def dates(self) -> list[date]:
+        return [self.since + timedelta(days=offset) for offset in range(self.days)]
+
+    @property
     def start(self) -> datetime:
         return midnight(self.since)
 

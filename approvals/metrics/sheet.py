@@ -1,25 +1,29 @@
 """The figures as one table, for a spreadsheet."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from typing import Any
 
 from approvals.metrics.figures import Metrics
 from approvals.plumbing.spreadsheets import csv_line
 
+Row = tuple[str, str, Mapping[str, Any]]
+"""Its group, its name and its figures."""
+
 GROUPS = {"daily": "day", "tools": "tool", "rules": "rule", "reviewers": "reviewer"}
 
 
 def as_csv(metrics: Metrics, filters: Mapping[str, str]) -> str:
-    table = _rows(metrics, filters)
-    rows = [{"group": group, "name": name, **_flat(row)} for group, name, row in table]
+    return table(_rows(metrics, filters))
+
+
+def table(named: Iterable[Row]) -> str:
+    rows = [{"group": group, "name": name, **_flat(row)} for group, name, row in named]
     columns = list(dict.fromkeys(column for row in rows for column in row))
     return "".join(map(csv_line, [columns, *(map(row.get, columns) for row in rows)]))
 
 
-def _rows(
-    metrics: Metrics, filters: Mapping[str, str]
-) -> Iterator[tuple[str, str, Mapping[str, Any]]]:
+def _rows(metrics: Metrics, filters: Mapping[str, str]) -> Iterator[Row]:
     yield from ((f"filtered by {what}", name, {}) for what, name in filters.items())
     whole = asdict(metrics)
     previous, reasons = whole.pop("previous"), whole.pop("reasons")

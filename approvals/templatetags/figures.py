@@ -32,6 +32,11 @@ def figure(number: float | None, places: int = 1) -> str:
 
 
 @register.filter
+def ending_label(ending: str) -> str:
+    return {"approved": "Unchanged", "revised": "Sent back"}.get(ending, ending.capitalize())
+
+
+@register.filter
 def dollars(amount: float | None) -> str:
     return "–" if amount is None else f"${amount:,.3f}"
 

@@ -16,7 +16,7 @@ from approvals.audit import AuditAction
 from approvals.autonomy import incidents
 from approvals.autonomy.evidence import COUNTS, Advice, gather
 from approvals.gate import review_queue
-from approvals.metrics.charts import Charts
+from approvals.metrics.charts import Bars, Lines
 from approvals.metrics.figures import measure
 from approvals.metrics.selection import COUNTED, EARLIEST, LATEST, MOST_DAYS, Selection
 from approvals.metrics.sheet import as_csv
@@ -31,8 +31,8 @@ from approvals.views.requests import SignedInRequest, for_managers
 PERIODS = {1: "One day", 7: "7 days", 28: "28 days", 90: "90 days"}
 LISTS = {
     **dict(Tally.Way.choices),
-    "all": "Every counted call",
-    "cards": "Cards that left the queue",
+    "all": "All that the agent proposed",
+    "cards": "Drafts that came up for review",
     "answered": "Answered, the longest wait first",
     "timed": "Timed, the longest read first",
     "hasty": "Approved in under two seconds",
@@ -40,7 +40,7 @@ LISTS = {
     "replies": "Replies, the slowest first",
     "incidents": "Ran unasked, and reported as incidents",
     "backlog": "Waiting now",
-    "runs": "The calls of the period's runs, the dearest run first",
+    "runs": "What the period's runs proposed, the dearest run first",
     "good": "Read and approved unchanged",
     "unread": "Approved, but no evidence",
     "bad": "Edited, sent back, denied or reported",
@@ -48,11 +48,14 @@ LISTS = {
 ORDERS = {"answered": "-tally__wait_ms", "timed": "-tally__read_ms", "replies": "-tally__reply_ms"}
 
 
-class SelectionForm(forms.Form):
+class PeriodForm(forms.Form):
     days = forms.IntegerField(required=False, min_value=1, max_value=MOST_DAYS)
     until = forms.DateField(
         required=False, validators=[MinValueValidator(EARLIEST), MaxValueValidator(LATEST)]
     )
+
+
+class SelectionForm(PeriodForm):
     tool = forms.CharField(required=False)
     rule = forms.CharField(required=False)
     reviewer = forms.CharField(required=False)
@@ -67,7 +70,7 @@ class ListForm(forms.Form):
 @require_safe
 @for_managers
 def dashboard(request: SignedInRequest) -> HttpResponse:
-    selection, policy = _selection(request), current_policy()
+    selection, policy = selection_in(SelectionForm(request.GET)), current_policy()
     metrics, evidence = measure(selection), gather(policy)
     rules = {*metrics.rules, *(rule.name for rule in policy.rules), selection.rule}
     context = {
@@ -75,12 +78,13 @@ def dashboard(request: SignedInRequest) -> HttpResponse:
         "now": metrics,
         "was": metrics.previous,
         "caught": sum(metrics.decisions[ending] for ending in OBJECTIONS),
-        "charts": Charts(metrics.daily),
+        "cards": Bars({day: its.decisions for day, its in metrics.daily.items()}),
+        "waits": Lines({day: its.wait_seconds for day, its in metrics.daily.items()}),
         "evidence": evidence,
         "earned": [found for found in evidence if found.advice is Advice.EARNED],
         "suspended": incidents.suspended_rules(),
         "autonomy": policy.autonomy,
-        "periods": {selection.days: f"{selection.days} days"} | PERIODS,
+        "periods": periods_with(selection),
         "tools": sorted({*registered(), *metrics.tools, selection.tool} - {""}),
         "rules": sorted(rules - {""}),
         "reviewers": User.objects.order_by("username").values_list("username", flat=True),
@@ -91,14 +95,18 @@ def dashboard(request: SignedInRequest) -> HttpResponse:
 @require_safe
 @for_managers
 def download(request: SignedInRequest) -> HttpResponse:
-    selection = _selection(request)
+    selection = selection_in(SelectionForm(request.GET))
     narrowed = "".join(f", {name} {value}" for name, value in selection.filters.items())
     detail = clean(f"{selection.since} to {selection.until}{narrowed}")
     audit.record(AuditAction.EXPORT_METRICS, None, by=request.user, detail=detail)
     mark = "-filtered" if selection.is_narrowed else ""
     name = f"kitebase-metrics-{selection.since}-to-{selection.until}{mark}.csv"
+    return csv_file(as_csv(measure(selection), selection.filters), name)
+
+
+def csv_file(text: str, name: str) -> HttpResponse:
     return HttpResponse(
-        as_csv(measure(selection), selection.filters).encode("utf-8-sig"),
+        text.encode("utf-8-sig"),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(True, name)},
     )
@@ -107,7 +115,7 @@ def download(request: SignedInRequest) -> HttpResponse:
 @require_safe
 @for_managers
 def calls(request: SignedInRequest) -> HttpResponse:
-    selection, wanted = _selection(request), _given(ListForm(request.GET))
+    selection, wanted = selection_in(SelectionForm(request.GET)), _given(ListForm(request.GET))
     rows = _behind(selection, **wanted).select_related("tally__reviewer")
     context = {
         "selection": selection,
@@ -131,8 +139,12 @@ def _behind(selection: Selection, figure: str, **only: str) -> QuerySet[Proposal
     )
 
 
-def _selection(request: SignedInRequest) -> Selection:
-    return Selection(**_given(SelectionForm(request.GET)))
+def selection_in(form: PeriodForm) -> Selection:
+    return Selection(**_given(form))
+
+
+def periods_with(selection: Selection) -> dict[int, str]:
+    return {selection.days: f"{selection.days} days"} | PERIODS
 
 
 def _given(form: forms.Form) -> dict[str, Any]:

@@ -32,6 +32,7 @@ from kitebase.api.schemas import (
     IncidentIn,
     IncidentOut,
     MetricsIn,
+    PeriodIn,
     ProposalList,
     ProposalOut,
     RunIn,
@@ -41,7 +42,9 @@ from kitebase.api.schemas import (
     SwitchOut,
 )
 from kitebase.desk import work
+from kitebase.desk.models import Practice
 from kitebase.models import Token
+from kitebase.reports import figures
 from kitebase.web import middleware
 from kitebase.web.rate_limits import ApiThrottle, wait_after_a_bad_token
 
@@ -212,3 +215,11 @@ def get_metrics(request: SignedInRequest, wanted: Query[MetricsIn]) -> HttpRespo
         raise NoAuthority("The metrics are for managers, admins and auditors.")
     metrics = measure(Selection(**wanted.model_dump(exclude_none=True)))
     return api.create_response(request, to_jsonable_python(metrics), status=200)
+
+
+@api.get("reports", response=figures.Report)
+def get_reports(request: SignedInRequest, wanted: Query[PeriodIn]) -> HttpResponse:
+    if not request.user.oversees:
+        raise NoAuthority("The reports are for managers, admins and auditors.")
+    report = figures.measure(Selection(**wanted.model_dump(exclude_none=True)), Practice.current())
+    return api.create_response(request, to_jsonable_python(report), status=200)

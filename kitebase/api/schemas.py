@@ -95,9 +95,12 @@ class IncidentOut(BaseModel):
     suspended: str | None
 
 
-class MetricsIn(BaseModel):
+class PeriodIn(BaseModel):
     days: int | None = Field(None, ge=1, le=MOST_DAYS)
     until: date | None = Field(None, ge=EARLIEST, le=LATEST)
+
+
+class MetricsIn(PeriodIn):
     tool: Text = ""
     rule: Text = ""
     reviewer: Text = ""

@@ -6,6 +6,7 @@ The rows are made in bulk, since playing each call through the gate would take a
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from datetime import datetime, timedelta
+from itertools import count
 from random import Random
 
 from django.utils import timezone
@@ -21,9 +22,12 @@ from approvals.policy.terms import Mode, Ruling
 from approvals.policy.verdict import Case
 from approvals.tools import registered
 from kitebase.demo.invented import Invented, invent
+from kitebase.desk.models import Ticket
 
 DAYS = 56
 SPOT_CHECKS = 3
+FREE_KEYS, ONE_IN = 135, 4
+"""The keys below the sample desk's own go to so many of the replies."""
 REQUEST = "Sample data: this is part of the demo's invented history."
 STATUSES = {"approved": Status.DONE, "edited": Status.DONE, "revised": Status.DENIED}
 ACTIONS = {
@@ -35,17 +39,21 @@ ACTIONS = {
 
 
 @read_once()
-def load() -> None:
+def load() -> list[Proposal]:
+    """Gives the drafts that were given a ticket's key, which `past_tickets` then makes true."""
     past = _Past()
     for number, at in enumerate(past.moments(), start=1):
         past.add(f"SAMPLE-{number}", at)
     past.save()
+    return past.drafts
 
 
 class _Past:
     def __init__(self) -> None:
         self.dice, self.rules, self.team = Random(7), in_force(), list(User.objects.team())
         self.calls: list[tuple[Proposal, Decision | None]] = []
+        self.drafts: list[Proposal] = []
+        self.replies = count()
 
     def moments(self) -> Iterator[datetime]:
         first = Selection(days=DAYS).start
@@ -58,6 +66,11 @@ class _Past:
     def add(self, ticket: str, at: datetime) -> None:
         asker, tokens = self.dice.choice(self.team), self.dice.randint(6_000, 14_000)
         call = invent(self.dice, ticket, asker.username)
+        is_a_reply = registered()[call.tool].outgoing
+        has_a_ticket = is_a_reply and next(self.replies) in range(0, FREE_KEYS * ONE_IN, ONE_IN)
+        if has_a_ticket:
+            ticket = Ticket(pk=len(self.drafts) + 1).key
+            call = replace(call, arguments={**call.arguments, "ticket_id": ticket})
         mandate = Mandate(
             requester=asker,
             request=REQUEST,
@@ -77,6 +90,8 @@ class _Past:
         if proposal.status == Status.DONE:
             proposal.started_at = proposal.finished_at
         self.calls.append((proposal, answer))
+        if has_a_ticket:
+            self.drafts.append(proposal)
 
     def save(self) -> None:
         proposals = [proposal for proposal, _ in self.calls]

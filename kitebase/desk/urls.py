@@ -3,6 +3,7 @@
 from django.urls import include, path
 
 from kitebase.desk.mail import views as mail
+from kitebase.desk.practice.views import practice_page
 from kitebase.desk.views import articles, files, merging, new
 
 urlpatterns = [
@@ -23,5 +24,6 @@ urlpatterns = [
     path("mail/<id:pk>/discard/", mail.discard, name="discard_mail"),
     path("help/", articles.article_list, name="articles"),
     path("help/<id:pk>/", articles.article_page, name="article"),
+    path("settings/", practice_page, name="practice"),
     path("imports/", include("kitebase.desk.imports.urls")),
 ]

@@ -32,7 +32,7 @@ CLEAN = {name: value for name, value in os.environ.items() if not name.startswit
 
 def main():
     parser = argparse.ArgumentParser(prog="make bench ARGS=")
-    parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(USUAL)} and audit.")
+    parser.add_argument("parts", nargs="*", help=f"Any of {', '.join(USUAL)}, audit and reports.")
     figures = {}
     with ExitStack() as servers:
         postgres = cache(lambda: servers.enter_context(Postgres(durable=True)).url)

@@ -15,6 +15,7 @@ import pytest
 from django.urls import resolve
 from playwright.sync_api import expect
 
+from kitebase.desk.models import WEEKDAYS
 from kitebase.web.once import SENT_BEFORE
 from tests.browser.every_form import TICKETS
 from tests.support.desk import Desk, the_demo
@@ -38,6 +39,7 @@ EMPTY = {"also_cc": "", "edit-also_cc": ""}
 WORDS, PASSWORD = "Walked through", "a long walk 4 miles"
 TICKET, SHARED = "/tickets/KITE-142/", "/tickets/KITE-147/"
 POLICY = f"format = 1\nallow_unattended = true\n{CLASSIFIED}"
+PRACTICE = dict.fromkeys(WEEKDAYS, "9-5") | {"holidays": "2030-12-25", "target": "90m"}
 
 BOXES = """button => [...button.form.elements].filter(box =>
     box.matches("textarea, input") && box.name && !box.readOnly && box.checkVisibility()
@@ -124,6 +126,7 @@ SIGNED_IN = [
     ),
     Step("/policy/edit/?from=2", "#apply", typed={"source": f"format = 1\n{CLASSIFIED}"}),
     Step("/mcp/", named("Accept the change to tracker__file_issue")),
+    Step("/settings/", named("Save"), typed=PRACTICE),
     Step("/setup/", "#test-runs"),
     Step("/team/", named("Invite"), typed={"username": "omar", "email": "o@kestrel.example"}),
     Step("/team/{sam}/", named("Save"), typed={"email": "s@kestrel.example"}),

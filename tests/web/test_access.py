@@ -121,6 +121,9 @@ PAGES = {
     "/metrics/": Route(OVERSEERS),
     "/metrics/calls/": Route(OVERSEERS),
     "/metrics/download/": Route(OVERSEERS),
+    "/reports/": Route(OVERSEERS),
+    "/reports/download/": Route(OVERSEERS),
+    "/settings/": Route(OVERSEERS, MANAGERS),
     "/policy/": Route(OVERSEERS),
     "/policy/0/": Route(OVERSEERS),
     "/policy/edit/": Route(ADMINS, ADMINS),
@@ -164,6 +167,7 @@ API = {
     "/api/v1/switch/stop": Route(post=TEAM),
     "/api/v1/switch/start": Route(post=MANAGERS),
     "/api/v1/metrics": Route(OVERSEERS),
+    "/api/v1/reports": Route(OVERSEERS),
 }
 ADMIN_SITE = {
     "/admin/": Route(STAFF, ADMINS),

@@ -5,7 +5,7 @@ from kitebase.desk.models.customers import Company, Customer, in_ascii, spelling
 from kitebase.desk.models.files import MAX_FILE_NAME, Attachment, DraftFile
 from kitebase.desk.models.mail import Mail, Mailbox
 from kitebase.desk.models.orders import Order, Refund
-from kitebase.desk.models.teamwork import Change, Mention, Practice, Seat
+from kitebase.desk.models.teamwork import WEEKDAYS, Change, Mention, Practice, Seat
 from kitebase.desk.models.tickets import (
     KEY,
     MAX_MESSAGE,
@@ -27,6 +27,7 @@ __all__ = [
     "MAX_MESSAGE",
     "MAX_SUBJECT",
     "MAX_TOPIC",
+    "WEEKDAYS",
     "Article",
     "Attachment",
     "Authentication",

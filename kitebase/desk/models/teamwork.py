@@ -1,5 +1,7 @@
 """How the team works its tickets: its settings, who changed what, and who is wanted where."""
 
+from datetime import date
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -7,6 +9,9 @@ from django.utils import timezone
 from approvals.models import Proposal
 from approvals.models.fields import ExactJSONField
 from kitebase.desk.models.tickets import Message, Ticket
+from kitebase.desk.practice.hours import Shift, Week
+
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 
 class Practice(models.Model):
@@ -23,6 +28,14 @@ class Practice(models.Model):
     @classmethod
     def current(cls) -> "Practice":
         return cls.objects.first() or cls(pk=1)
+
+    @property
+    def week(self) -> Week:
+        return tuple(tuple(Shift(*each) for each in self.hours.get(day, ())) for day in WEEKDAYS)
+
+    @property
+    def holidays(self) -> frozenset[date]:
+        return frozenset(map(date.fromisoformat, self.closed_days))
 
 
 class Change(models.Model):

@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from agent import loop
 from agent.models import OFFLINE
 from approvals.models import User
-from kitebase.demo import history, mailbag, sample
+from kitebase.demo import history, mailbag, past_tickets, sample
 from kitebase.desk.models import Ticket
 from kitebase.process import database, server
 
@@ -72,6 +72,7 @@ def _load() -> None:
     for run in stories:
         loop.advance(run.pk)
     with transaction.atomic():
-        history.load()
+        drafts = history.load()
         sample.import_old_tickets()
         mailbag.deliver()
+        past_tickets.load(drafts)

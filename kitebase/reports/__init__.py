@@ -1,0 +1,1 @@
+"""How the desk serves its customers. docs/reports.md defines each figure."""
