@@ -12,6 +12,7 @@ from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
+from approvals.gate.locks import lock_rows
 from approvals.models import User
 from approvals.plumbing import task_queue
 from approvals.policy.terms import Role
@@ -19,7 +20,7 @@ from kitebase import outages
 from kitebase.notifications import team_mail
 from kitebase.notifications.channels import Channel, channels
 from kitebase.notifications.models import Recipient, Told
-from kitebase.notifications.news import News, news_for, of_outages
+from kitebase.notifications.news import News, Topic, news_for, of_outages, urgent_for
 
 logger = logging.getLogger(__name__)
 
@@ -28,6 +29,9 @@ LOOK_EVERY = timedelta(seconds=15)
 QUIET = timedelta(minutes=5)
 REMEMBERED = timedelta(days=30)
 MAX_LINES = 10
+MOST_ALARMS, ALARMS_WITHIN = 3, timedelta(minutes=15)
+"""Urgent news breaks the quiet, until a recipient has had this many messages with some."""
+RAISED = ":raised"
 
 _told_directly: set[tuple[Channel, str]] = set()
 
@@ -37,7 +41,7 @@ def sweep() -> None:
         return
     _enrol()
     now = timezone.now()
-    for pk in current().filter(due_at__lte=now, quiet_until__lte=now).values_list("pk", flat=True):
+    for pk in current().filter(due_at__lte=now).values_list("pk", flat=True):
         if Recipient.objects.filter(pk=pk, due_at__lte=now).update(due_at=now + LOOK_EVERY):
             task_queue.enqueue(TELL, pk)
 
@@ -64,7 +68,10 @@ def set_muted(user: User, muted: bool) -> None:
 def tell(pk: int) -> None:
     """It is recorded once it is sent. If a worker dies between, it goes again after the quiet."""
     recipient = current().filter(pk=pk).select_related("user").first()
-    if recipient is None or not (fresh := _claim(recipient)):
+    if recipient is None:
+        return
+    is_quiet = recipient.quiet_until > timezone.now()
+    if not (fresh := _claim_urgent(recipient) if is_quiet else _claim(recipient)):
         return
     try:
         _sender(recipient)(*_digest(fresh, recipient.user))
@@ -114,7 +121,34 @@ def _claim(recipient: Recipient) -> list[News]:
             return []
         old = recipient.told.filter(at__lt=now - REMEMBERED)
         old.exclude(news__in=[news.key for news in standing]).delete()
+        _raise_alarm(recipient, [news for news in fresh if news.topic is Topic.URGENT])
     return fresh
+
+
+def _claim_urgent(recipient: Recipient) -> list[News]:
+    """Each gets one try during the quiet, which it leaves to run its course."""
+    if not _not_yet_raised(recipient, urgent := urgent_for(recipient.user)):
+        return []
+    with transaction.atomic():
+        lock_rows(Recipient.objects.filter(pk=recipient.pk))
+        lately = recipient.told.filter(at__gt=timezone.now() - ALARMS_WITHIN, news__endswith=RAISED)
+        if lately.values("at").distinct().count() >= MOST_ALARMS:
+            return []
+        _raise_alarm(recipient, fresh := _not_yet_raised(recipient, urgent))
+    return fresh
+
+
+def _not_yet_raised(recipient: Recipient, urgent: Sequence[News]) -> list[News]:
+    marks = {news.key + RAISED: news for news in urgent}
+    raised = set(recipient.told.filter(news__in=marks).values_list("news", flat=True))
+    return [news for mark, news in marks.items() if mark not in raised]
+
+
+def _raise_alarm(recipient: Recipient, urgent: Sequence[News]) -> None:
+    """Before the message goes, so that no other worker breaks the quiet with it meanwhile."""
+    now = timezone.now()
+    marks = (Told(recipient=recipient, news=news.key + RAISED, at=now) for news in urgent)
+    Told.objects.bulk_create(marks, ignore_conflicts=True)
 
 
 def _sender(recipient: Recipient) -> Callable[[str, str], None]:
@@ -124,7 +158,7 @@ def _sender(recipient: Recipient) -> Callable[[str, str], None]:
 
 
 def _digest(fresh: Sequence[News], user: User | None) -> tuple[str, str]:
-    """A title and a text, with one line for each card: the most pressing thing about it."""
+    """A title and a text, with one line for each card or wait: the most pressing thing about it."""
     first: dict[str, News] = {}
     for news in fresh:
         first.setdefault(news.about, news)
@@ -134,7 +168,7 @@ def _digest(fresh: Sequence[News], user: User | None) -> tuple[str, str]:
         for news in items[:MAX_LINES]
     ]
     if rest := len(items[MAX_LINES:]):
-        everything = reverse("review", query=None if user else {"show": "all"})
+        everything = items[MAX_LINES].list_for(user)
         lines.append(f"And {rest:,} more.\n{team_mail.link_to(everything)}")
     if user:
         lines.append(f"To stop these mails: {team_mail.link_to(reverse('account'))}")

@@ -16,6 +16,9 @@ from approvals.models import Proposal, User
 from approvals.models.proposals import Status
 from approvals.policy.terms import Role
 from kitebase import outages
+from kitebase.desk.folders import Folder
+from kitebase.desk.models import Ticket
+from kitebase.notifications import calls
 from kitebase.outages import Outage
 
 LAST_CALL = timedelta(hours=1)
@@ -25,10 +28,13 @@ OUTAGE_GRACE = timedelta(minutes=5)
 class Topic(Enum):
     """The most pressing first."""
 
+    URGENT = "is urgent, and needs a reply"
     OUTAGE = "is failing"
     UNKNOWN = "may or may not have happened; someone must find out"
     FAILED = "did not go through"
     RUN_FAILED = "has failed"
+    MISSED = "has missed its target for a reply"
+    MENTION = "mentions you"
     EXPIRING = "is about to expire"
     MANAGER = "needs a manager"
     WAITING = "is waiting for a decision"
@@ -38,7 +44,7 @@ class Topic(Enum):
 class News:
     topic: Topic
     about: str
-    """Which card, run or outage it is."""
+    """Which card, run, wait, mention or outage it is."""
     name: str
     path: str
     detail: str = ""
@@ -50,6 +56,14 @@ class News:
     @property
     def sentence(self) -> str:
         return f"{self.name} {self.topic.value}"
+
+    def list_for(self, user: User | None) -> str:
+        """The path of the page that has more like it."""
+        if self.topic in (Topic.URGENT, Topic.MISSED):
+            return reverse("tickets", query={"view": Folder.NEEDS_REPLY})
+        if self.topic is Topic.MENTION:
+            return reverse("tickets", query={"view": Folder.MENTIONS})
+        return reverse("review", query=None if user else {"show": "all"})
 
 
 def news_for(user: User | None) -> list[News]:
@@ -68,9 +82,30 @@ def news_for(user: User | None) -> list[News]:
         for topic in _topics(card, now, can_expire=card.pk in unstopped)
     ]
     news += _failed_runs(user)
+    news += alerts_for(user)
+    news += (_of_a_wait(Topic.MISSED, ticket) for ticket in calls.missed(user))
     if user is None or user.is_admin:
         news += of_outages(outages.current())
     return sorted(news, key=lambda each: list(Topic).index(each.topic))
+
+
+def urgent_for(user: User | None) -> list[News]:
+    return [_of_a_wait(Topic.URGENT, ticket) for ticket in calls.urgent(user)]
+
+
+def alerts_for(user: User | None) -> list[News]:
+    """What a browser tells of too."""
+    news = urgent_for(user)
+    for mention in calls.mentioned(user) if user else ():
+        ticket = Ticket(pk=mention.note.ticket_id)
+        name = f"{mention.note.author}'s note on {ticket}"
+        news.append(News(Topic.MENTION, f"mention:{mention.pk}", name, ticket.get_absolute_url()))
+    return news
+
+
+def _of_a_wait(topic: Topic, ticket: Ticket) -> News:
+    about = f"wait:{ticket.pk}:{ticket.waiting_since:%Y%m%d%H%M%S}"
+    return News(topic, about, ticket.key, ticket.get_absolute_url())
 
 
 def _topics(card: Proposal, now: datetime, *, can_expire: bool) -> Iterator[Topic]:

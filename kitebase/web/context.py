@@ -14,6 +14,7 @@ from approvals.tools import registered
 from kitebase import outages
 from kitebase.desk import folders
 from kitebase.desk.mail import views as mail
+from kitebase.notifications import news
 
 
 def site(request: HttpRequest) -> dict[str, object]:
@@ -30,6 +31,7 @@ def site(request: HttpRequest) -> dict[str, object]:
         "checks_due": cache(spot_checks.due().count),
         "is_demo": settings.DEMO,
         "folders": cache(partial(folders.counts, user)) if isinstance(user, User) else {},
+        "alerts": partial(news.alerts_for, user) if isinstance(user, User) else [],
         "my_cards": cache(partial(_cards_of, user)) if isinstance(user, User) else {},
     }
 

@@ -1,9 +1,13 @@
-// Tells someone who has asked for it, and is looking elsewhere, that a card has come.
+// Tells someone who has asked for it, and is looking elsewhere, of a card, an urgent ticket or a mention.
 
 import { prefer, preference } from "./preferences.js";
 
+const MOST_AT_ONCE = 3;
+
+const alerts = () => [...document.querySelectorAll("[data-alert]")].map((each) => each.dataset);
 const newest = () => Number(document.getElementById("my-cards").dataset.newest);
 const choice = document.querySelector("[data-preference=notify]");
+const told = new Set(alerts().map(({ alert }) => alert));
 let known = newest();
 
 choice.addEventListener("change", async () => {
@@ -14,12 +18,18 @@ choice.addEventListener("change", async () => {
   prefer("notify", "");
 });
 
+// It may be read over a shoulder, so it says nothing of the customer. Tabs share one tag.
+function notify(words, tag, path) {
+  if (preference("notify") !== "on" || document.hasFocus()) return;
+  new Notification(words, { tag }).onclick = () => window.open(path, "kitebase");
+}
+
 document.addEventListener("live:swapped", () => {
   const card = newest();
-  if (card <= known) return;
-  known = card;
-  if (preference("notify") !== "on" || document.hasFocus()) return;
-  // It may be read over a shoulder, so it says nothing of the customer. Tabs share one tag.
-  const notice = new Notification("A card is waiting in Kitebase", { tag: `card-${card}` });
-  notice.onclick = () => window.open(`/review/${card}/`, "kitebase");
+  if (card > known) notify("A card is waiting in Kitebase", `card-${card}`, `/review/${card}/`);
+  known = Math.max(known, card);
+
+  const fresh = alerts().filter(({ alert }) => !told.has(alert));
+  for (const { alert } of fresh) told.add(alert);
+  for (const { words, alert, path } of fresh.slice(0, MOST_AT_ONCE)) notify(words, alert, path);
 });
