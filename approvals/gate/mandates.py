@@ -116,14 +116,19 @@ def cancel(mandate: Mandate, *, by: User | None) -> None:
 
 
 def drop_drafts(mandate: Mandate, why: str) -> bool:
-    """Its letters that wait for a person go stale. The caller holds the mandate's lock."""
+    """Its letters that wait for a person go stale. The caller holds the mandate's lock.
+
+    Say whether its last turn had one, which the change that ends it may have made stale already.
+    """
     waiting = [(card, call_for(card)) for card in mandate.calls if card.status == Status.PENDING]
     drafts = [card for card, call in waiting if call and call.is_a_letter]
     for card in drafts:
         move(card, Status.STALE, why)
     if drafts:
         execution.advance(drafts[-1])
-    return bool(drafts)
+    last_turn = (card for card in mandate.calls if card.batch_id == mandate.calls[-1].batch_id)
+    stale = (call_for(card) for card in last_turn if card.status == Status.STALE)
+    return any(call and call.is_a_letter for call in stale)
 
 
 def _speaks_for(mandate: Mandate, user: User) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Value
+from django.db.models import Subquery, Value
 from django.db.models.functions import Greatest
 from django.utils import timezone
 
@@ -211,7 +211,8 @@ def assign(
     with transaction.atomic(savepoint=False):
         if not others.update(assignee=assignee, updated_at=Greatest("updated_at", Value(now))):
             return False
-        ticket.changes.create(field="assignee", value=str(assignee or ""), by=by, proposal=call)
+        who = {"by_id": _approver(call)} if call and not by else {"by": by}
+        ticket.changes.create(field="assignee", value=str(assignee or ""), proposal=call, **who)
         subject_reassigned(ticket.key)
     return True
 
@@ -257,6 +258,11 @@ def changing(ticket: Ticket, at: datetime | None = None) -> Iterator[Ticket]:
 def attach(message: Message, files: Sequence[File]) -> None:
     for file in files:
         message.attachments.create(**file.columns())
+
+
+def _approver(call: Proposal) -> Subquery:
+    """Null if it ran unasked."""
+    return Subquery(call.decisions.order_by("-pk").values("by")[:1])
 
 
 def _one_line(text: str) -> str:

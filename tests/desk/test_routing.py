@@ -42,7 +42,7 @@ def test_they_follow_the_agents_assignment_too(proposer, ticket, sam, priya, len
     assignment = approve(Proposer(ticket, priya).assign("lena"), priya)
     assert queues(card, sam, priya, lena) == [lena]
     [change] = ticket.changes.all()
-    assert (change.field, change.value, change.proposal) == ("assignee", "lena", assignment)
+    assert (change.value, change.by, change.proposal) == ("lena", priya, assignment)
 
 
 def test_a_card_does_not_follow_to_someone_who_has_approved_it(proposer, ticket, sam, lena, policy):

@@ -153,7 +153,7 @@ def test_the_conversation_says_who_denied_approved_assigned_and_solved(
 
     expected = [
         "priya denied the draft Too curt.",
-        "approved by sam",
+        "sam assigned it to lena",
         "sent approved by lena",
         "priya marked it solved",
     ]
