@@ -85,11 +85,12 @@ def _unsent_edit(call: Tool[Any], user: User) -> dict[str, Any] | None:
     return {"values": values}
 
 
-def _reasons(call: Tool[Any]) -> list[tuple[str, str]]:
+def _reasons(call: Tool[Any]) -> list[dict[str, object]]:
     """Each common reason, with what its button does."""
     back = call.reasons_to_revise
     denying = [(reason, "Deny") for reason in call.common_reasons if reason not in back]
-    return [*denying, *((reason, "Send back") for reason in back)]
+    each = enumerate([*denying, *((reason, "Send back") for reason in back)], 1)
+    return [{"key": key, "words": words, "verb": verb} for key, (words, verb) in each]
 
 
 def _words(card: Card) -> str:

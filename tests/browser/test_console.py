@@ -99,6 +99,7 @@ def test_two_reviewers_clear_thirty_mixed_mails_by_keyboard_alone(
             opened[name].append(key)
             PRESSES[keys[key]](pages[name])
         for name, key in held.items():
+            expect(pages[name].locator("#messages .error")).to_have_count(0)
             expect(pages[name].locator("#main")).not_to_have_attribute("data-subject", key)
 
     assert sorted(opened["sam"] + opened["lena"]) == sorted(keys)
@@ -194,7 +195,7 @@ def test_markup_in_every_field_that_a_customer_writes_stays_text(sign_in, demo):
     card = draft_for(api, key)
     page = sign_in("sam")
     page.on("dialog", lambda dialog: pytest.fail("A script ran"))
-    open_card(page, re.compile("<b/id=made>.*Draft"))
+    open_card(page, re.compile("id=made>.*Draft"))
     press(page, "Edit")
     editor(page).fill(MARKUP)
     expect(page.locator("#preview .diff")).to_contain_text("<script>")

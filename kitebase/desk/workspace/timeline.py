@@ -16,6 +16,7 @@ from approvals.gate.explanations import what_became_of
 from approvals.models import Decision, Proposal
 from approvals.models.proposals import APPROVING, Action, Ending, Status
 from approvals.policy.terms import Risk
+from kitebase.desk.forms import language_name
 from kitebase.desk.models import Change, Message, Ticket
 from kitebase.desk.tools.reply import ReplyToCustomer
 
@@ -79,7 +80,10 @@ def _of_changes(changes: Sequence[Change]) -> Iterator[Item]:
         together = list(group)
         first = together[0]
         who = first.by or ("The agent" if first.proposal_id else "Kitebase")
-        did = get_text_list([_what_was_done(each) for each in together], "and")
+        said = [_what_was_done(each) for each in together]
+        if all(words.startswith("set ") for words in said):
+            said[1:] = [words.removeprefix("set ") for words in said[1:]]
+        did = get_text_list([*said], "and")
         yield Item("event", first.created_at, words=f"{who} {did}")
 
 
@@ -89,7 +93,8 @@ def _what_was_done(change: Change) -> str:
     if (change.field, change.value) == ("status", Ticket.Status.PENDING):
         return "left it waiting on the customer"
     with_one, with_none = CHANGES.get(change.field, (f"changed its {change.field}", ""))
-    return with_one.format(change.value) if change.value or not with_none else with_none
+    value = language_name(change.value) if change.field == "language" else change.value
+    return with_one.format(value) if change.value or not with_none else with_none
 
 
 def _of_call(call: Proposal) -> Item | None:
