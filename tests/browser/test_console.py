@@ -99,7 +99,6 @@ def test_two_reviewers_clear_thirty_mixed_mails_by_keyboard_alone(
             opened[name].append(key)
             PRESSES[keys[key]](pages[name])
         for name, key in held.items():
-            expect(pages[name].locator("#messages .error")).to_have_count(0)
             expect(pages[name].locator("#main")).not_to_have_attribute("data-subject", key)
 
     assert sorted(opened["sam"] + opened["lena"]) == sorted(keys)

@@ -7,19 +7,21 @@ from typing import Any, cast
 from urllib.parse import urlencode
 
 from django.core.paginator import Page, Paginator
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import QueryDict
 from django.urls import reverse
 from django.utils.functional import cached_property
 
+from approvals.gate import review_queue
 from approvals.gate.review_queue import Listing
+from approvals.models.proposals import Status
 from approvals.plumbing.text import clean
 from approvals.views.forms import FilterForm
 from approvals.views.paging import PAGE_SIZE, page_of
 from approvals.views.requests import SignedInRequest
 from kitebase.desk import folders
 from kitebase.desk.folders import Folder
-from kitebase.desk.models import Ticket, TicketQuerySet
+from kitebase.desk.models import Message, Ticket, TicketQuerySet
 from kitebase.desk.workspace import seats
 
 REVIEW = "review"
@@ -136,7 +138,9 @@ class Place:
         if not self.is_a_queue or user.is_auditor:
             return next(iter(entries), None)
         taken = seats.of_others(user) if entries else set()
-        return next((e for e in entries if e.key not in taken and seats.take(e.key, user)), None)
+        free = (each for each in entries if each.key not in taken and seats.take(each.key, user))
+        # A colleague may have dealt with it, and left its seat, since the list was read.
+        return next(filter(_still_waits, free), None)
 
     def _tickets(self) -> QuerySet[Ticket]:
         tickets = folders.tickets_in(Folder(self.view), self.request.user, self.search)
@@ -165,6 +169,14 @@ def _ranked(
         ticket = tickets.get(key)
         entry = replace(_entry(ticket), card_id=pk) if ticket else Entry(key, None, card_id=pk)
         yield (ticket and ticket.waiting_since) or proposed_at, entry
+
+
+def _still_waits(entry: Entry) -> bool:
+    if entry.card_id:
+        return review_queue.waiting().filter(pk=entry.card_id).exists()
+    is_answered = Q(messages__kind=Message.Kind.REPLY, messages__proposal__status=Status.APPROVED)
+    owed = Ticket.objects.filter(folders.REAL, folders.OWED, pk=entry.ticket_id or 0)
+    return owed.exists() and not owed.filter(is_answered).exists()
 
 
 def _light(tickets: QuerySet[Ticket]) -> TicketQuerySet:

@@ -34,7 +34,7 @@ CHANGES = {
     "topic": ("set the topic to {}", "cleared the topic"),
     "language": ("set the language to {}", "cleared the language"),
     "spam": ("marked it as spam", "brought it back from spam"),
-    "looks_like_spam": ("thought that it may be spam", ""),
+    "looks_like_spam": ("thought that it may be spam", "no longer took it for spam"),
     "needs_reply": ("put it back in Needs reply", "said that no reply is needed"),
     "merged": ("merged {} into it", ""),
 }
@@ -79,6 +79,9 @@ def _of_changes(changes: Sequence[Change]) -> Iterator[Item]:
     for _, group in groupby(changes, lambda change: change.proposal_id or -change.pk):
         together = list(group)
         first = together[0]
+        if not (first.by or first.proposal_id) and first.field == "status":
+            yield Item("event", first.created_at, words="The wait ended with no answer")
+            continue
         who = first.by or ("The agent" if first.proposal_id else "Kitebase")
         said = [_what_was_done(each) for each in together]
         if all(words.startswith("set ") for words in said):

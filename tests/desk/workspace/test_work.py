@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup
 
 from kitebase.desk import fields, tickets, work
 from kitebase.desk.models import Message, Ticket
+from kitebase.desk.workspace.places import REVIEW, Place
 from tests.support.gate import Proposer, approve, at_once, deny, fresh
 
 
@@ -164,3 +165,12 @@ def test_a_message_from_another_year_shows_its_year(client, ticket):
     old = ticket.created_at - timedelta(days=800)
     Message.objects.filter(ticket=ticket, kind="customer").update(created_at=old)
     assert f" {old.year}, " in told(client, ticket)
+
+
+def test_next_passes_over_a_card_that_was_decided_while_the_list_was_read(cards, rf, sam, lena):
+    request = rf.get("/review/")
+    request.user = sam
+    place = Place(request, REVIEW)
+    entries = place.entries()
+    deny(cards[0], lena)
+    assert place.first_free(entries).key == "KITE-140"
