@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from approvals.metrics.figures import Spread
 from approvals.metrics.selection import Selection
-from approvals.models import AuditEvent, Mandate
-from kitebase.demo import history, past_tickets
+from approvals.models import AuditEvent, Mandate, User
+from kitebase.demo import history, past_tickets, sample
 from kitebase.desk import corrections, fields, folders, merges, targets, tickets
 from kitebase.desk.models import WEEKDAYS, Message, Practice, Ticket
 from kitebase.models import Token
@@ -144,14 +144,20 @@ def test_an_imported_ticket_with_no_date_of_solving_is_only_opened(clock):
     assert (report().opened, report().solved, report().needs_reply) == (1, 0, 0)
 
 
-def test_the_demos_report_agrees_with_its_views_and_its_parts(desk, priya, client):
+@pytest.mark.parametrize("hours_on", [0, 58, 113])
+def test_the_demos_report_agrees_with_its_views_and_its_parts(
+    queue, client, time_machine, hours_on
+):
+    time_machine.move_to(datetime(2026, 6, 2, 4, tzinfo=UTC) + timedelta(hours=hours_on))
+    sample.load()
+    priya = User.objects.get(username="priya")
     past_tickets.load(history.load())
-    corrections.set_spam(Ticket.objects.get(pk=143), True, by=priya)
+    corrections.set_spam(ask(), True, by=priya)
     ask(at=timezone.now() - timedelta(days=400))
     now, practice = report(days=28), Practice.current()
     waiting = folders.tickets_in(folders.Folder.NEEDS_REPLY, priya)
     dues = [targets.due(practice, ticket.waiting_since) for ticket in waiting]
-    assert now.needs_reply == len(waiting) == folders.counts(priya)["needs_reply"] == 6
+    assert now.needs_reply == len(waiting) == folders.counts(priya)["needs_reply"] == 7
     assert now.overdue == sum(due.is_missed for due in dues) > 1
     assert any(due.is_near for due in dues)
     everything = folders.tickets_in(folders.Folder.ALL, priya)
