@@ -244,6 +244,12 @@ MAX_UPLOAD = 100 * 2**20
 REQUESTS_PER_MINUTE = _count("KITEBASE_REQUESTS_PER_MINUTE", 20_000)
 SIGN_INS_PER_MINUTE = _count("KITEBASE_SIGN_INS_PER_MINUTE", 300)
 
+# Tickets.
+
+TICKET_PREFIX = _setting("KITEBASE_TICKET_PREFIX", "KITE").upper()
+if not (TICKET_PREFIX.isascii() and TICKET_PREFIX.isalpha() and 2 <= len(TICKET_PREFIX) <= 10):
+    raise ImproperlyConfigured("KITEBASE_TICKET_PREFIX must be 2 to 10 letters, such as ACME.")
+
 # The audit log. The first key signs, and any of them verifies.
 
 AUDIT_KEYS = _setting("KITEBASE_AUDIT_KEYS").split() or [SECRET_KEY]

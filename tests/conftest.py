@@ -55,6 +55,7 @@ ON_EACH_DATABASE = [
         "desk/test_erasure.py",
         "desk/test_erasure_of_copies.py",
         "desk/test_erasure_of_participants.py",
+        "desk/test_keys.py",
         "desk/test_long_tickets.py",
         "desk/test_refunds.py",
         "desk/test_routing.py",

@@ -22,13 +22,22 @@ class Extras(BaseModel):
     reply_to: str
     former_keys: list[dict[str, str]]
     origin: str
+    old_id: str
+    looks_like_spam: bool
+    chosen: list[str]
+    waiting_since: datetime | None
+    wait_until: datetime | None
+    solved_at: datetime | None
+    solved_by: str
     created_at: datetime
     updated_at: datetime
 
 
 def exported_tickets() -> Iterator[dict[str, object]]:
     audit.record(AuditAction.EXPORT_TICKETS, None)
-    tickets = Ticket.objects.select_related("customer__company", "assignee").prefetch_related(
+    tickets = Ticket.objects.select_related(
+        "customer__company", "assignee", "solved_by"
+    ).prefetch_related(
         Prefetch(
             "messages", Message.objects.select_related("author", "writer__company", "proposal")
         ),
@@ -58,9 +67,17 @@ def _exported(ticket: Ticket) -> dict[str, object]:
         removed_cc=ticket.addresses(Standing.REMOVED),
         reply_to=ticket.reply_to,
         former_keys=[
-            {"key": str(each), "origin": each.imported_as} for each in ticket.former_keys.all()
+            {"key": str(each), "origin": each.imported_as, "old_id": each.old_id}
+            for each in ticket.former_keys.all()
         ],
         origin=origin_of(ticket, messages[0].body if messages else ""),
+        old_id=ticket.old_id,
+        looks_like_spam=ticket.looks_like_spam,
+        chosen=ticket.chosen,
+        waiting_since=ticket.waiting_since,
+        wait_until=ticket.wait_until,
+        solved_at=ticket.solved_at,
+        solved_by=str(ticket.solved_by or ""),
         created_at=ticket.created_at,
         updated_at=ticket.updated_at,
     )

@@ -89,7 +89,7 @@ def change_ticket(request: SignedInRequest, key: str, body: TicketChange) -> Tic
 @router.post("tickets/{key}/merge", response=TicketOut)
 def merge(request: SignedInRequest, key: str, body: MergeIn) -> TicketOut:
     ticket, into = found(key), found(body.into)
-    is_a_repeat = ticket == into and key.strip().upper() != ticket.key
+    is_a_repeat = ticket == into and ticket.has_taken_in(key)
     if not is_a_repeat:
         merges.merge(ticket, into, by=request.user)
     return TicketOut.of(into)

@@ -10,7 +10,7 @@ from django.utils import timezone
 from approvals.models import Proposal
 from approvals.models.proposals import Status
 from kitebase.desk import search, targets
-from kitebase.desk.models import KEY, WEEKDAYS, Customer, Message, Practice, Ticket, TicketText
+from kitebase.desk.models import KEY, WEEKDAYS, Customer, Message, Practice, Ticket
 
 HOURS = {day: [[8 * 60, 18 * 60]] for day in WEEKDAYS[:5]} | {
     day: [[9 * 60, 16 * 60]] for day in WEEKDAYS[5:]
@@ -51,7 +51,7 @@ def load(drafts: Sequence[Proposal]) -> None:
         solved = min(hours.after(draft.finished_at, lingered), timezone.now())
         topic, subject = dice.choice(questions)
         ticket = Ticket(
-            pk=int(key[1]),
+            pk=int(key["number"]),
             customer=dice.choice(customers),
             subject=subject,
             topic=topic,
@@ -72,7 +72,7 @@ def load(drafts: Sequence[Proposal]) -> None:
         messages += [asked, reply]
     Ticket.objects.bulk_create(tickets)
     Message.objects.bulk_create(messages)
-    TicketText.objects.bulk_create(search.text_of(ticket, [ASKED]) for ticket in tickets)
+    search.index_tickets(tickets)
 
 
 def _set_hours_and_target() -> Practice:

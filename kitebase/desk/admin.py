@@ -44,7 +44,7 @@ class CustomerAdmin(admin.ModelAdmin[Customer]):
 
     def save_model(self, request: HttpRequest, obj: Customer, form: Any, change: bool) -> None:
         super().save_model(request, obj, form, change)
-        tickets.customer_changed(obj)
+        tickets.customer_changed(obj, form.initial.get("email", ""))
 
 
 @admin.register(Ticket)

@@ -15,7 +15,7 @@ from approvals.plumbing.errors import Invalid
 from kitebase.desk import corrections, recipients, tickets
 from kitebase.desk.mail import drafts
 from kitebase.desk.mail.subjects import bare
-from kitebase.desk.models import Authentication, FormerKey, Message, Standing, Ticket, TicketText
+from kitebase.desk.models import Authentication, Message, Standing, Ticket, TicketText
 from kitebase.desk.search import index_ticket, words_of
 
 NEAR = timedelta(days=7)
@@ -37,7 +37,9 @@ def merge(ticket: Ticket, into: Ticket, *, copy: Collection[str] = (), by: User)
         gone.changes.update(ticket=kept)
         kept.changes.create(field="merged", value=gone.key, by=by)
         gone.former_keys.update(ticket=kept)
-        FormerKey.objects.create(pk=gone.pk, ticket=kept, imported_as=gone.imported_as)
+        kept.former_keys.create(
+            pk=gone.pk, prefix=gone.prefix, old_id=gone.old_id, imported_as=gone.imported_as
+        )
         TicketText.objects.filter(pk=gone.pk).delete()
         gone.delete()
         index_ticket(kept)

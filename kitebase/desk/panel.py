@@ -17,7 +17,7 @@ from approvals.tools import declared
 from approvals.tools.subjects import Panel, register_subjects
 from kitebase.desk import fields, tickets
 from kitebase.desk.audience import audience_for, check_reply
-from kitebase.desk.models import KEY, Article, Attachment, Customer, Ticket
+from kitebase.desk.models import Article, Attachment, Customer, Ticket, numbers_in
 from kitebase.desk.recipients import recipients
 from kitebase.desk.refunds import recent_orders
 from kitebase.desk.scopes import (
@@ -75,7 +75,7 @@ class Tickets:
         return Panel(ticket.get_absolute_url(), *templates, context, notice, run_url)
 
     def captions(self, keys: Collection[str]) -> Mapping[str, str]:
-        numbers = [match[1] for key in keys if (match := KEY.fullmatch(key))]
+        numbers = numbers_in(keys).values()
         return {ticket.key: ticket.subject for ticket in Ticket.objects.filter(pk__in=numbers)}
 
     def customers(self, query: str) -> Collection[str]:

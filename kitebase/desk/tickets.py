@@ -32,7 +32,7 @@ from kitebase.desk.models import (
 )
 from kitebase.desk.models.files import StoredFile
 from kitebase.desk.scopes import names_of
-from kitebase.desk.search import index_ticket
+from kitebase.desk.search import filter_tickets, index_ticket
 
 
 @dataclass(frozen=True)
@@ -229,10 +229,13 @@ def set_status(
             waiting.end(current)
 
 
-def customer_changed(customer: Customer) -> None:
+def customer_changed(customer: Customer, former_address: str = "") -> None:
     for ticket in customer.tickets.all():
         index_ticket(ticket)
         subject_changed(ticket.key)
+    others = Ticket.objects.exclude(customer=customer).select_related("customer__company")
+    for ticket in filter_tickets(others, former_address or customer.email):
+        index_ticket(ticket)
 
 
 @contextmanager
@@ -248,7 +251,10 @@ def locked(pk: int) -> Iterator[Ticket]:
 def changing(ticket: Ticket, at: datetime | None = None) -> Iterator[Ticket]:
     """What the block assigns to the fresh copy is saved, and its cards are weighed again."""
     with locked(ticket.pk) as current:
+        people = dict(current.participants)
         yield current
+        if current.participants != people:
+            index_ticket(current)
         current.updated_at = max(at or current.updated_at, current.updated_at)
         current.save()
         subject_changed(current.key)

@@ -4,7 +4,7 @@ from django.urls import include, path
 
 from kitebase.desk.mail import views as mail
 from kitebase.desk.practice.views import practice_page
-from kitebase.desk.views import articles, files, merging, new
+from kitebase.desk.views import articles, files, jump, merging, new
 
 urlpatterns = [
     path("tickets/new/", new.new_ticket, name="new_ticket"),
@@ -25,5 +25,6 @@ urlpatterns = [
     path("help/", articles.article_list, name="articles"),
     path("help/<id:pk>/", articles.article_page, name="article"),
     path("settings/", practice_page, name="practice"),
+    path("jump/", jump.matches, name="jump"),
     path("imports/", include("kitebase.desk.imports.urls")),
 ]

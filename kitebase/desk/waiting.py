@@ -3,7 +3,7 @@
 Each function changes a ticket whose lock the caller holds, and leaves it to them to save.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
 
 from django.db.models import Q
@@ -35,6 +35,25 @@ def reply_has_left(ticket: Ticket, reply: Message) -> None:
     after = Q(pk__gt=reply.pk) | Q(created_at__gt=reply.created_at)
     later = ticket.messages.filter(ASKS_FOR_AN_ANSWER, after).only("created_at").first()
     ticket.waiting_since = max(ticket.waiting_since, later.created_at) if later else None
+
+
+def take_in(ticket: Ticket, added: Collection[Message], *, settled_until: datetime) -> None:
+    """Messages from elsewhere, which count by their dates. The status stays as it is."""
+    conversation = list(ticket.messages.select_related("proposal").order_by("created_at", "pk"))
+    asking = set(ticket.messages.filter(ASKS_FOR_AN_ANSWER).values_list("pk", flat=True))
+    added, was = set(added), ticket.waiting_since
+    kept, begun = was, None
+    for message in conversation:
+        if message.delivery == "sent":
+            begun = None
+            if was and message in added and message.created_at >= was:
+                kept = None
+        elif message.pk in asking and message in added:
+            if message.created_at > settled_until:
+                begun = begun or message.created_at
+        elif message.pk in asking and was and message.created_at >= was:
+            kept = kept or message.created_at
+    ticket.waiting_since = min(filter(None, [kept, begun]), default=None)
 
 
 def first_after(ticket: Ticket, message_id: int) -> Message | None:

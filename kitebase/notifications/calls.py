@@ -35,7 +35,7 @@ def missed(user: User | None) -> list[Ticket]:
 
 def mentioned(user: User) -> QuerySet[Mention]:
     theirs = mentions.of(user).filter(note__ticket__spam=False)
-    return theirs.select_related("note__author").defer("note__body").order_by("pk")
+    return theirs.select_related("note__author", "note__ticket").defer("note__body").order_by("pk")
 
 
 def _owed(user: User | None) -> QuerySet[Ticket]:
@@ -45,4 +45,6 @@ def _owed(user: User | None) -> QuerySet[Ticket]:
         is_free = Q(assignee=None) | Q(assignee__is_active=False)
         is_on_the_team = user.takes_tickets and not user.is_auditor
         owed = owed.filter((Q(assignee=user) | is_free) if is_on_the_team else Q(assignee=user))
-    return owed.only("customer", "waiting_since").order_by("waiting_since", "pk")
+    return owed.only(*Ticket.KEY_COLUMNS, "customer", "waiting_since").order_by(
+        "waiting_since", "pk"
+    )

@@ -97,7 +97,7 @@ def alerts_for(user: User | None) -> list[News]:
     """What a browser tells of too."""
     news = urgent_for(user)
     for mention in calls.mentioned(user) if user else ():
-        ticket = Ticket(pk=mention.note.ticket_id)
+        ticket = mention.note.ticket
         name = f"{mention.note.author}'s note on {ticket}"
         news.append(News(Topic.MENTION, f"mention:{mention.pk}", name, ticket.get_absolute_url()))
     return news

@@ -1,7 +1,7 @@
 """Reads what happened on the tickets, in five queries that load no one's words."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from enum import Enum, auto
 from itertools import groupby
@@ -15,7 +15,7 @@ from django.utils import timezone
 from approvals.models import Mandate
 from approvals.models.proposals import Status
 from kitebase.desk import targets
-from kitebase.desk.models import KEY, Change, FormerKey, Message, Practice, Ticket
+from kitebase.desk.models import Change, FormerKey, Message, Practice, Ticket
 
 WRITTEN = Q(kind=Message.Kind.CUSTOMER, automatic=False)
 SENT = Q(kind=Message.Kind.REPLY, bounced=False, unconfirmed=False) & (
@@ -61,8 +61,9 @@ class Facts:
     def __iter__(self) -> Iterator[Fact]:
         active = self._active()
         columns = "pk", "topic", "assignee", "created_at", "waiting_since", "solved_at", "solved_by"
-        tickets = {row.pk: row for row in active.values_list(*columns, "status", named=True)}
-        excuses, costs = _excuses(active), self._costs()
+        rows = active.values_list(*columns, "prefix", "status", named=True)
+        tickets = {row.pk: row for row in rows}
+        excuses, costs = _excuses(active), self._costs(tickets.values())
         for ticket in tickets.values():
             if since := ticket.waiting_since:
                 is_late = self._due(since, before=self.now) is not None
@@ -80,13 +81,14 @@ class Facts:
         owed = Q(waiting_since__isnull=False)
         return Ticket.objects.filter((touched & Q(created_at__lt=self.end)) | owed, spam=False)
 
-    def _costs(self) -> Counter[int]:
+    def _costs(self, tickets: Iterable[Any]) -> Counter[int]:
         runs = Mandate.objects.filter(created_at__gte=self.start, cost_micros__gt=0)
-        merged = dict(FormerKey.objects.values_list("pk", "ticket"))
+        numbers = {Ticket(each.pk, prefix=each.prefix).key: each.pk for each in tickets}
+        numbers |= {str(each): each.ticket_id for each in FormerKey.objects.all()}
         costs: Counter[int] = Counter()
         for subject, micros in runs.values_list("subject").annotate(Sum("cost_micros")):
-            if key := KEY.fullmatch(subject):
-                costs[merged.get(int(key[1]), int(key[1]))] += micros
+            if subject in numbers:
+                costs[numbers[subject]] += micros
         return costs
 
     def _of_the_ticket(self, ticket: Any, cost: int) -> Iterator[Fact]:

@@ -3,6 +3,7 @@
 import "./checks.js";
 import "./files.js";
 import { startAfresh } from "./forms.js";
+import "./jump.js";
 import "./keys.js";
 import { liveUrl, refresh } from "./live.js";
 import "./notifications.js";

@@ -1,12 +1,12 @@
 // Presses the control whose data-key was typed, if it is in view.
 
 const FIELDS = "input:not([type=checkbox]), textarea, select";
-const WORK_WHILE_TYPING = ["mod+Enter", "Escape"];
+const WORK_WHILE_TYPING = ["mod+Enter", "mod+k", "Escape"];
 
 function nameOf(event) {
-  if (event.ctrlKey || event.metaKey) return `mod+${event.key}`;
   // On a layout without Latin letters, a key goes by its place.
-  return /^\P{ASCII}$/u.test(event.key) ? event.code.replace("Key", "").toLowerCase() : event.key;
+  const key = /^\P{ASCII}$/u.test(event.key) ? event.code.replace("Key", "").toLowerCase() : event.key;
+  return event.ctrlKey || event.metaKey ? `mod+${key}` : key;
 }
 
 // The shortcut that a key press stands for here, if any.

@@ -28,6 +28,9 @@ OPTIONS = {
 MISTAKEN = ("label-title-only", ["#searchbar"])
 IN_THE_DARK = OPTIONS | {"runOnly": ["color-contrast", "link-in-text-block"], "rules": {}}
 """Only colours differ between the themes."""
+A_TABLE_SCROLLS = """() => [...document.querySelectorAll("table")].some(
+    (table) => table.scrollWidth > table.parentElement.clientWidth + 1
+)"""
 UNTIL_STILL = """async () => {
     while (document.getAnimations().length) await new Promise(requestAnimationFrame);
 }"""
@@ -47,7 +50,9 @@ def faults(page):
         if fault["impact"] in ("serious", "critical") and (fault["id"], node["target"]) != MISTAKEN
     ]
     page.set_viewport_size({"width": 390, "height": 844})
-    if page.evaluate("document.documentElement.scrollWidth") > 390:
+    if page.evaluate("document.documentElement.scrollWidth") > 390 or page.evaluate(
+        A_TABLE_SCROLLS
+    ):
         serious.append(f"{page.url} is too wide for a phone")
     page.set_viewport_size({"width": 1440, "height": 900})
     return serious

@@ -27,8 +27,8 @@ def billing():
 
 @pytest.fixture(params=["sqlite", pytest.param("postgresql", marks=pytest.mark.postgresql)])
 def desk(request, tmp_path, smtp, billing):
-    """An empty one on each database."""
-    env = {}
+    """An empty one on each database, whose prefix is not the one that the stored keys have."""
+    env = {"KITEBASE_TICKET_PREFIX": "ACME"}
     if request.param == "postgresql":
         env["DATABASE_URL"] = request.getfixturevalue("database_url")
     with releases.connected_desk(tmp_path, smtp, billing, **env) as desk:
@@ -52,6 +52,8 @@ def test_a_stored_desk_opens_whole_and_finishes_all_that_waits(release, desk, sm
     issue_tokens(desk)
     desk.start("serve")
     sam, priya, lena = map(desk.api, ["sam", "priya", "lena"])
+    found = sam.get(f"tickets?q={attachment['name'][:-1]}")["items"]
+    assert [ticket["key"] for ticket in found] == [releases.ATTACHED]
     calls = {(call["ticket"], call["tool"]): call for call in sam.get("proposals")["items"]}
     queued = calls[releases.QUEUED, "reply_to_customer"]
     paused = calls[releases.PAUSED, "reply_to_customer"]

@@ -54,6 +54,7 @@ class Route:
 PAGES = {
     "/": Route(SIGNED_IN, TEAM),
     "/frame/": Route(SIGNED_IN),
+    "/jump/": Route(SIGNED_IN),
     "/healthz": Route(ANYONE),
     "/readyz": Route(ANYONE),
     "/accounts/login/": Route(ANYONE, ANYONE),

@@ -17,9 +17,9 @@ from approvals.plumbing.errors import Invalid
 from kitebase.desk.erasure.address import Address
 from kitebase.desk.erasure.belongings import Belongings
 from kitebase.desk.erasure.copies import Copies
-from kitebase.desk.erasure.readers import Readers, keys_of, who_read, who_showed
+from kitebase.desk.erasure.readers import Readers, who_read, who_showed
 from kitebase.desk.mail.addresses import is_the_desks
-from kitebase.desk.models import KEY, Attachment, Customer, FormerKey, Mail, Message, Order, Ticket
+from kitebase.desk.models import Attachment, Customer, FormerKey, Mail, Message, Order, Ticket
 
 A_RELAY = (
     "This address is a relay, so what came through it is other people's, and stays. The address "
@@ -91,11 +91,11 @@ class Holdings:
 
     def stops(self) -> list[int]:
         """Those whose reason names the address or one of its tickets."""
-        keys = keys_of(self.theirs.tickets)
+        theirs = Ticket.objects.filter(pk__in=self.theirs.tickets)
         return [
             pk
             for pk, reason in Stop.objects.exclude(reason="").values_list("pk", "reason")
-            if self.address.is_in(reason) or keys & {key[0].upper() for key in KEY.finditer(reason)}
+            if self.address.is_in(reason) or theirs.named_in(reason)
         ]
 
     def saved_mail(self, mandates: Collection[int]) -> list[Path]:

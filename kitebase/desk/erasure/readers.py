@@ -78,7 +78,8 @@ def who_showed(tickets: Collection[int]) -> set[int]:
 
 def keys_of(tickets: Collection[int]) -> set[str]:
     """With those of the tickets that were merged into them."""
-    return {Ticket(number).key for number in _numbers_of(tickets)}
+    own = Ticket.objects.filter(pk__in=tickets).only(*Ticket.KEY_COLUMNS)
+    return set(map(str, [*own, *FormerKey.objects.filter(ticket__in=tickets)]))
 
 
 def _numbers_of(tickets: Collection[int]) -> list[int]:

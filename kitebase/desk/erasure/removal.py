@@ -150,9 +150,8 @@ def _scrub_files() -> None:
         return
     try:
         with connection.cursor() as cursor:
-            cursor.execute(
-                "INSERT INTO desk_tickettext_fts (desk_tickettext_fts) VALUES ('optimize')"
-            )
+            for index in ("desk_tickettext_fts", "desk_tickettext_terms"):
+                cursor.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
             cursor.execute("VACUUM")
             if not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 return

@@ -2,10 +2,12 @@
 
 from collections.abc import Collection
 
+from django.conf import settings
 from django.db import connection
 
 from approvals.models import Mandate
-from kitebase.desk.models import FormerKey, Ticket
+from kitebase.desk.imports.readers.history import OldKey
+from kitebase.desk.models import FIRST_PREFIX, FormerKey, Ticket
 
 COUNT_ON_FROM = {
     "postgresql": [
@@ -24,16 +26,18 @@ COUNT_ON_FROM = {
 }
 
 
-def reserve(wanted: Collection[int]) -> set[int]:
-    """Gives those under which this desk has no ticket, merged ticket or old run."""
-    if not wanted:
+def reserve(old_keys: Collection[OldKey]) -> set[int]:
+    """Gives the numbers under which this desk has no ticket, merged ticket or old run."""
+    if not (wanted := {key.number for key in old_keys}):
         return set()
     with connection.cursor() as cursor:
         for statement in COUNT_ON_FROM[connection.vendor]:
             cursor.execute(statement, {"highest": max(wanted)})
-    keys = {Ticket(pk=number).key: number for number in wanted}
+    prefixes = {FIRST_PREFIX, settings.TICKET_PREFIX, *(key.prefix for key in old_keys)}
+    prefixes.update(Ticket.objects.values_list("prefix", flat=True).distinct())
+    keys = {str(OldKey(prefix, number)): number for prefix in prefixes for number in wanted}
     runs = Mandate.objects.filter(subject__in=keys).values_list("subject", flat=True)
     taken = {keys[key] for key in runs}
     for model in (Ticket, FormerKey):
         taken.update(model.objects.filter(pk__in=wanted).values_list("pk", flat=True))
-    return set(wanted) - taken
+    return wanted - taken

@@ -61,7 +61,9 @@ def ticket_state(ticket: Ticket, messages: Iterable[Message]) -> State:
         "assignee_id": ticket.assignee_id,
         "customer_id": ticket.customer_id,
         "updated_at": ticket.updated_at.timestamp(),
+        "waiting_since": ticket.waiting_since and ticket.waiting_since.timestamp(),
         "spam": ticket.spam,
+        "labels": [ticket.priority, ticket.topic, ticket.language],
         # In the order in which they joined. Their addresses would outlive an erasure.
         "standings": list(ticket.participants.values()),
         "messages": {str(each.pk): message_state(each) for each in messages},

@@ -14,6 +14,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from approvals.plumbing.errors import Invalid
+from kitebase.desk import waiting
 from kitebase.desk.imports.files import Source
 from kitebase.desk.imports.ledger import Ledger, ticket_state
 from kitebase.desk.imports.models import Entry
@@ -27,6 +28,7 @@ Opener = Callable[[], IO[Any]]
 
 SUFFIXES = (".eml", ".mbox", ".mbx")
 MAILDIR = ("cur", "new")
+MOVED_BY_MAIL = ("updated_at", "waiting_since", "standings", "spam")
 
 
 def import_mail(
@@ -66,15 +68,27 @@ def _write_down(message: Message, ledger: Ledger) -> None:
     if entry := Entry.objects.filter(ticket=ticket, record=ledger.record).first():
         now = ticket_state(ticket, added)
         entry.after["messages"] |= now["messages"]
-        entry.after |= {name: now[name] for name in ("updated_at", "standings", "spam")}
+        entry.after |= {name: now[name] for name in MOVED_BY_MAIL}
         entry.save()
     else:
         earlier = [each for each in ticket.conversation() if each.pk < message.pk]
         before = ticket_state(ticket, earlier)
         del before["standings"][_already_on(ticket, message, earlier) :]
+        since = _wait_before(ticket, message, earlier)
+        before["waiting_since"] = since and since.timestamp()
         is_new = not earlier and ticket.created_at == message.created_at
         after = ticket_state(ticket, [*earlier, *added])
         ledger.write([Entry(ticket=ticket, before=None if is_new else before, after=after)])
+
+
+def _wait_before(ticket: Ticket, message: Message, earlier: Sequence[Message]) -> datetime | None:
+    """Its mail has been filed by now. If it is in doubt whether an answer was owed, it was."""
+    owed = waiting.since_in(sorted(earlier, key=lambda each: each.created_at))
+    if ticket.waiting_since == message.created_at:
+        return owed if owed and owed >= message.created_at else None
+    if message.delivery == "sent" and ticket.status == Ticket.Status.OPEN:
+        return owed or ticket.waiting_since
+    return ticket.waiting_since
 
 
 def _already_on(ticket: Ticket, message: Message, earlier: Sequence[Message]) -> int:

@@ -41,11 +41,11 @@ from kitebase.desk.models import (
     FormerKey,
     Message,
     Ticket,
-    TicketText,
     in_ascii,
 )
 
 EARLIEST = datetime.fromtimestamp(0, UTC)
+LATEST = datetime.max.replace(tzinfo=UTC)
 DIFFERS = (
     "It is {}, which has another {}. An import rewrites no ticket: to have it as it is in this "
     "file, undo the earlier import first."
@@ -117,7 +117,7 @@ class Store:
             if not is_merged_away and (differing := differences(ticket, old)):
                 remark = DIFFERS.format(ticket, get_text_list([*differing], "and"))
                 self.report.warn(old.row.place, remark)
-            return self._change(ticket, missing_of_row(ticket, old), old.customer)
+            return self._change(ticket, missing_of_row(ticket, old), old.customer, old=old)
         unnamed = [
             each.endswith(NO_ADDRESS) for each in (ticket.customer_email, old.customer_email)
         ]
@@ -125,6 +125,7 @@ class Store:
             ticket,
             missing_from(ticket, old.messages),
             _requester(ticket) if unnamed[1] else old.customer,
+            old=old,
             opening=true_opening(ticket, old.messages),
             is_named=unnamed == [True, False] and bool(old.customer) and not is_merged_away,
         )
@@ -133,48 +134,46 @@ class Store:
         now = timezone.now()
         customers = find_or_add([old.customer for old in batch])
         users = self._users(
-            [old.assignee for old in batch], [m for old in batch for m in old.messages]
+            [name for old in batch for name in (old.assignee, old.solved_by)],
+            [m for old in batch for m in old.messages],
         )
-        wanted = [number for old in batch for number in (old.number, *old.former_keys) if number]
+        wanted = [key for old in batch for key in (old.key, *old.former_keys) if key]
         free = {number: number for number in keys.reserve(wanted)}
         if len(free) < len(wanted):
             self.report.warn("Keys", "Some were in use here, so those tickets have new ones.")
         made = {}
         for old in batch:
-            created_at = old.created_at or now
-            dates = [each.at or created_at for each in old.messages]
-            made[old.origin] = ticket = Ticket(
-                pk=free.pop(old.number or 0, None),
-                imported_as=old.origin,
-                subject=old.subject,
-                status=old.status,
-                customer=among(customers, old.customer),
-                reply_to=old.reply_to,
-                authentication=old.authentication,
-                spam=old.spam,
-                assignee=users.get(old.assignee),
-                created_at=created_at,
-                updated_at=old.updated_at or max(dates, default=created_at),
-            )
+            made[old.origin] = ticket = _ticket(old, users, now)
+            ticket.customer = among(customers, old.customer)
+            if old.key and free.pop(old.key.number, None):
+                ticket.prefix, ticket.pk = old.key.prefix, old.key.number
+            elif old.key:
+                ticket.old_id = old.old_id or str(old.key)
             place_participants(ticket, old)
         Ticket.objects.bulk_create(made.values())
         FormerKey.objects.bulk_create(
-            FormerKey(number, ticket=made[old.origin], imported_as=origin)
+            FormerKey(
+                key.number,
+                prefix=key.prefix,
+                old_id=key.old_id,
+                ticket=made[old.origin],
+                imported_as=key.origin,
+            )
             for old in batch
-            for number, origin in old.former_keys.items()
-            if free.pop(number, None)
+            for key in old.former_keys
+            if free.pop(key.number, None)
         )
         written = _write([(made[old.origin], old.customer, old.messages) for old in batch], users)
         for old, ticket, messages in zip(batch, made.values(), written, strict=True):
             if old.needs_reply:
-                ticket.waiting_since = waiting.since_in(messages) or ticket.updated_at
-            elif old.needs_reply is None and ticket.status == Ticket.Status.OPEN:
+                ticket.waiting_since = (
+                    old.waiting_since or waiting.since_in(messages) or ticket.updated_at
+                )
+            elif not old.is_settled:
                 ticket.waiting_since = waiting.since_in(messages)
         Ticket.objects.bulk_update([t for t in made.values() if t.waiting_since], ["waiting_since"])
         self.ledger.write([*map(_entry, batch, made.values(), written)])
-        TicketText.objects.bulk_create(
-            search.text_of(made[old.origin], (each.text for each in old.messages)) for old in batch
-        )
+        search.index_tickets(made.values())
         return made
 
     def _change(
@@ -183,6 +182,7 @@ class Store:
         missing: Sequence[OldMessage],
         requester: OldCustomer | None,
         *,
+        old: OldTicket | None = None,
         opening: OldMessage | None = None,
         is_named: bool = False,
     ) -> bool:
@@ -201,7 +201,13 @@ class Store:
             writer = opening.writer_on(requester)
             first = ticket.messages.filter(pk__in=ticket.messages.all()[:1])
             first.update(kind=opening.kind, writer=among(find_or_add([writer]), writer))
-        _write([(ticket, requester, missing)], self._users([], missing))
+        [added] = _write([(ticket, requester, missing)], self._users([], missing))
+        if opening:
+            # Its wait was worked out from a message that has turned out to be of another kind.
+            if ticket.waiting_since == opening.at:
+                waiting.end(ticket)
+            added = list(ticket.messages.all())
+        waiting.take_in(ticket, added, settled_until=_settled_until(ticket, old))
         ticket.updated_at = max([ticket.updated_at, *(each.at for each in missing if each.at)])
         ticket.save()
         after = ticket_state(ticket, ticket.messages.all())
@@ -221,6 +227,42 @@ class Store:
             users[name] = User.objects.create_user(name, is_active=False)
             self.report.warn(name, "This account was made inactive. An admin can invite them.")
         return users
+
+
+def _ticket(old: OldTicket, users: dict[str, User], now: datetime) -> Ticket:
+    created_at = old.created_at or now
+    dates = [each.at or created_at for each in old.messages]
+    ticket = Ticket(
+        imported_as=old.origin,
+        old_id=old.old_id,
+        subject=old.subject,
+        status=old.status,
+        reply_to=old.reply_to,
+        authentication=old.authentication,
+        spam=old.spam,
+        assignee=users.get(old.assignee),
+        priority=old.priority,
+        topic=old.topic,
+        language=old.language,
+        looks_like_spam=old.looks_like_spam,
+        chosen=sorted({*(old.chosen or ())}),
+        wait_until=old.wait_until if old.status == Ticket.Status.PENDING else None,
+        created_at=created_at,
+        updated_at=old.updated_at or max(dates, default=created_at),
+    )
+    if old.status in Ticket.FINISHED:
+        ticket.solved_at = max(old.solved_at or ticket.updated_at, created_at)
+        ticket.solved_by = users.get(old.solved_by)
+    return ticket
+
+
+def _settled_until(ticket: Ticket, old: OldTicket | None) -> datetime:
+    """What a customer wrote until then was seen by whoever settled the ticket, here or there."""
+    if old and old.is_settled:
+        return LATEST
+    if ticket.status == Ticket.Status.OPEN:
+        return EARLIEST
+    return (old and ticket.solved_at) or ticket.updated_at
 
 
 def _entry(old: OldTicket, ticket: Ticket, messages: Iterable[Message]) -> Entry:

@@ -131,7 +131,13 @@ def _restore(ticket: Ticket, before: State) -> None:
     updated_at = datetime.fromtimestamp(before["updated_at"], UTC)
     row = Ticket.objects.filter(pk=ticket.pk)
     participants = dict(zip(ticket.participants, before["standings"], strict=False))
-    row.update(customer=before["customer_id"], participants=participants, updated_at=updated_at)
+    since = before["waiting_since"]
+    row.update(
+        customer=before["customer_id"],
+        participants=participants,
+        updated_at=updated_at,
+        waiting_since=since and datetime.fromtimestamp(since, UTC),
+    )
     search.index_ticket(row.get())
     subject_changed(ticket.key)
 

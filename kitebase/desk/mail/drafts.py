@@ -75,13 +75,15 @@ def sweep() -> None:
 
 def _unread() -> QuerySet[Mail]:
     """Mail that wants a draft, on tickets where no run is under way."""
-    under_way = runs.under_way().filter(mandate__subject=_key(OuterRef("message__ticket")))
+    under_way = runs.under_way().filter(
+        mandate__subject=_key(OuterRef("message__ticket__prefix"), OuterRef("message__ticket"))
+    )
     return Mail.objects.filter(~Exists(under_way), draft=Mail.Draft.WANTED)
 
 
 def _silent() -> QuerySet[Ticket]:
     """Tickets that want a chaser, where no run is under way."""
-    under_way = runs.under_way().filter(mandate__subject=_key(OuterRef("pk")))
+    under_way = runs.under_way().filter(mandate__subject=_key(OuterRef("prefix"), OuterRef("pk")))
     return chasers.wanted().filter(~Exists(under_way))
 
 
@@ -113,7 +115,7 @@ def _outcome(ticket: Ticket, newest: int, policy: Policy) -> Mail.Draft:
         return Mail.Draft.NONE
     today = Mandate.objects.filter(
         requester=None,
-        subject__in=ticket.customer.tickets.values(key=_key(F("pk"))),
+        subject__in=ticket.customer.tickets.values(key=_key(F("prefix"), F("pk"))),
         created_at__gt=timezone.now() - DAY,
     )
     if today.count() >= policy.mail.runs_per_sender_per_day:
@@ -121,8 +123,8 @@ def _outcome(ticket: Ticket, newest: int, policy: Policy) -> Mail.Draft:
     return Mail.Draft.LOOPING if _no_one_is_watching(replies) else Mail.Draft.READ
 
 
-def _key(ticket_id: F) -> Concat:
-    return Concat(Value("KITE-"), Cast(ticket_id, CharField()))
+def _key(prefix: F, number: F) -> Concat:
+    return Concat(prefix, Value("-"), Cast(number, CharField()))
 
 
 def _no_one_is_watching(replies: list[Message]) -> bool:

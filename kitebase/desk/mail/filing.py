@@ -15,7 +15,7 @@ from kitebase.desk.mail.addresses import Person, is_the_desks
 from kitebase.desk.mail.history import without_history
 from kitebase.desk.mail.reader import Letter
 from kitebase.desk.mail.senders import Origin, is_same
-from kitebase.desk.models import KEY, Authentication, Customer, Mail, Message, Standing, Ticket
+from kitebase.desk.models import Authentication, Customer, Mail, Message, Standing, Ticket
 from kitebase.desk.tickets import File
 
 NO_SUBJECT = "(no subject)"
@@ -127,9 +127,9 @@ class Filing:
 
     def _by_a_teammates_key(self, teammate: User, origin: Origin) -> Ticket | None:
         """Only if the mail is surely theirs, since anyone can guess a key."""
-        key = KEY.search(self.letter.heading.subject)
+        named = Ticket.objects.named_in(self.letter.heading.subject)
         is_sure = not self._in_the_name_of(teammate, origin)["unconfirmed"]
-        return Ticket.objects.led_to_by(key[0]).first() if key and is_sure else None
+        return named[0] if named and is_sure else None
 
     def _forwarded(self, words: Words, ticket: Ticket | None) -> tuple[Words, str] | None:
         """The mail that a teammate is handing to the desk, and what they say of it."""

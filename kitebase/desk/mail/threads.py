@@ -8,7 +8,7 @@ from django.utils import timezone
 from kitebase.desk.mail.reader import Letter
 from kitebase.desk.mail.senders import Origin, is_same
 from kitebase.desk.mail.subjects import bare, is_an_answer
-from kitebase.desk.models import KEY, Message, Standing, Ticket, spellings
+from kitebase.desk.models import Message, Standing, Ticket, spellings
 from kitebase.desk.recipients import recipients, standing_of
 
 RECENT = timedelta(days=30)
@@ -70,7 +70,7 @@ def by_subject(subject: str, origin: Origin, *, automatic: bool) -> Ticket | Non
     # Behind a form that no one knows of, Reply-To is all that tells its people apart.
     behind = spellings(origin.reply_to.address) if origin.reply_to else {""}
     tickets, address = Ticket.objects.filter(reply_to__in=behind), origin.author.address
-    if (key := KEY.search(subject)) and (ticket := tickets.led_to_by(key[0]).first()):
+    for ticket in tickets.named_in(subject)[:1]:
         has_written = ticket.messages.filter(writer__email__in=spellings(address)).exists()
         if address in recipients(ticket) or (
             has_written and standing_of(ticket, address) == Standing.SUGGESTED

@@ -1,18 +1,54 @@
 """Fills the new columns of a desk that already has tickets."""
 
 import re
+from collections import defaultdict
 from email.parser import BytesHeaderParser
 from email.utils import getaddresses
+from importlib import import_module
 from typing import Any
 
 from django.db import migrations
-from django.db.models import BinaryField, Exists, F, OuterRef, Q, Subquery
-from django.db.models.functions import Substr
+from django.db.models import (
+    BigIntegerField,
+    BinaryField,
+    CharField,
+    Exists,
+    F,
+    OuterRef,
+    Q,
+    Subquery,
+)
+from django.db.models.functions import Cast, Substr
 
 from approvals.models.active_policy import FIRST_DEFAULT
+from kitebase.desk.terms import terms_in
 
 HEADERS = 32 * 2**10
 NAMING = ("X-Original-From", "X-Original-Sender", "Reply-To")
+BATCH = 500
+
+TEXT = "desk_tickettext"
+FIRST_INDEX = import_module("kitebase.desk.migrations.0002_search")
+ADD = "INSERT INTO {t}_terms (rowid, terms) VALUES (new.id, new.terms);"
+REMOVE = "INSERT INTO {t}_terms ({t}_terms, rowid, terms) VALUES ('delete', old.id, old.terms);"
+# The terms come ready cut, so each database is kept from cutting them again.
+INDEX_TERMS = {
+    "sqlite": [
+        # These went when the table was remade for its new column.
+        *FIRST_INDEX.CREATE["sqlite"][1:],
+        "CREATE VIRTUAL TABLE {t}_terms USING fts5(terms, content={t}, content_rowid=id,"
+        """ detail=none, columnsize=0, prefix='1 2', tokenize="ascii tokenchars '@._+-'''")""",
+        "INSERT INTO {t}_terms ({t}_terms) VALUES ('rebuild')",
+        "CREATE TRIGGER {t}_terms_added AFTER INSERT ON {t} BEGIN " + ADD + " END",
+        "CREATE TRIGGER {t}_terms_removed AFTER DELETE ON {t} BEGIN " + REMOVE + " END",
+        "CREATE TRIGGER {t}_terms_changed AFTER UPDATE ON {t} BEGIN " + REMOVE + ADD + " END",
+    ],
+    "postgresql": [
+        "ALTER TABLE {t} ADD COLUMN lexemes tsvector GENERATED ALWAYS AS"
+        " (array_to_tsvector(string_to_array(terms, ' '))) STORED",
+        "CREATE INDEX {t}_lexemes ON {t} USING gin (lexemes)",
+    ],
+}
 
 
 def name_the_writers(apps: Any, editor: Any) -> None:
@@ -81,6 +117,35 @@ def keep_the_default_policy(apps: Any, editor: Any) -> None:
         versions.get_or_create(number=0, defaults=shipped)
 
 
+def name_the_tickets(apps: Any, editor: Any) -> None:
+    """Until now there was one prefix, and only a helpdesk's id was kept, within the origin."""
+    tickets = apps.get_model("desk", "Ticket").objects
+    tickets.exclude(prefix="KITE").update(prefix="KITE")
+    for helpdesk in ("zendesk:", "freshdesk:"):
+        number = Cast(Substr("imported_as", len(helpdesk) + 1, 19), BigIntegerField())
+        tickets.filter(imported_as__startswith=helpdesk).update(old_id=Cast(number, CharField()))
+
+
+def index_the_terms(apps: Any, editor: Any) -> None:
+    texts, tickets, files = (
+        apps.get_model("desk", name).objects for name in ("TicketText", "Ticket", "Attachment")
+    )
+    last = 0
+    while batch := list(texts.filter(pk__gt=last).order_by("pk")[:BATCH]):
+        span, labels = (last + 1, batch[-1].pk), defaultdict(list)
+        for pk, label in [
+            *tickets.filter(pk__range=span).values_list("pk", "old_id"),
+            *files.filter(message__ticket__id__range=span).values_list("message__ticket", "name"),
+        ]:
+            labels[pk].append(label)
+        rows = [(terms_in(" ".join([t.title, *labels[t.pk], t.body])), t.pk) for t in batch]
+        with editor.connection.cursor() as cursor:
+            cursor.executemany(f"UPDATE {TEXT} SET terms = %s WHERE id = %s", rows)
+        last = batch[-1].pk
+    for statement in INDEX_TERMS[editor.connection.vendor]:
+        editor.execute(statement.format(t=TEXT))
+
+
 class Migration(migrations.Migration):
     dependencies = [("desk", "0003_workspace")]
     operations = [
@@ -90,5 +155,7 @@ class Migration(migrations.Migration):
             find_those_behind_relays,
             find_who_is_waiting,
             keep_the_default_policy,
+            name_the_tickets,
+            index_the_terms,
         )
     ]

@@ -7,8 +7,10 @@ from kitebase.desk.models.mail import Mail, Mailbox
 from kitebase.desk.models.orders import Order, Refund
 from kitebase.desk.models.teamwork import WEEKDAYS, Change, Mention, Practice, Seat
 from kitebase.desk.models.tickets import (
+    FIRST_PREFIX,
     KEY,
     MAX_MESSAGE,
+    MAX_OLD_ID,
     MAX_SUBJECT,
     MAX_TOPIC,
     Authentication,
@@ -18,13 +20,16 @@ from kitebase.desk.models.tickets import (
     Ticket,
     TicketQuerySet,
     TicketText,
+    numbers_in,
 )
 
 __all__ = [
+    "FIRST_PREFIX",
     "KEY",
     "MAX_ARTICLE",
     "MAX_FILE_NAME",
     "MAX_MESSAGE",
+    "MAX_OLD_ID",
     "MAX_SUBJECT",
     "MAX_TOPIC",
     "WEEKDAYS",
@@ -49,6 +54,7 @@ __all__ = [
     "TicketQuerySet",
     "TicketText",
     "in_ascii",
+    "numbers_in",
     "spellings",
     "validate_address",
 ]

@@ -14,30 +14,63 @@ from approvals.models import Proposal, User
 from approvals.models.fields import ExactJSONField
 from approvals.models.proposals import Status as ProposalStatus
 from approvals.plumbing.errors import Conflict
+from approvals.policy.unicode import normalized
 from kitebase.desk.models.customers import Customer
 
 if TYPE_CHECKING:
     from kitebase.desk.models.mail import Mail
 
-KEY = re.compile(r"KITE-([1-9][0-9]{0,17})", re.IGNORECASE)
+PREFIX, NUMBER = "(?P<prefix>[a-z]{2,10})", "(?P<number>[1-9][0-9]{0,17})"
+KEY = re.compile(rf"(?<![a-z]){PREFIX}-{NUMBER}", re.IGNORECASE | re.ASCII)
+TYPED_KEY = re.compile(rf"[\[(#]*{PREFIX}?[\W_]{{0,3}}{NUMBER}[\]).,]*", re.IGNORECASE | re.ASCII)
+FIRST_PREFIX = "KITE"
+MAX_OLD_ID = 64
 MAX_SUBJECT = 300
 MAX_TOPIC = 40
 MAX_MESSAGE = 100_000
 
 
+def current_prefix() -> str:
+    return settings.TICKET_PREFIX
+
+
+def is_our_prefix(prefix: str) -> bool:
+    """Today's, or one that a ticket here was born with. Any other is a stranger's, as in INV-7."""
+    return prefix == current_prefix() or any(
+        rows.filter(prefix=prefix).exists() for rows in (Ticket.objects, FormerKey.objects)
+    )
+
+
+def numbers_in(keys: Collection[str]) -> dict[str, int]:
+    """Of those that have one of the desk's prefixes."""
+    matches = {key: match for key in keys if (match := KEY.fullmatch(key))}
+    ours = set(filter(is_our_prefix, {match["prefix"].upper() for match in matches.values()}))
+    return {key: int(m["number"]) for key, m in matches.items() if m["prefix"].upper() in ours}
+
+
 class TicketQuerySet(models.QuerySet["Ticket"]):
     def with_key(self, key: str) -> "TicketQuerySet":
-        match = KEY.fullmatch(key.strip())
-        return self.filter(pk=int(match[1])) if match else self.none()
+        if match := KEY.fullmatch(key.strip()):
+            return self.filter(pk=int(match["number"]), prefix=match["prefix"].upper())
+        return self.none()
 
     def led_to_by(self, key: str) -> "TicketQuerySet":
-        """Like `with_key`, but a merged ticket's key leads to the one that remains."""
-        match = KEY.fullmatch(key.strip())
-        return self.once_numbered([int(match[1])] if match else [])
+        """Any of the desk's prefixes will do, and a merged ticket leads to the one that remains."""
+        return self.once_numbered(numbers_in([key.strip()]).values())
+
+    def typed_as(self, text: str) -> "TicketQuerySet":
+        """Like `led_to_by`, for a key however a person writes it: 151, #151, kite 151."""
+        if match := TYPED_KEY.fullmatch(normalized("NFKC", text).strip()):
+            return self.led_to_by(f"{match['prefix'] or current_prefix()}-{match['number']}")
+        return self.none()
+
+    def named_in(self, text: str) -> list["Ticket"]:
+        """In the order of their keys in it."""
+        return list(self.by_any_key([key[0] for key in KEY.finditer(text)]).values())
 
     def by_any_key(self, keys: Collection[str]) -> dict[str, "Ticket"]:
         """What each of these keys leads to, if anything."""
-        numbers = {key: int(match[1]) for key in keys if (match := KEY.fullmatch(key))}
+        numbers = numbers_in(keys)
         merged = dict(FormerKey.objects.filter(pk__in=numbers.values()).values_list("pk", "ticket"))
         now = {key: merged.get(number, number) for key, number in numbers.items()}
         tickets = {ticket.pk: ticket for ticket in self.filter(pk__in=now.values())}
@@ -81,9 +114,19 @@ class Ticket(models.Model):
         HIGH = "high"
         URGENT = "urgent"
 
-    KEY_COLUMNS = ("id",)
+    KEY_COLUMNS = ("id", "prefix")
     FINISHED = (Status.SOLVED, Status.CLOSED)
 
+    prefix = models.CharField(
+        max_length=10,
+        default=current_prefix,
+        db_index=True,
+        editable=False,
+        help_text="It never changes, since runs, mails and the audit log hold the key.",
+    )
+    old_id = models.CharField(
+        max_length=MAX_OLD_ID, blank=True, editable=False, help_text="Where it was imported from."
+    )
     customer = models.ForeignKey(
         Customer,
         models.PROTECT,
@@ -155,7 +198,11 @@ class Ticket(models.Model):
 
     @property
     def key(self) -> str:
-        return f"KITE-{self.pk}"
+        return f"{self.prefix}-{self.pk}"
+
+    def has_taken_in(self, key: str) -> bool:
+        """Of a key that leads here: whether it was another ticket's."""
+        return key.strip().rpartition("-")[2] != str(self.pk)
 
     @property
     def needs_reply(self) -> bool:
@@ -200,6 +247,8 @@ class FormerKey(models.Model):
     """What is left of a ticket that was merged into another."""
 
     id = models.BigIntegerField(primary_key=True, help_text="The number in its key.")
+    prefix = models.CharField(max_length=10, default=current_prefix, db_index=True)
+    old_id = models.CharField(max_length=MAX_OLD_ID, blank=True)
     ticket = models.ForeignKey(Ticket, models.CASCADE, related_name="former_keys")
     imported_as = models.CharField(max_length=200, blank=True, db_index=True)
 
@@ -207,7 +256,7 @@ class FormerKey(models.Model):
         ordering = ["id"]
 
     def __str__(self) -> str:
-        return Ticket(self.pk).key
+        return Ticket(self.pk, prefix=self.prefix).key
 
 
 class MessageQuerySet(models.QuerySet["Message"]):
@@ -329,6 +378,7 @@ class TicketText(models.Model):
     id = models.BigIntegerField(primary_key=True, help_text="The ticket's.")
     title = models.TextField()
     body = models.TextField()
+    terms = models.TextField(default="", help_text="As `kitebase.desk.terms` cuts them.")
 
     def __str__(self) -> str:
         return f"Text of ticket {self.pk}"

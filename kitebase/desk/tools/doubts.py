@@ -8,7 +8,7 @@ from approvals.models import Mandate
 from approvals.models.proposals import Status
 from approvals.policy.terms import Finding, Severity
 from approvals.tools import declared
-from kitebase.desk.models import KEY, Authentication, Message, Order, Ticket
+from kitebase.desk.models import Authentication, Message, Order, Ticket
 from kitebase.desk.recipients import Recipients, is_relay, recipients
 from kitebase.desk.scopes import ALONE, reach_of, sources_of
 
@@ -61,7 +61,7 @@ def _strangers_words(read: Sequence[Ticket], getting: Recipients) -> Iterator[st
 def _other_tickets(ticket: Ticket, mandate: Mandate) -> list[Ticket]:
     numbers = {*sources_of(mandate, "ticket")}
     numbers |= {
-        int(KEY.findall(key)[0]) for key in _found(mandate, "search_tickets", "tickets", "key")
+        int(key.rpartition("-")[2]) for key in _found(mandate, "search_tickets", "tickets", "key")
     }
     numbers.discard(ticket.pk)
     tickets = Ticket.objects.once_numbered(numbers).exclude(pk=ticket.pk)

@@ -107,7 +107,7 @@ class SearchTickets(Tool[SearchTicketsArguments]):
         return Card(f"Search tickets for “{query}”" if query else "List the customer's tickets")
 
     def act(self) -> Outcome:
-        tickets = search.filter_tickets(readable_tickets(self.scope), self.args.query)
+        tickets = search.filter_by_whole_words(readable_tickets(self.scope), self.args.query)
         if self.args.status != "all":
             tickets = tickets.filter(status=self.args.status)
         found = list(tickets.order_by("-updated_at", "-pk")[:TICKETS_FOUND])

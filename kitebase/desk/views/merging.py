@@ -20,7 +20,7 @@ MOST_OFFERED = 10
 @require_http_methods(["GET", "HEAD", "POST"])
 def merge(request: SignedInRequest, key: str) -> HttpResponse:
     ticket = get_object_or_404(TICKETS.led_to_by(key))
-    if ticket.key != key.upper():
+    if ticket.has_taken_in(key):
         messages.info(request, f"{key.upper()} has already been merged into this ticket.")
         return redirect(ticket)
     typed = clean((request.POST or request.GET).get("into", "")).strip()
@@ -54,7 +54,7 @@ def merge(request: SignedInRequest, key: str) -> HttpResponse:
 
 
 def _named(key: str, ticket: Ticket) -> Ticket:
-    into = TICKETS.led_to_by(f"KITE-{key}" if key.isdecimal() else key).first()
+    into = TICKETS.typed_as(key).first()
     if into is None or into == ticket:
         raise Invalid(f"“{key:.40}” is not the key of another ticket.")
     return into

@@ -48,7 +48,8 @@ def ticket(request: SignedInRequest, key: str) -> HttpResponse:
     found = get_object_or_404(TICKETS.led_to_by(key))
     if found.key == key.upper() or "X-Live" in request.headers:
         return screen(place_of(request, found), found)
-    messages.info(request, f"{key.upper()} was merged into this ticket.")
+    if found.has_taken_in(key):
+        messages.info(request, f"{key.upper()} was merged into this ticket.")
     return redirect(f"{found.get_absolute_url()}?{request.GET.urlencode()}".rstrip("?"))
 
 

@@ -231,7 +231,7 @@ def test_exactly_ten_conversations_may_not_be_all(load, count, warns):
 
 def test_the_fields_that_were_not_used_are_named(load):
     outcome = load(WHOLE | {"tags": ["vip"], "priority": "high", "due_at": None})
-    assert "0.json: “tags”, “priority”." in outcome.account
+    assert "0.json: “tags”." in outcome.account
 
 
 def test_a_later_export_adds_its_new_messages_and_leaves_the_status(load):

@@ -24,10 +24,15 @@ class Column(Enum):
         "issue description"
     )
     STATUS = "ticket status, status, state, current status"
+    PRIORITY = "ticket priority, priority"
     ASSIGNEE = "assignee email, agent email, assignee, assigned to, agent, agent name, owner"
     CREATED = (
         "created at, created time, created date, created on, date created, creation date, "
         "created, opened at, opened, submitted at, date, timestamp, date opened"
+    )
+    SOLVED = (
+        "solved at, resolved at, resolved time, resolved date, date solved, date resolved, "
+        "resolved, closed at, closed time, date closed"
     )
     CHANNEL = "ticket channel, channel, via, source"
     RESOLUTION = "resolution, resolution note, resolution notes, solution"
@@ -46,8 +51,10 @@ TICKETS = Layout(
         Column.SUBJECT: "Subject",
         Column.BODY: "Description",
         Column.STATUS: "Status",
+        Column.PRIORITY: "Priority",
         Column.ASSIGNEE: "Assignee",
         Column.CREATED: "Date created",
+        Column.SOLVED: "Date solved",
         Column.CHANNEL: "Channel",
         Column.RESOLUTION: "Resolution",
         Column.NOTE: "Internal note",

@@ -1,14 +1,15 @@
 """Reads a ticket as `export_tickets` or the API gives it."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from pydantic import Base64Bytes, BaseModel, Field
 
 from approvals.models import User
 from approvals.plumbing.errors import Invalid
 from kitebase.desk import models
-from kitebase.desk.imports.readers.history import OldCustomer, OldMessage, OldTicket
+from kitebase.desk.imports.readers.history import OldCustomer, OldKey, OldMessage, OldTicket
 from kitebase.desk.imports.readers.origins import our_origin
 from kitebase.desk.imports.readers.records import Flag, Many, Moment, Text
 from kitebase.desk.imports.readers.ticket_file import Reading
@@ -78,6 +79,7 @@ class Message(BaseModel):
 class FormerKey(BaseModel):
     key: Text
     origin: Text = Field("", max_length=200)
+    old_id: Text = Field("", max_length=models.MAX_OLD_ID)
 
 
 class Ticket(BaseModel):
@@ -97,6 +99,16 @@ class Ticket(BaseModel):
     authentication: Authentication = Authentication.NONE
     spam: Flag = None
     needs_reply: Flag = None
+    priority: Text = ""
+    topic: Text = ""
+    language: Text = Field("", max_length=35, pattern=r"^[A-Za-z0-9-]*$")
+    looks_like_spam: Flag = None
+    chosen: list[Annotated[str, Field(pattern="^[a-z_]{1,40}$")]] | None = None
+    waiting_since: Moment | None = None
+    wait_until: Moment | None = None
+    solved_at: Moment | None = None
+    solved_by: Text = ""
+    old_id: Text = ""
     former_keys: Many[FormerKey] = []
     messages: list[Message]
     created_at: Moment | None = None
@@ -105,10 +117,12 @@ class Ticket(BaseModel):
     def read(self, reading: Reading) -> OldTicket:
         first = self.messages[0] if self.messages else Message(body="")
         details = (self.customer_name, self.company, bool(self.customer_is_relay))
+        key = self._kept(FormerKey(key=self.key))
         return OldTicket(
             origin=self.origin
             or our_origin(self.key, self.customer_email, self.subject, first.body),
-            number=_number(self.key),
+            key=key,
+            old_id=self.old_id or ("" if key else self.key),
             subject=self.subject,
             status=reading.status(self.status),
             customer=OldCustomer(self.customer_email, *details) if self.customer_email else None,
@@ -124,13 +138,26 @@ class Ticket(BaseModel):
             spam=bool(self.spam),
             # Spam never says that it does, but may once it is brought back.
             needs_reply=None if self.spam else self.needs_reply,
-            former_keys={n: each.origin for each in self.former_keys if (n := _number(each.key))},
+            former_keys=list(filter(None, map(self._kept, self.former_keys))),
+            priority=reading.priority(self.priority),
+            topic=self.topic,
+            language=self.language,
+            looks_like_spam=bool(self.looks_like_spam),
+            chosen=self.chosen,
+            waiting_since=self.waiting_since,
+            wait_until=self.wait_until,
+            solved_at=self.solved_at,
+            solved_by=_username(self.solved_by),
         )
 
-
-def _number(key: str) -> int | None:
-    match = models.KEY.fullmatch(key)
-    return int(match[1]) if match and int(match[1]) <= HIGHEST_KEPT else None
+    def _kept(self, given: FormerKey) -> OldKey | None:
+        """Only a desk's own export, which has origins, can bring a new prefix with it."""
+        match = models.KEY.fullmatch(given.key)
+        if not match or int(match["number"]) > HIGHEST_KEPT:
+            return None
+        key = OldKey(match["prefix"].upper(), int(match["number"]), given.origin, given.old_id)
+        is_usual = key.prefix in (models.FIRST_PREFIX, settings.TICKET_PREFIX)
+        return key if self.origin or is_usual else None
 
 
 def _username(name: str) -> str:

@@ -17,6 +17,7 @@ from kitebase.desk.imports.readers.ticket_file import Reading
 from kitebase.desk.models import Message
 
 NAME = "freshdesk"
+PRIORITIES = {"1": "low", "2": "normal", "3": "high", "4": "urgent"}
 OUTBOUND_MAIL = 10
 MOST_EMBEDDED = 10
 NO_DESCRIPTION = (
@@ -82,6 +83,10 @@ class Ticket(BaseModel):
     description_html: Text = ""
     status: Text
     status_name: Text = ""
+    priority: Text = ""
+    solved_at: Moment | None = Field(
+        None, validation_alias=AliasChoices(AliasPath("stats", "resolved_at"))
+    )
     spam: Flag = None
     deleted: Flag = None
     source: Id | None = None
@@ -126,6 +131,9 @@ class Ticket(BaseModel):
             updated_at=self.updated_at,
             participants=reading.participants(self.cc_emails),
             spam=bool(self.spam),
+            old_id=str(self.id),
+            priority=reading.priority(PRIORITIES.get(self.priority, self.priority)),
+            solved_at=self.solved_at,
         )
 
     def _status_word(self, reading: Reading) -> str:

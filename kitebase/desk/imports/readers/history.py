@@ -6,7 +6,16 @@ from datetime import datetime
 
 from approvals.plumbing.text import accept
 from kitebase.desk.imports.readers.origins import RowOrigin
-from kitebase.desk.models import MAX_MESSAGE, MAX_SUBJECT, Authentication, Message, Standing, Ticket
+from kitebase.desk.models import (
+    MAX_MESSAGE,
+    MAX_OLD_ID,
+    MAX_SUBJECT,
+    MAX_TOPIC,
+    Authentication,
+    Message,
+    Standing,
+    Ticket,
+)
 from kitebase.desk.tickets import File, address_of
 
 MADE_UP_SUBJECT = 80
@@ -71,6 +80,17 @@ class OldMessage:
         return len(self.body) + sum(len(file.content) for file in self.attachments)
 
 
+@dataclass(frozen=True)
+class OldKey:
+    prefix: str
+    number: int
+    origin: str = ""
+    old_id: str = ""
+
+    def __str__(self) -> str:
+        return Ticket(self.number, prefix=self.prefix).key
+
+
 @dataclass
 class OldTicket:
     origin: str
@@ -83,8 +103,9 @@ class OldTicket:
     """A username."""
     created_at: datetime | None = None
     updated_at: datetime | None = None
-    number: int | None = None
-    """The number in its key, if it comes from a Kitebase desk."""
+    key: OldKey | None = None
+    """If it comes from a Kitebase desk."""
+    old_id: str = ""
     requester: int | None = None
     """Its customer's id in the helpdesk, which tells their separate messages from the team's."""
     row: RowOrigin | None = None
@@ -95,14 +116,42 @@ class OldTicket:
     spam: bool = False
     needs_reply: bool | None = None
     """If the file doesn't say, its messages do."""
-    former_keys: Mapping[int, str] = field(default_factory=dict)
-    """The origin of each ticket that was merged into it, by its number."""
+    former_keys: Sequence[OldKey] = ()
+    """Of the tickets that were merged into it."""
+    priority: Ticket.Priority = Ticket.Priority.NORMAL
+    topic: str = ""
+    language: str = ""
+    looks_like_spam: bool = False
+    chosen: Sequence[str] | None = None
+    """The fields that a person set."""
+    waiting_since: datetime | None = None
+    wait_until: datetime | None = None
+    solved_at: datetime | None = None
+    solved_by: str = ""
+    """A username."""
 
     def __post_init__(self) -> None:
         # A contact form or a chat may have no subject. Replies carry it, so no note may lend one.
         opening = "".join(each.body for each in self.messages[:1] if not each.is_note)
         subject = self.subject.strip() or opening.partition("\n")[0][:MADE_UP_SUBJECT] or NO_SUBJECT
         self.subject = _line(subject, name="subject", limit=MAX_SUBJECT)
+        self.old_id = " ".join(self.old_id.split())[:MAX_OLD_ID]
+        self.topic = _line(self.topic, name="topic", limit=MAX_TOPIC, required=False)
+        if self.chosen is None:
+            # A helpdesk gives its tickets a low or normal priority by itself.
+            is_raised = self.priority in (Ticket.Priority.HIGH, Ticket.Priority.URGENT)
+            self.chosen = ["priority"] if is_raised else []
+
+    @property
+    def number(self) -> int | None:
+        return self.key.number if self.key else None
+
+    @property
+    def is_settled(self) -> bool:
+        """Its file says that no answer is owed, whoever wrote last."""
+        return (
+            self.status != Ticket.Status.OPEN if self.needs_reply is None else not self.needs_reply
+        )
 
     @property
     def customer_email(self) -> str:

@@ -3,9 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from datetime import datetime
 
 from django.utils import timezone
 
+from approvals.plumbing.errors import Invalid
 from kitebase.desk.imports.readers.columns import TICKETS, Column
 from kitebase.desk.imports.readers.dates import Order, order_of, read_date
 from kitebase.desk.imports.readers.history import OldCustomer, OldMessage, OldTicket
@@ -63,7 +65,20 @@ def _ticket(row: Row, order: Order | None, reading: Reading, place: str) -> OldT
         assignee=reading.assignee(Person(name=row[Column.ASSIGNEE])),
         messages=messages,
         created_at=at,
+        old_id=row[Column.ID].removesuffix(".00").removesuffix(".0"),
+        priority=reading.priority(row[Column.PRIORITY]),
+        solved_at=_solved_at(row[Column.SOLVED], order, reading),
     )
+
+
+def _solved_at(cell: str, order: Order | None, reading: Reading) -> datetime | None:
+    """The ticket is worth having without it."""
+    try:
+        at = read_date(cell, order) if folded(cell) else None
+    except Invalid:
+        reading.warn("Some dates of solving can't be read, so the date created stands for them.")
+        return None
+    return timezone.make_aware(at) if at and timezone.is_naive(at) else at
 
 
 def _kind_of_description(channel: str, reading: Reading) -> Message.Kind:

@@ -21,6 +21,13 @@ from kitebase.desk.recipients import can_be_listed
 
 MAX_WORD = 60
 NO_ONE = ("", "noagent", "none", "unassigned")
+# Bare numbers are left out, since helpdesks count in both directions.
+PRIORITIES = {
+    Ticket.Priority.LOW: ("low", "lowest", "minor", "trivial", "p4"),
+    Ticket.Priority.NORMAL: ("", "none", "normal", "medium", "moderate", "p3"),
+    Ticket.Priority.HIGH: ("high", "major", "p2"),
+    Ticket.Priority.URGENT: ("urgent", "highest", "critical", "blocker", "p0", "p1"),
+}
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,13 @@ class Reading:
                 f"Say what it means, as in --status {shlex.quote(f'{word}=closed')}."
             )
         return Ticket.Status(meaning or Ticket.Status.OPEN)
+
+    def priority(self, word: str) -> Ticket.Priority:
+        for priority, words in PRIORITIES.items():
+            if folded(word) in words:
+                return priority
+        self.warn(f"The priority “{word:.60}” is unknown, so it is taken as normal.")
+        return Ticket.Priority.NORMAL
 
     def assignee(self, person: Person) -> str:
         username = self.team.find(person.email, person.name)

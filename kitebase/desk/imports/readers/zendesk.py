@@ -136,6 +136,13 @@ class Ticket(BaseModel):
     subject: Text = ""
     description: Text = ""
     status: Text = ""
+    priority: Text = ""
+    solved_at: Moment | None = Field(
+        None,
+        validation_alias=AliasChoices(
+            AliasPath("dates", "solved_at"), AliasPath("metric_set", "solved_at")
+        ),
+    )
     is_public: Flag = True
     requester_id: Id | None = None
     requester: Person | None = None
@@ -172,6 +179,9 @@ class Ticket(BaseModel):
             messages=messages or [self._description(requester)],
             created_at=self.created_at,
             updated_at=self.updated_at,
+            old_id=str(self.id),
+            priority=reading.priority(self.priority),
+            solved_at=self.solved_at,
             requester=requester.id,
             participants=reading.participants(self._in_copy(reading)),
         )
