@@ -106,13 +106,13 @@ def to_the_screen(site, cookie, agents):
         for agent in agents:
             sleep(0.7)
             card, began = django.submit(propose, agent).result()
-            page.evaluate(SHOWN, f"card-{card.pk}")
+            page.evaluate(SHOWN, f'#queue [data-card="{card.pk}"]')
             times.append((perf_counter() - began) * 1_000)
     return times[1:]
 
 
-SHOWN = """id => new Promise((done) => {
-    const look = () => (document.getElementById(id) ? done() : requestAnimationFrame(look));
+SHOWN = """row => new Promise((done) => {
+    const look = () => (document.querySelector(row) ? done() : requestAnimationFrame(look));
     look();
 })"""
 

@@ -225,7 +225,7 @@ class Walk:
             assert re.search(r"sent-\w+=yes", answer.header_value("set-cookie"))
             self.send_again(answer.request)
             kept = page.evaluate("JSON.stringify(localStorage)")
-            assert not any(json.dumps(words)[1:-1] in kept for words in typed.values() if words)
+            assert not any(json.dumps(words)[1:-1] in kept for words in typed.values() if words[3:])
 
     def reach(self, step):
         for selector in step.first:

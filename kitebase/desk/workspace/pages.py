@@ -91,7 +91,7 @@ def screen(
     request, practice = place.request, Practice.current()
     key = ticket.key if ticket else card.mandate.subject if card else ""
     if key and _is_looking(request):
-        _sit_down(key, ticket, request.user)
+        _sit_down(request, key, ticket)
     title = f"{ticket} {ticket.subject}" if ticket and chosen else place.label
     context: dict[str, Any] = _list_context(place, practice) | {
         "open_key": key,
@@ -130,8 +130,8 @@ def _is_looking(request: SignedInRequest) -> bool:
     return request.headers.get("X-Live") != "hidden"
 
 
-def _sit_down(key: str, ticket: Ticket | None, user: User) -> None:
-    if not user.is_auditor:
-        seats.take(key, user)
+def _sit_down(request: SignedInRequest, key: str, ticket: Ticket | None) -> None:
+    if not request.user.is_auditor:
+        (seats.keep if "X-Live" in request.headers else seats.take)(key, request.user)
     if ticket:
-        mentions.have_been_read(ticket, user)
+        mentions.have_been_read(ticket, request.user)

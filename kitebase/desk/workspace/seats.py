@@ -18,6 +18,13 @@ def of_others(user: User) -> set[str]:
     return set(held.values_list("subject", flat=True))
 
 
+def keep(subject: str, user: User) -> None:
+    """For a page that is catching up, whose reader may have moved on since it asked."""
+    elsewhere = Seat.objects.filter(user=user, until__gt=timezone.now()).exclude(subject=subject)
+    if not elsewhere.exists():
+        take(subject, user)
+
+
 def take(subject: str, user: User) -> bool:
     """Each person has one. Gives whether this one is now theirs."""
     now = timezone.now()

@@ -38,6 +38,7 @@ def test_next_gives_two_reviewers_different_cards(cards, as_, sam, lena, priya, 
 
     answer = {"action": "approve", "digest": cards[0].digest}
     assert opened(sams.post(f"/review/{cards[0].pk}/decide/", answer, follow=True)) == "KITE-141"
+    sams.get(cards[0].get_absolute_url(), headers={"X-Live": "1"})
     assert lenas.get("/tickets/next/?from=KITE-140").status_code == 204
     assert "colleagues have the rest open" in as_(priya).get("/review/").text
 
@@ -81,12 +82,13 @@ def test_a_reply_by_hand_that_solves_opens_the_next_and_ends_the_agents_draft(
     Ticket.objects.update(priority="normal")
     run = work.ask_agent(numbered(140), "Reply to them.", by=sam)
     queue.work()
+    draft = run.mandate.proposals.get(status="pending")
     form = {"reply": "Use a recovery code.", "then": "solve"}
 
     page = client.post("/tickets/KITE-140/reply/?view=needs_reply", form, follow=True)
     queue.work()
 
-    assert (opened(page), run.mandate.proposals.last().status) == ("KITE-141", "stale")
+    assert (opened(page), fresh(draft).status) == ("KITE-141", "stale")
     assert (smtp.texts, numbered(140).status, numbered(140).assignee) == (
         [form["reply"]],
         "solved",
