@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from statistics import median
 from time import perf_counter, sleep
 
+from kitebase.desk import tickets
+
 from tests.benchmarks import desk  # isort: skip
 
 from channels.layers import get_channel_layer
@@ -28,7 +30,10 @@ def main():
     ticket = Ticket.objects.get(pk=140)
     names = [User.objects.create_user(f"reviewer{n}").username for n in range(REVIEWERS)]
     cookies = [session_of(name) for name in names]
-    agents = [Proposer(ticket, sam) for _ in range(ROUNDS + 21)]
+    agents = [Proposer(ticket, sam) for _ in range(ROUNDS)]
+    # A ticket has one row, however many cards it has.
+    new = {"subject": "Help", "body": "Help.", "customer_email": "kim@kestrel.example"}
+    agents += [Proposer(tickets.open_ticket(**new), sam) for _ in range(21)]
     port = steady_port()
     uvicorn = [sys.executable, "-m", "uvicorn", "--lifespan", "off", "--port", str(port)]
     floor = Process([*uvicorn, "tests.benchmarks.floor:application"])
@@ -102,7 +107,7 @@ def to_the_screen(site, cookie, agents):
             [{"name": settings.SESSION_COOKIE_NAME, "value": cookie, "url": site.url}]
         )
         page = context.new_page()
-        page.goto(f"{site.url}/review/?page=2")
+        page.goto(f"{site.url}/review/")
         for agent in agents:
             sleep(0.7)
             card, began = django.submit(propose, agent).result()

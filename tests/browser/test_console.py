@@ -111,7 +111,8 @@ def test_two_reviewers_clear_thirty_mixed_mails_by_keyboard_alone(
             assert ticket["assignee"] == (None if kind in ("spam", "thanks") else name)
     assert len(mailbox.texts) == 20
     assert sum(text.startswith("Mine.") for text in mailbox.texts) == 10
-    assert decisions("action").count(("approve",)) == 10
+    # A reply by hand is its writer's approval.
+    assert sorted(decisions("action")) == [("approve",)] * 15 + [("edit",)] * 5
 
 
 def test_no_stray_key_gives_an_answer(sign_in, decisions):
