@@ -14,8 +14,6 @@ from approvals.plumbing.text import accept
 from kitebase.desk import corrections, tickets, waiting
 from kitebase.desk.models import MAX_TOPIC, Practice, Ticket
 
-HAS_WRITTEN = "The customer has written since. Read that first."
-
 
 @transaction.atomic
 def assign(ticket: Ticket, assignee: User | None, *, by: User) -> None:
@@ -94,7 +92,7 @@ def _choose(ticket: Ticket, field: str, value: Any, by: User) -> None:
 
 def _refuse_if_written(ticket: Ticket, seen: int | None) -> None:
     if seen is not None and ticket.waiting_since and waiting.first_after(ticket, seen):
-        raise Conflict(HAS_WRITTEN)
+        raise Conflict(waiting.HAS_WRITTEN)
 
 
 def _note(ticket: Ticket, field: str, value: str, by: User) -> None:

@@ -10,6 +10,8 @@ from django.db.models import Q
 
 from kitebase.desk.models import Mail, Message, Ticket
 
+HAS_WRITTEN = "The customer has written since. Read that first."
+
 # A form that names no one can't be told from a machine, so a person must look.
 ASKS_FOR_AN_ANSWER = Q(kind=Message.Kind.CUSTOMER) & (
     Q(automatic=False) | Q(mail__nature=Mail.Nature.NO_REPLY)

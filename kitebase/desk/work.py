@@ -24,9 +24,9 @@ from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
 from approvals.policy.verdict import RUNS_IN_MODE, is_granted
 from approvals.tools import registered
-from kitebase.desk import tickets
+from kitebase.desk import tickets, waiting
 from kitebase.desk.endings import USUAL_WAIT, Then
-from kitebase.desk.models import Practice, Ticket
+from kitebase.desk.models import Message, Practice, Ticket
 from kitebase.desk.recipients import recipients
 from kitebase.desk.scopes import ALONE, reach_of, scope_for
 from kitebase.desk.tools.reply import ENDING, MAX_REPLY, ReplyToCustomer
@@ -162,14 +162,23 @@ def preview_reply(ticket: Ticket, text: str, *, by: User, **extras: Any) -> Asse
 
 
 def reply_by_hand(
-    ticket: Ticket, text: str, *, by: User, to: str = "", override: str = "", **extras: Any
+    ticket: Ticket,
+    text: str,
+    *,
+    by: User,
+    to: str = "",
+    seen: int | None = None,
+    override: str = "",
+    **extras: Any,
 ) -> Proposal:
-    """`to` is the address that they were shown. `extras` are those of `_reply`."""
+    """They were shown the address `to`, and messages up to `seen`. `extras` are for `_reply`."""
     tool, text = ReplyToCustomer.name, accept(text, name="reply", limit=MAX_REPLY)
 
     def send(ticket: Ticket) -> Proposal:
         if to and to != ticket.customer_email:
             raise Conflict(f"The customer's address has changed to {ticket.customer_email}.")
+        if seen is not None:
+            _refuse_if_overtaken(ticket, seen, by)
         arguments = _reply(ticket, text, **extras)
         _refuse_a_repeat(ticket, arguments, by)
         if asked := _already_asked(ticket, arguments, by):
@@ -207,6 +216,14 @@ def _reply(
 
 def _letter(arguments: dict[str, object] | None) -> dict[str, object]:
     return {name: value for name, value in (arguments or {}).items() if name not in ENDING}
+
+
+def _refuse_if_overtaken(ticket: Ticket, seen: int, by: User) -> None:
+    """A reply answers all that came before it, so its writer must have read all that."""
+    if waiting.first_after(ticket, seen):
+        raise Conflict(waiting.HAS_WRITTEN)
+    if ticket.messages.filter(kind=Message.Kind.REPLY, pk__gt=seen).exclude(author=by).exists():
+        raise Conflict("Another reply has been sent since. Read that first.")
 
 
 def _refuse_a_repeat(ticket: Ticket, arguments: dict[str, object], by: User) -> None:

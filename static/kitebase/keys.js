@@ -21,6 +21,12 @@ export function shortcut(event) {
   return event.target.matches(FIELDS) && !WORK_WHILE_TYPING.includes(key) ? null : key;
 }
 
+// A key sends no form that is scrolled away. It brings it into sight.
+function isInSight(form) {
+  const { top, bottom, height } = form.getBoundingClientRect();
+  return Math.min(bottom, innerHeight) - Math.max(top, 0) >= Math.min(height, innerHeight / 4) - 1;
+}
+
 document.addEventListener("keydown", (event) => {
   const key = event.key && shortcut(event);
   if (!key) return;
@@ -34,6 +40,8 @@ document.addEventListener("keydown", (event) => {
   );
   if (control) {
     event.preventDefault();
+    const form = !isOwn && control.type === "submit" && control.closest("form");
+    if (form && !isInSight(form)) return form.scrollIntoView({ block: "nearest" });
     if (control.matches("select, summary, input")) control.focus();
     control.click();
   } else if (key === "Escape" && event.target.matches(FIELDS)) {

@@ -45,6 +45,11 @@ function inUse(region) {
   return selected || filledIn || region.matches(":active, :has(select:focus)");
 }
 
+// A tick stands for what its box held when it was made, whatever has come since.
+export function tickAgain(boxes) {
+  for (const { id, checked, value } of boxes) Object.assign(document.getElementById(id) ?? {}, { checked, value });
+}
+
 export function replaceKeepingPlace(region, fresh) {
   const focused = region.contains(document.activeElement) && document.activeElement.id;
   const open = [...region.querySelectorAll("details[open]")].map((details) => details.id);
@@ -54,7 +59,7 @@ export function replaceKeepingPlace(region, fresh) {
   // No fetch brings these again.
   for (const part of region.querySelectorAll("[data-stays]")) document.getElementById(part.id)?.replaceWith(part);
   for (const id of open) document.getElementById(id)?.toggleAttribute("open", true);
-  for (const { id, checked } of boxes) Object.assign(document.getElementById(id) ?? {}, { checked });
+  tickAgain(boxes);
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
 }
 

@@ -3,6 +3,7 @@
 // An arrow key changes a closed list at each press, so the last is waited for.
 const PAUSE_MS = 350;
 const waiting = new Map();
+let pointedAt;
 
 function save(field) {
   clearTimeout(waiting.get(field));
@@ -22,7 +23,11 @@ document.addEventListener("change", ({ target }) => {
   if (!target.matches("[data-saves]")) return;
   document.getElementById("saved").textContent = "";
   later(target);
+  // Left in the list, the next shortcut would choose whichever value begins with its letter.
+  if (target === pointedAt) document.getElementById("title").focus({ preventScroll: true });
 });
+document.addEventListener("pointerdown", ({ target }) => (pointedAt = target.closest("[data-saves]")));
+document.addEventListener("focusin", ({ target }) => target === pointedAt || (pointedAt = null));
 document.addEventListener("focusout", saveNow);
 
 document.addEventListener("posted", ({ target: form, detail: isSaved }) => {

@@ -10,6 +10,7 @@ const topOf = (element) => element.getBoundingClientRect().top;
 // On a narrow screen it is the whole ticket that scrolls.
 const pane = () => (getComputedStyle(stage()).overflowY === "auto" ? stage() : document.getElementById("main"));
 
+// Never upwards, which would take a reader back from the end of a long message.
 export function toTheNewest() {
   if (!stage()) return;
   const heading = stage().querySelector(".subject");
@@ -20,7 +21,7 @@ export function toTheNewest() {
   const below = [newest && topOf(newest) - start, card && topOf(card) - start - pane().clientHeight * ABOVE_A_CARD];
   // A lone message is read with its subject.
   if (messages.length < 2) below[0] = 0;
-  pane().scrollTop += Math.max(...below.map((distance) => distance ?? 0));
+  pane().scrollTop += Math.max(0, ...below.map((distance) => distance ?? 0));
 }
 
 document.addEventListener("live:swapping", ({ detail: region }) => {

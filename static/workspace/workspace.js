@@ -4,11 +4,12 @@ import { restoreDraft } from "../approvals/editor.js";
 import { readMs, watchCard } from "../approvals/reading.js";
 import { restore, settle } from "../kitebase/forms.js";
 import { shortcut } from "../kitebase/keys.js";
-import { liveUrl, refresh, remember } from "../kitebase/live.js";
-import { openComposer } from "./composer.js";
+import { liveUrl, refresh, remember, tickAgain } from "../kitebase/live.js";
+import { adoptMergedDrafts, holdsText, openComposer } from "./composer.js";
 import { saveNow } from "./fields.js";
 import { showViewers, stopTyping } from "./presence.js";
 import { toTheNewest } from "./scroll.js";
+import "./seen.js";
 
 // For this long after a card has opened, a press is taken to be a leftover from the one before.
 const SETTLE_MS = 400;
@@ -18,6 +19,7 @@ const OURS = /^\/(review\/(\d+\/)?|tickets\/([A-Za-z0-9]+-\d+\/)?)$/;
 
 const byId = (id) => document.getElementById(id);
 let latest = 0;
+let opening = false;
 let posting = false;
 let openedAt = -SETTLE_MS;
 let searching, beforeTheSearch;
@@ -37,6 +39,7 @@ function cardOpened() {
 }
 
 function ticketOpened() {
+  adoptMergedDrafts();
   for (const form of document.querySelectorAll("#main form[method=post]")) restore(form);
   cardOpened();
   openComposer();
@@ -65,7 +68,7 @@ async function load(url, options = {}) {
 function draw(page, { keepTicks = false } = {}) {
   const isSameList = byId("list").dataset.query === page.getElementById("list").dataset.query;
   const scrolled = isSameList ? document.querySelector(".rows").scrollTop : 0;
-  const ticked = keepTicks && isSameList ? [...document.querySelectorAll("#queue :checked")].map(({ id }) => id) : [];
+  const ticked = keepTicks && isSameList ? document.querySelectorAll("#queue :checked") : [];
   const search = byId("find").elements.q;
   if (document.activeElement !== search) search.value = page.getElementById("find").elements.q.value;
   document.title = page.title;
@@ -73,7 +76,7 @@ function draw(page, { keepTicks = false } = {}) {
   byId("messages").replaceChildren(...page.getElementById("messages").children);
   byId("show-pages").ariaExpanded = "false";
   remember();
-  for (const id of ticked) Object.assign(byId(id) ?? {}, { checked: true });
+  tickAgain(ticked);
   countTicks();
   document.querySelector(".rows").scrollTop = scrolled;
   document.querySelector("#queue [aria-current]")?.scrollIntoView({ block: "nearest" });
@@ -83,8 +86,10 @@ function draw(page, { keepTicks = false } = {}) {
 
 async function open(url, remembered = "pushState") {
   const mine = ++latest;
+  opening = true;
   const loaded = await load(url).catch(() => null);
   if (mine !== latest) return;
+  opening = false;
   if (!loaded) return complain("That can't be opened just now.");
   if (!loaded.page) return;
   if (remembered) history[remembered](null, "", loaded.response.url);
@@ -96,6 +101,7 @@ async function post(form, button) {
   const url = button?.getAttribute("formaction") ?? form.getAttribute("action");
   const body = new FormData(form, button);
   posting = true;
+  opening = false;
   latest++;
   form.ariaBusy = "true";
   const loaded = await load(url, { method: "POST", body }).catch(() => null);
@@ -161,9 +167,22 @@ document.addEventListener("submit", async (event) => {
   }
   if (!form.matches("#workspace form[method=post]:not([data-in-place])")) return;
   event.preventDefault();
-  const isLeftOver = form.matches("#card, #done, #spam") && performance.now() - openedAt < SETTLE_MS;
-  if (!posting && !isLeftOver) post(form, event.submitter);
+  // Between two tickets, there is no telling which one a key was meant for.
+  const isBetween = opening || performance.now() - openedAt < SETTLE_MS;
+  if (!posting && !(isBetween && form.matches("#card, #done, #spam"))) post(form, event.submitter);
 });
+
+// Nor is there when the key could send the card or the composer's text, and the focus is in neither.
+document.addEventListener(
+  "keydown",
+  (event) => {
+    if (!event.key || shortcut(event) !== "mod+Enter" || event.target.closest("form, #composer")) return;
+    if (!holdsText() || !document.querySelector("#card [data-key='mod+Enter']")) return;
+    event.preventDefault();
+    complain("Nothing was sent: there is a card, and your own text below it. Press the button of the one you mean.");
+  },
+  { capture: true },
+);
 
 document.addEventListener("input", ({ target }) => {
   if (target.form?.id !== "find") return;

@@ -74,7 +74,9 @@ def reply(request: SignedInRequest, ticket: Ticket) -> bool:
         raise Invalid(NO_REASON_TO_OVERRIDE)
     text, to = form.get("reply", ""), form.get("to", "")
     extras = _extras(request, ticket)
-    sent = work.reply_by_hand(ticket, text, by=request.user, to=to, override=reason or "", **extras)
+    sent = work.reply_by_hand(
+        ticket, text, by=request.user, to=to, seen=_seen(request), override=reason or "", **extras
+    )
     unsent.dismiss_failed(ticket.key, by=request.user)
     if sent.status == Status.PENDING:
         messages.info(request, "Your reply is with the managers. It goes out if one approves it.")
@@ -194,7 +196,7 @@ def _extras(request: SignedInRequest, ticket: Ticket) -> dict[str, Any]:
 
 
 def _seen(request: SignedInRequest) -> int | None:
-    """The newest message that the page showed."""
+    """The newest message that they have had in sight."""
     return next(iter(ticked(request, "seen", 1)), None)
 
 

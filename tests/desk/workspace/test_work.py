@@ -108,6 +108,27 @@ def test_no_reply_is_needed_only_for_what_was_seen(client, ticket):
     assert (fresh(ticket).needs_reply, fresh(ticket).status) == (True, "open")
 
 
+@pytest.mark.parametrize("writer", ["the customer", "a colleague"])
+def test_a_reply_by_hand_waits_until_what_came_meanwhile_was_seen(
+    client, ticket, lena, queue, smtp, writer
+):
+    seen = client.get(ticket.get_absolute_url()).context["newest"]
+    form = {"reply": "Use the menu.", "then": "solve"}
+    if writer == "the customer":
+        tickets.add_message(ticket, Message.Kind.CUSTOMER, "I was charged twice, too.")
+    else:
+        work.reply_by_hand(ticket, "Try the menu.", by=lena)
+
+    refused = client.post(f"/tickets/{ticket}/reply/", form | {"seen": seen})
+    queue.work()
+    assert (refused.status_code, form["reply"] in refused.text) == (409, True)
+    assert form["reply"] not in smtp.texts
+
+    client.post(f"/tickets/{ticket}/reply/", form | {"seen": refused.context["newest"]})
+    queue.work()
+    assert (smtp.texts[-1], fresh(ticket).status) == (form["reply"], "solved")
+
+
 def test_each_field_is_saved_by_itself_and_a_refusal_is_a_sentence(client, ticket, lena):
     def save(**field):
         return client.post(f"/tickets/{ticket}/triage/", field, headers={"X-Live": "1"})
