@@ -19,6 +19,7 @@ const OURS = /^\/(review\/(\d+\/)?|tickets\/([A-Za-z0-9]+-\d+\/)?)$/;
 
 const byId = (id) => document.getElementById(id);
 let latest = 0;
+let moves = Promise.resolve();
 let opening = false;
 let posting = false;
 let openedAt = -SETTLE_MS;
@@ -122,15 +123,29 @@ function complain(textContent) {
   refresh();
 }
 
-function step(forwards) {
+const rowLinks = () => [...document.querySelectorAll("#queue li a")];
+
+async function step(forwards) {
+  if (posting) return;
   const here = byId("main").dataset.subject ?? "";
   // In the queue the server chooses, since it knows which cards colleagues have open.
   const { step: chooser } = byId("list").dataset;
   if (chooser) return open(`${chooser}&from=${encodeURIComponent(here)}${forwards ? "" : "&back"}`);
-  const links = [...document.querySelectorAll("#queue li a")];
+  const links = rowLinks();
   const card = byId("card")?.dataset.card;
   const at = links.findIndex(({ dataset }) => (dataset.card ? dataset.card === card : dataset.subject === here));
-  (at < 0 ? links[0] : (links[at + (forwards ? 1 : -1)] ?? byId(forwards ? "next-page" : "previous-page")))?.click();
+  const link = at < 0 ? links[0] : links[at + (forwards ? 1 : -1)];
+  if (link) return open(link.href);
+  const otherPage = byId(forwards ? "next-page" : "previous-page");
+  if (!otherPage) return;
+  await open(otherPage.href);
+  const nearest = rowLinks().at(forwards ? 0 : -1);
+  if (nearest && !otherPage.isConnected) await open(nearest.href, "replaceState");
+}
+
+// Keys that move or tick take their turn, so that each acts on the row that the last has led to.
+function inTurn(act) {
+  moves = moves.then(act, act);
 }
 
 function countTicks() {
@@ -192,8 +207,8 @@ document.addEventListener("input", ({ target }) => {
 
 document.addEventListener("keydown", (event) => {
   const key = event.key && shortcut(event);
-  if ((key === "j" || key === "k") && !posting) step(key === "j");
-  if (key === "x") document.querySelector("#queue .open [type=checkbox]")?.click();
+  if (key === "j" || key === "k") inTurn(() => step(key === "j"));
+  if (key === "x") inTurn(() => document.querySelector("#queue .open [type=checkbox]")?.click());
   if (key === "Escape") for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = false;
 });
 

@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from approvals.views.paging import PAGE_SIZE
 from tests.browser.steps import SETTLE_MS, compose, draft_for, new_ticket, title
 
 LONG = "\n".join(f"Line {number}" for number in range(150))
@@ -43,15 +44,19 @@ def test_mail_that_was_not_seen_is_not_answered_dismissed_or_solved(sign_in, dem
     hit(page, "y")
     expect(page.locator("#ticket-refusal")).to_contain_text(HAS_WRITTEN)
 
+    draft_for(api, key)
     compose(page, "reply").fill("Use a recovery code.")
     customer_writes(api, page, key, "Fourth thoughts.")
     hit(page, "Control+Enter")
     expect(page.locator("#ticket-refusal")).to_contain_text("Your reply was not sent")
+    expect(page.locator("#ticket-refusal")).to_be_in_viewport()
+    expect(page.locator("#conversation").get_by_text("Fourth thoughts.")).to_be_in_viewport()
     assert api.get(f"tickets/{key}")["needs_reply"]
 
     compose(page, "reply").fill("")
     page.keyboard.press("Escape")
     customer_writes(api, page, key, "Found it, thanks.")
+    page.locator("#conversation .message").last.scroll_into_view_if_needed()
     hit(page, "y")
     expect(page.locator("#messages")).to_contain_text("needs no reply")
 
@@ -104,3 +109,18 @@ def test_changes_under_a_person_cost_them_no_place_text_or_choice(sign_in, demo)
     page.reload()
     expect(title(page)).to_have_text("Again")
     expect(page.locator("#write-reply textarea")).to_have_value("Half a sent")
+
+
+def test_quick_keys_each_take_a_step_and_go_on_over_the_end_of_a_page(sign_in, demo):
+    api = demo.api("sam")
+    newest_first = [new_ticket(api) for _ in range(PAGE_SIZE + 1)][::-1]
+    page = sign_in("sam", f"/tickets/{newest_first[-4]}/?view=all")
+
+    for key in "xjxj":
+        page.keyboard.press(key)
+    expect(page.locator("#main")).to_have_attribute("data-subject", newest_first[-2])
+    expect(page.locator("#ticked")).to_have_text("2 ticked")
+
+    for key, place in (("j", -1), ("k", -2)):
+        page.keyboard.press(key)
+        expect(page.locator("#main")).to_have_attribute("data-subject", newest_first[place])

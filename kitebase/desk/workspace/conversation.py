@@ -21,11 +21,8 @@ COMPOSERS = {"reply": "reply", "note": "note", "ask": "ask", "summarise": "ask"}
 def ticket_context(
     request: SignedInRequest, ticket: Ticket, practice: Practice, refused_form: str
 ) -> dict[str, Any]:
-    merged, messages, getting = (
-        list(ticket.former_keys.all()),
-        ticket.conversation(),
-        recipients(ticket),
-    )
+    merged = list(ticket.former_keys.all())
+    messages, getting = ticket.conversation(), recipients(ticket)
     keys, customer = [ticket.key, *map(str, merged)], ticket.customer
     cards = list(review_queue.waiting().filter(mandate__subject__in=keys))
     typed = request.POST if refused_form == "reply" else None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -43,20 +44,15 @@ def change(request: SignedInRequest) -> HttpResponse:
 
 
 def _action(request: SignedInRequest) -> tuple[str, Callable[[Ticket, int], None]]:
-    action, by, name = (
-        request.POST.get("action"),
-        request.user,
-        clean(request.POST.get("assignee", "")),
-    )
+    action, by = request.POST.get("action"), request.user
     if action == "solve":
-        solved = Ticket.Status.SOLVED
-        return "You solved {}.", lambda each, seen: fields.set_status(
-            each, solved, by=by, seen=seen
-        )
+        solve = partial(fields.set_status, status=Ticket.Status.SOLVED, by=by)
+        return "You solved {}.", lambda each, seen: solve(each, seen=seen)
     if action in ("spam", "not_spam"):
         is_spam = action == "spam"
         did = "You marked {} as spam." if is_spam else "You brought {} back from Spam."
         return did, lambda each, _: corrections.set_spam(each, is_spam, by=by)
+    name = clean(request.POST.get("assignee", ""))
     assignee = User.objects.team().filter(username=name).first()
     if action != "assign" or (name and not assignee):
         raise Invalid("Choose what to do with them, and a teammate from the list.")
