@@ -32,6 +32,8 @@ def set_status(ticket: Ticket, status: Ticket.Status, *, by: User, seen: int | N
         if status != Ticket.Status.OPEN:
             _refuse_if_written(current, seen)
             waiting.end(current)
+        elif is_new and (since := waiting.since_in(current.conversation())):
+            waiting.begin(current, since)
         current.set_status(status, by)
         if is_new:
             _note(ticket, "status", status, by)

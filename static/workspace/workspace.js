@@ -87,9 +87,12 @@ function draw(page, { keepTicks = false } = {}) {
 
 async function open(url, remembered = "pushState") {
   const mine = ++latest;
+  const focused = document.activeElement;
   opening = true;
   const loaded = await load(url).catch(() => null);
-  if (mine !== latest) return;
+  // They have begun to write meanwhile, and on another ticket their letters would be shortcuts.
+  const isWriting = document.activeElement !== focused && document.activeElement.matches(".stage textarea");
+  if (mine !== latest || isWriting) return;
   opening = false;
   if (!loaded) return complain("That can't be opened just now.");
   if (!loaded.page) return;

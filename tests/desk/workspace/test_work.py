@@ -197,3 +197,11 @@ def test_next_passes_over_a_card_that_was_decided_while_the_list_was_read(cards,
     entries = place.entries()
     deny(cards[0], lena)
     assert place.first_free(entries).key == "KITE-140"
+
+
+def test_opening_a_ticket_that_was_solved_unanswered_puts_it_back_in_needs_reply(ticket, sam):
+    answered = numbered(136)
+    fields.set_status(ticket, "solved", by=sam)
+    for each in (ticket, answered):
+        fields.set_status(each, "open", by=sam)
+    assert (ticket.needs_reply, answered.needs_reply) == (True, False)
