@@ -13,6 +13,7 @@ class Topic(StrEnum):
     POLICY = "Policy"
     STOP_SWITCH = "Stop switch"
     TICKETS = "Tickets"
+    TEACHING = "Teaching"
     ACCOUNTS = "Accounts"
     IMPORTS = "Imports"
     EXPORTS = "Exports"
@@ -97,6 +98,10 @@ class AuditAction(StrEnum):
     MAIL_DISCARDED = "mail.discarded", Topic.TICKETS, "discarded a mail"
     RELAY_NAMED = "relay.named", Topic.TICKETS, "named a relay"
     RELAY_DROPPED = "relay.dropped", Topic.TICKETS, "took an address off the relays"
+
+    PLAYBOOK_CHANGED = "playbook.changed", Topic.TEACHING, "changed the playbook"
+    ARTICLE_SAVED = "article.saved", Topic.TEACHING, "saved a help article"
+    ARTICLE_DELETED = "article.deleted", Topic.TEACHING, "deleted a help article"
 
     ACCOUNT_SIGNED_IN = "account.signed_in", Topic.ACCOUNTS, "signed in"
     ACCOUNT_SIGNED_OUT = "account.signed_out", Topic.ACCOUNTS, "signed out"

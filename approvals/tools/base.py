@@ -185,11 +185,19 @@ class Tool(ABC, Generic[A]):
     withdrawn: ClassVar[str] = ""
     """Why it is closed to every run, if it is."""
 
+    needs_no_listing: ClassVar[bool] = False
+    """While it is offered, runs that mail starts get it whatever the policy lists for them."""
+
     def __init__(self, args: A, proposal: Proposal) -> None:
         self.args = args
         self.proposal = proposal
         self.mandate = proposal.mandate
         self.scope = proposal.mandate.scope
+
+    @classmethod
+    def is_offered(cls, policy: Policy) -> bool:
+        """Whether a run that starts now on a subject may be given it."""
+        return True
 
     @classmethod
     def action_kinds(cls) -> Sequence[ActionKind]:

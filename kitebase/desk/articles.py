@@ -4,8 +4,12 @@ import hashlib
 import json
 from collections.abc import Iterable
 
+from django.db import transaction
+
+from approvals import audit
+from approvals.audit import AuditAction
 from approvals.gate.sweep import look_again
-from approvals.models import Mandate, Proposal
+from approvals.models import Mandate, Proposal, User
 from approvals.policy.terms import Finding, Severity
 from kitebase.desk.models import Article
 from kitebase.desk.scopes import sources_of
@@ -35,6 +39,14 @@ def flags(mandate: Mandate) -> list[Finding]:
         for name, version in _as_they_stand(mandate).items()
         if mandate.seen.get(name, version) != version
     ]
+
+
+@transaction.atomic
+def save(article: Article, *, by: User | None) -> None:
+    """Every change by a person, or by a lesson that one approved, comes through here."""
+    article.save()
+    audit.record(AuditAction.ARTICLE_SAVED, None, by=by, detail=str(article.pk))
+    article_changed(article.pk)
 
 
 def article_changed(pk: int) -> None:

@@ -23,7 +23,7 @@ from approvals.policy.document import Policy
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
 from approvals.policy.verdict import RUNS_IN_MODE, is_granted
-from approvals.tools import registered
+from approvals.tools import Tool, registered
 from kitebase.desk import tickets, waiting
 from kitebase.desk.endings import USUAL_WAIT, Then
 from kitebase.desk.models import Message, Practice, Ticket
@@ -110,7 +110,7 @@ def ask_agent(
     checkpoint: bool = False,
     model: str = "",
 ) -> Run:
-    available = sorted(registered())
+    available = sorted(_offered())
     if unknown := sorted(set(tools or ()) - set(available)):
         raise Invalid(f"There is no tool named {unknown[0]!r}. Choose from {', '.join(available)}.")
     scope = scope_for(ticket, [name for name in available if tools is None or name in tools])
@@ -137,7 +137,8 @@ def chase(ticket: Ticket) -> Run:
 @read_once()
 def _start_unasked(ticket: Ticket, request: str, *more_tools: str) -> Run:
     policy = current_policy().mail
-    tools = sorted(registered().keys() & {*policy.tools, *more_tools})
+    listed = {*policy.tools, *more_tools}
+    tools = sorted(n for n, tool in _offered().items() if n in listed or tool.needs_no_listing)
     scope = scope_for(ticket, tools, from_mail=True)
     return runs.start(
         scope,
@@ -148,6 +149,11 @@ def _start_unasked(ticket: Ticket, request: str, *more_tools: str) -> Run:
         system=SYSTEM_PROMPT,
         briefing=_briefing(scope, policy.mode, "the support team", is_mail=request == MAIL_REQUEST),
     )
+
+
+def _offered() -> dict[str, type[Tool[Any]]]:
+    policy = current_policy()
+    return {name: tool for name, tool in registered(policy).items() if tool.is_offered(policy)}
 
 
 def summarise(ticket: Ticket, *, by: User) -> Run:

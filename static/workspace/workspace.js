@@ -92,8 +92,9 @@ async function open(url, remembered = "pushState") {
   const loaded = await load(url).catch(() => null);
   // They have begun to write meanwhile, and on another ticket their letters would be shortcuts.
   const isWriting = document.activeElement !== focused && document.activeElement.matches(".stage textarea");
-  if (mine !== latest || isWriting) return;
+  if (mine !== latest) return;
   opening = false;
+  if (isWriting) return;
   if (!loaded) return complain("That can't be opened just now.");
   if (!loaded.page) return;
   if (remembered) history[remembered](null, "", loaded.response.url);
