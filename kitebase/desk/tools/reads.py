@@ -1,4 +1,4 @@
-"""The tools that only read: a ticket, the customer's tickets, and the help articles."""
+"""The tools that only read: a ticket, and the customer's tickets."""
 
 from typing import Any, Literal
 
@@ -9,7 +9,6 @@ from approvals.models.cards import Card
 from approvals.policy.terms import Risk
 from approvals.tools import Arguments, Outcome, Source, Tool, register
 from kitebase.desk import search
-from kitebase.desk.articles import versions
 from kitebase.desk.models import Mail, Message, Ticket
 from kitebase.desk.recipients import recipients
 from kitebase.desk.scopes import people_read, readable_tickets, ticket_to_read
@@ -19,11 +18,8 @@ from kitebase.desk.tools.ticket_tool import TicketArguments
 # How much one result may show the model, in characters.
 MESSAGE_ROOM = 12_000
 TICKET_ROOM = 60_000
-ARTICLE_ROOM = 8_000
 NAMES_ROOM = 500
 TICKETS_FOUND = 20
-ARTICLES_FOUND = 3
-ARTICLES_WEIGHED = 12
 
 
 @register
@@ -121,44 +117,6 @@ class SearchTickets(Tool[SearchTicketsArguments]):
         """The search covers notes, so even a match on the run's own ticket tells of their words."""
         notes = ticket.messages.filter(kind=Message.Kind.NOTE, shareable=False)
         return ticket.key != self.scope.subject or (bool(self.args.query) and notes.exists())
-
-
-class SearchHelpArguments(Arguments):
-    query: str = Field(min_length=1, max_length=500, description="A few words on the problem.")
-
-
-@register
-class SearchHelp(Tool[SearchHelpArguments]):
-    name = "search_help"
-    description = (
-        "Search the help articles, best match first. It matches words, not meaning, so try the "
-        "terms that an article would use. An article that is not public is for staff only: "
-        "never quote it to a customer."
-    )
-    risk = Risk.READ
-    arguments = SearchHelpArguments
-
-    def check_scope(self) -> None:
-        """Articles belong to no customer."""
-
-    def card(self) -> Card:
-        return Card(f"Search help for “{self.args.query}”")
-
-    def act(self) -> Outcome:
-        best = search.best_articles(self.args.query, ARTICLES_WEIGHED)
-        found = [each for each in best if each.public or not self.hides_notes][:ARTICLES_FOUND]
-        articles = [
-            {"title": a.title, "public": a.public, "url": a.url, "body": _cut(a.body, ARTICLE_ROOM)}
-            for a in found
-        ]
-        sources = [Source("article", article.pk) for article in found]
-        return Outcome(
-            {"articles": articles},
-            seen=versions(found),
-            sources=sources,
-            private=not all(article.public for article in found),
-            published=[article.text for article in found if article.public],
-        )
 
 
 def _summary(ticket: Ticket) -> dict[str, Any]:
