@@ -6,13 +6,14 @@ from django import template
 from django.urls import reverse
 from django.utils.html import format_html
 
-from kitebase.desk import corrections
+from kitebase.desk import corrections, markdown
 from kitebase.desk.folders import Folder
 from kitebase.desk.models import Message, Ticket
 from kitebase.desk.recipients import recipients
 
 register = template.Library()
 register.filter(corrections.may_be_a_persons)
+register.filter("markdown", markdown.as_html)
 
 
 @register.filter
