@@ -1,6 +1,6 @@
 """Starts, wakes, extends and cancels runs, and finds those that were left behind."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -26,6 +26,7 @@ from approvals.plumbing.leases import MAX_ATTEMPTS, shows_life
 from approvals.plumbing.task_queue import Queue
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode, Risk
+from approvals.tools import Source
 
 ADVANCE = "agent.advance"
 SUSPECT_FROM = MAX_ATTEMPTS - 2
@@ -43,9 +44,11 @@ def start(
     model: str = "",
     holder: User | None = None,
     checkpoint: bool = False,
+    told: Sequence[Source] = (),
 ) -> Run:
+    """`told` is what `system` and `briefing` give it to read."""
     mandate = mandates.grant(
-        scope, by=by, request=request, mode=mode, holder=holder, checkpoint=checkpoint
+        scope, by=by, request=request, mode=mode, holder=holder, checkpoint=checkpoint, told=told
     )
     run = Run.objects.create(
         mandate=mandate,

@@ -17,6 +17,7 @@ NEED_THE_DATABASE = (
     "changepassword",
     "check_claude",
     "createsuperuser",
+    "playbook",
     "policy",
     "serve",
     "token",

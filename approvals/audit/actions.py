@@ -123,6 +123,7 @@ class AuditAction(StrEnum):
     EXPORT_TICKETS = "export.tickets", Topic.EXPORTS, "exported the tickets"
     EXPORT_METRICS = "export.metrics", Topic.EXPORTS, "exported the metrics"
     EXPORT_REPORTS = "export.reports", Topic.EXPORTS, "exported the reports"
+    EXPORT_PLAYBOOK = "export.playbook", Topic.EXPORTS, "exported the playbook"
     EXPORT_BACKUP = "export.backup", Topic.EXPORTS, "made a backup"
 
     OUTAGE_ENDED = "outage.ended", Topic.OUTAGES, "saw the end of an outage"

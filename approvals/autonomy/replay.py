@@ -107,6 +107,7 @@ def _case(call: dict[str, Any], tool: type[Tool[Any]] | None) -> Case | None:
         "findings": FINDINGS.validate_python(kept["findings"]),
         "from_mail": restored["facts"]["from_mail"],
         "clerical": tool.clerical,
+        "always_asks": tool.always_asks,
     }
     scope, mode = Scope(call["subject"], "", (tool.name,), ()), Mode(call["mode"])
     return Case(tool.name, tool.risk, scope, mode, **kept | restored)

@@ -109,7 +109,9 @@ def assess(
     closed = proposal.pk is None and proposal.tool in mandate.closed_tools
     case = replace(case, by_hand=mandate.by_hand, from_mail=mandate.from_mail, closed=closed)
     if tool:
-        case = replace(case, withdrawn=tool.withdrawn, clerical=tool.clerical)
+        case = replace(
+            case, withdrawn=tool.withdrawn, clerical=tool.clerical, always_asks=tool.always_asks
+        )
     assessment = Assessment(case, rules.policy, rules.number)
     if tool is None or not is_granted(tool.name, tool.risk, case.scope, case.mode):
         return assessment

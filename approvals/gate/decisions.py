@@ -175,7 +175,8 @@ def _apply(standing: Assessment, given: Answer) -> Refusal | None:
     card = standing.tool.proposal
     if given.action not in (takes := standing.tool.labels):
         raise Invalid(f"This card takes one of these answers: {', '.join(takes)}.")
-    if given.batched and (standing.case.risk is not Risk.WRITE or standing.case.findings):
+    case = standing.case
+    if given.batched and (case.risk is not Risk.WRITE or case.findings or case.always_asks):
         raise Invalid("Only an unflagged call that can be undone may be approved in a batch.")
     if given.action == Action.ANSWER:
         accept(given.reason, name="answer", limit=MAX_REASON)

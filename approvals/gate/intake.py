@@ -96,7 +96,8 @@ def _first_state(proposal: Proposal, assessment: Assessment) -> tuple[Status, Co
     if ruling is Ruling.RUN:
         return Status.APPROVED, columns
     policy = assessment.policy
-    lasts = policy.drafts_last if assessment.tool.is_a_letter else policy.expires_after
+    is_a_text = assessment.tool.is_a_letter or assessment.tool.always_asks
+    lasts = policy.drafts_last if is_a_text else policy.expires_after
     return Status.PENDING, columns | {
         "expires_at": now + lasts,
         "escalates_at": now + policy.managers_after,

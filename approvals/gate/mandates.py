@@ -1,6 +1,6 @@
 """Opens a mandate, for a run or for one action that a teammate takes by hand, and cancels one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 
 from django.db import transaction
@@ -21,6 +21,7 @@ from approvals.plumbing.errors import Invalid, NoAuthority
 from approvals.plumbing.text import accept
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
+from approvals.tools import Source
 from approvals.tools.consults import Checkpoint, ProposePlan
 
 MAX_REQUEST = 4_000
@@ -35,10 +36,12 @@ def grant(
     by_hand: bool = False,
     holder: User | None = None,
     checkpoint: bool = False,
+    told: Sequence[Source] = (),
 ) -> Mandate:
     """`by` is None when mail asks. Cards go to `holder`, or else to whoever asked.
 
-    With `checkpoint`, the run must check in before it changes anything.
+    With `checkpoint`, the run must check in before it changes anything. `told` is what its run is
+    given to read as it starts.
     """
     if mode is Mode.UNATTENDED and not current_policy().allow_unattended:
         raise Invalid(
@@ -47,6 +50,7 @@ def grant(
     mandate = draft_mandate(scope, by=by, mode=mode, by_hand=by_hand)
     mandate.request = accept(request, name="request", limit=MAX_REQUEST)
     mandate.holder = holder or by
+    mandate.sources = [asdict(source) for source in told]
     demands = {ProposePlan.name: mode is Mode.PLAN, Checkpoint.name: checkpoint}
     mandate.preconditions = [tool for tool, demanded in demands.items() if demanded]
     mandate.tools = sorted({*scope.tools} - {ProposePlan.name} | {*mandate.preconditions})

@@ -85,12 +85,9 @@ def _barriers(policy: Policy, tool: type[Tool[Any]]) -> Iterator[Line]:
 
 
 def _lines(policy: Policy, declared: type[Tool[Any]]) -> list[Line]:
-    tool, risk = declared.name, declared.risk
-    counting = (
-        rule
-        for rule in policy.rules_for(tool)
-        if risk is not Risk.CONSULT or rule.verdict is not Ruling.RUN
-    )
+    tool, risk = declared.name, Risk.CRITICAL if declared.always_asks else declared.risk
+    can_run = risk is not Risk.CONSULT and not declared.always_asks
+    counting = (r for r in policy.rules_for(tool) if can_run or r.verdict is not Ruling.RUN)
     rules = sorted(counting, key=lambda rule: -list(Ruling).index(rule.verdict))
     lines = [Line(rule.verdict, _rule_in_words(rule, risk), rule.name) for rule in rules]
     if (cap := policy.cap_for(tool)) is not None:

@@ -93,7 +93,8 @@ class Listing:
     def batchable(self) -> QuerySet[Proposal]:
         """Those to offer for a batch. `decisions.approve_in_batch` is what holds the line."""
         roles = [role for role in Role if self.user.has_role(role)]
-        return self.cards().filter(
+        cards = self.cards().exclude(cause=Cause.ALWAYS_ASKS)
+        return cards.filter(
             status=Status.PENDING, risk=Risk.WRITE, findings=[], approvers__in=roles
         )
 

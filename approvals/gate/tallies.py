@@ -8,7 +8,7 @@ from approvals.models import Decision, Proposal, Tally
 from approvals.models.proposals import Action
 from approvals.policy.terms import Risk, Severity
 from approvals.policy.verdict import Cause
-from approvals.tools import is_clerical, registered
+from approvals.tools import declared, registered
 
 OWN_WORDS = "In the reviewer's own words"
 BLOCKS: dict[str, str] = {
@@ -29,7 +29,8 @@ BLOCKS: dict[str, str] = {
 
 def count(proposal: Proposal, way: str, answer: Decision | None = None) -> None:
     """`answer` is the decision that settled a card."""
-    if not (proposal.mandate.by_hand or is_clerical(proposal.tool)):
+    tool = declared().get(proposal.tool)
+    if not (proposal.mandate.by_hand or (tool and (tool.clerical or tool.always_asks))):
         draft(proposal, way, timezone.now(), answer).save(force_insert=True)
 
 

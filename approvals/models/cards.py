@@ -20,3 +20,6 @@ class Card:
     consequence: str = ""
     options: Sequence[str] = ()
     """Answers to pick from, if it is a question."""
+
+    replaces: str | None = None
+    """The passage whose place `text` takes, if it changes a document. Their difference is shown."""

@@ -36,6 +36,7 @@ class Cause(StrEnum):
     OVERRIDE = "override"
     READ_PRIVATE = "read_private"
     FROM_MAIL = "from_mail"
+    ALWAYS_ASKS = "always_asks"
     OVER_BUDGET = "over_budget"
 
 
@@ -61,6 +62,7 @@ class Case:
     scope: Scope
     mode: Mode = Mode.ASK
     clerical: bool = False
+    always_asks: bool = False
     by_hand: bool = False
     from_mail: bool = False
     closed: bool = False
@@ -126,6 +128,9 @@ def reach_verdict(case: Case, policy: Policy) -> Verdict:
     if case.overridden and verdict.ruling is not Ruling.BLOCK:
         reason = "A person wrote this text, and wants it sent though the outgoing check blocks it."
         verdict = replace(verdict, ruling=Ruling.ASK, cause=Cause.OVERRIDE, reason=reason)
+    if case.always_asks and verdict.ruling is not Ruling.BLOCK:
+        reason = "It changes what later runs are told, so no rule and no mode lets it run unasked."
+        verdict = replace(verdict, ruling=Ruling.ASK, cause=Cause.ALWAYS_ASKS, reason=reason)
     if verdict.ruling is Ruling.RUN:
         verdict = _doubt(case) or verdict
     if case.following and verdict.ruling is not Ruling.BLOCK:
@@ -135,9 +140,8 @@ def reach_verdict(case: Case, policy: Policy) -> Verdict:
     if case.out_of_cards:
         reason = "The run is out of cards. If it goes on, it has been given more: propose it again."
         return _block(Cause.OVER_BUDGET, reason)
-    if (case.risk is Risk.CRITICAL or case.overridden) and not verdict.approvers.covers(
-        Role.MANAGER
-    ):
+    needs_a_manager = case.risk is Risk.CRITICAL or case.overridden or case.always_asks
+    if needs_a_manager and not verdict.approvers.covers(Role.MANAGER):
         return replace(verdict, approvers=Role.MANAGER)
     return verdict
 

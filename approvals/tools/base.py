@@ -154,6 +154,12 @@ class Tool(ABC, Generic[A]):
     It goes first in its turn, nothing waits for it, and it counts in no figure.
     """
 
+    always_asks: ClassVar[bool] = False
+    """It changes what later runs are told, so a manager decides it, whatever the rule or mode.
+
+    It is never approved in a batch, and counts in no figure.
+    """
+
     sequel: ClassVar["Sequel | None"] = None
 
     is_a_letter: ClassVar[bool] = False

@@ -20,6 +20,7 @@ from kitebase.desk.mail.addresses import own_address
 from kitebase.desk.models import Article, Message, Ticket
 from kitebase.desk.recipients import Recipients
 from kitebase.desk.scopes import sources_of
+from kitebase.desk.teaching import playbook
 
 MOST_ORDERS = 200
 # In characters. A check of more would hold the lock for longer than the rest of its transaction.
@@ -56,9 +57,12 @@ def audience_for(
     }
     private |= {f"staff-only article {a.pk} ({a.title})": a.body for a in articles if not a.public}
     published = [settings.MAIL_SIGNATURE, *(each.text for each in articles if each.public)]
+    tellable, standing = playbook.parts_for_the_check(sources_of(mandate, "playbook"))
+    published += tellable
     return replace(
         own_contacts(replace(mandate.scope, contacts=(*getting, own_address())), policy, published),
-        private=private,
+        private=private | standing,
+        standing=tuple(standing),
         written=[
             f"{customer.name}, {customer.company or ''}: {ticket.subject}",
             *(m.body for m in theirs if m.kind == Message.Kind.CUSTOMER),

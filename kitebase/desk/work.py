@@ -29,6 +29,7 @@ from kitebase.desk.endings import USUAL_WAIT, Then
 from kitebase.desk.models import Message, Practice, Ticket
 from kitebase.desk.recipients import recipients
 from kitebase.desk.scopes import ALONE, reach_of, scope_for
+from kitebase.desk.teaching.playbook import with_the_playbook
 from kitebase.desk.tools.reply import ENDING, MAX_REPLY, ReplyToCustomer
 from kitebase.desk.tools.status import SetStatus
 from kitebase.desk.tools.triage import TriageTicket
@@ -61,8 +62,8 @@ SYSTEM_PROMPT = """\
 You work tickets at a customer support desk, for the teammate who asks you to.
 
 Do what the teammate asked, and no more. Read the ticket first, and search the help articles \
-before you answer a question about the product. Say only what the ticket and the articles support. \
-If they don't hold the answer, tell the teammate so instead of guessing.
+before you answer a question about the product. Say only what the ticket, the articles and the \
+team's playbook support. If they don't hold the answer, tell the teammate so instead of guessing.
 
 Every tool call is a proposal. A gate runs it, blocks it, or holds it until a person approves, \
 edits or denies it, which can take hours. The result tells you what really happened:
@@ -91,9 +92,10 @@ Phone numbers, other people's addresses, card numbers and secrets reach you mask
 
 Internal notes, unless marked as fit to tell the customer, and staff-only articles are for the \
 team. Don't quote or paraphrase them to a \
-customer, and give no one else's contact details. Promise no date, refund or credit that the \
-teammate has not authorised. Write replies in plain text, in the customer's language: warm, \
-short and specific. Say with `then` what follows a reply, instead of setting the status yourself.
+customer, and give no one else's contact details. Promise no date, refund or credit that neither \
+the teammate nor the playbook has authorised. Write replies in plain text, in the customer's \
+language: warm, short and specific. Say with `then` what follows a reply, instead of setting the \
+status yourself.
 
 End with a few plain sentences for the teammate: what was done, what was not, and anything that \
 they should know."""
@@ -114,12 +116,14 @@ def ask_agent(
     if unknown := sorted(set(tools or ()) - set(available)):
         raise Invalid(f"There is no tool named {unknown[0]!r}. Choose from {', '.join(available)}.")
     scope = scope_for(ticket, [name for name in available if tools is None or name in tools])
+    system, told = with_the_playbook(SYSTEM_PROMPT, mode)
     return runs.start(
         scope,
         by=by,
         request=request,
         mode=mode,
-        system=SYSTEM_PROMPT,
+        system=system,
+        told=told,
         briefing=_briefing(scope, mode, str(by)),
         checkpoint=checkpoint,
         model=model,
@@ -140,13 +144,15 @@ def _start_unasked(ticket: Ticket, request: str, *more_tools: str) -> Run:
     listed = {*policy.tools, *more_tools}
     tools = sorted(n for n, tool in _offered().items() if n in listed or tool.needs_no_listing)
     scope = scope_for(ticket, tools, from_mail=True)
+    system, told = with_the_playbook(SYSTEM_PROMPT, policy.mode)
     return runs.start(
         scope,
         by=None,
         holder=ticket.assignee,
         request=request,
         mode=policy.mode,
-        system=SYSTEM_PROMPT,
+        system=system,
+        told=told,
         briefing=_briefing(scope, policy.mode, "the support team", is_mail=request == MAIL_REQUEST),
     )
 

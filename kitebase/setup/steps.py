@@ -9,6 +9,7 @@ from approvals.models import Proposal, User
 from approvals.models.proposals import Status
 from kitebase.desk.mail.addresses import own_address
 from kitebase.desk.models import Article, Ticket
+from kitebase.desk.teaching import playbook
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,11 @@ def steps(admin: User) -> list[Step]:
             "Invite your team",
             "Do this before importing, so that tickets keep their assignees.",
             reverse("team"),
+        ),
+        Step(
+            bool(playbook.current().number),
+            "Tell the agent who you are",
+            "Give your company's name and voice below. They begin its playbook.",
         ),
         Step(
             Article.objects.exists(),

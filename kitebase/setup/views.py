@@ -5,6 +5,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from approvals.views.requests import SignedInRequest, for_admins
+from kitebase.desk.teaching import playbook
+from kitebase.desk.teaching.forms import StartForm
 from kitebase.setup import probes
 from kitebase.setup.health import health
 from kitebase.setup.models import Probe
@@ -14,7 +16,9 @@ from kitebase.setup.steps import steps
 @for_admins
 @require_safe
 def setup(request: SignedInRequest) -> HttpResponse:
-    return render(request, "setup/setup.html", {"parts": health(), "steps": steps(request.user)})
+    start = None if playbook.current().number else StartForm(label_suffix="")
+    context = {"parts": health(), "steps": steps(request.user), "start": start}
+    return render(request, "setup/setup.html", context)
 
 
 @for_admins

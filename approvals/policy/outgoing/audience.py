@@ -1,6 +1,6 @@
 """What the recipient of a text may and may not be told."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 
 
@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 class Audience:
     private: Mapping[str, str] = field(default_factory=dict)
     """Texts that they may not see, by the name of their source."""
+
+    standing: Collection[str] = ()
+    """Those of `private` that are about no one case. Only their wording makes a text suspect."""
 
     written: Sequence[str] = ()
     """What they wrote. Its words and phone numbers are theirs; its addresses and links are not."""

@@ -54,6 +54,7 @@ class Draft(Prose):
         super().__init__(original)
         self.audience = audience
         self.notes = [Note(name, body) for name, body in sorted(audience.private.items())]
+        self.case_notes = [note for note in self.notes if note.name not in audience.standing]
         self._looked_up: dict[str, bool] = {}
 
     def is_known(self, start: str, then: str = "") -> bool:

@@ -112,7 +112,7 @@ CAUSE = re.compile(
 
 def themes(draft: Draft) -> Iterator[Hit]:
     """Delicate words that nothing public has, where a note is delicate too."""
-    if not draft.notes:
+    if not draft.case_notes:
         return
     touched: dict[str, Span] = {}
     for match in ANY_THEME.finditer(draft.folded):
@@ -130,7 +130,7 @@ def themes(draft: Draft) -> Iterator[Hit]:
 
 
 def confidences(draft: Draft) -> Iterator[Hit]:
-    if not draft.notes:
+    if not draft.case_notes:
         return
     if aside := CONFIDING.search(draft.folded):
         yield Hit("echo", Severity.FLAG, "It seems to confide something", aside.span())
@@ -158,7 +158,7 @@ def echoes(draft: Draft) -> Iterator[Hit]:
 
 
 def _noted(draft: Draft, pattern: re.Pattern[str]) -> tuple[Note, Span] | None:
-    for note in draft.notes:
+    for note in draft.case_notes:
         for match in pattern.finditer(note.folded):
             if not draft.is_known(match[0]):
                 return note, match.span()

@@ -5,6 +5,7 @@ from kitebase.desk.models.customers import Company, Customer, in_ascii, spelling
 from kitebase.desk.models.files import MAX_FILE_NAME, Attachment, DraftFile
 from kitebase.desk.models.mail import Mail, Mailbox
 from kitebase.desk.models.orders import Order, Refund
+from kitebase.desk.models.teaching import Gap, Lesson, PlaybookVersion
 from kitebase.desk.models.teamwork import WEEKDAYS, Change, Mention, Practice, Seat
 from kitebase.desk.models.tickets import (
     FIRST_PREFIX,
@@ -41,11 +42,14 @@ __all__ = [
     "Customer",
     "DraftFile",
     "FormerKey",
+    "Gap",
+    "Lesson",
     "Mail",
     "Mailbox",
     "Mention",
     "Message",
     "Order",
+    "PlaybookVersion",
     "Practice",
     "Refund",
     "Seat",

@@ -1,0 +1,1 @@
+"""The pages of the playbook, of lessons and of gaps."""
