@@ -28,6 +28,7 @@ class Topic(StrEnum):
     CHECKS = "checks"
     TICKETS = "tickets"
     MAIL = "mail"
+    NOTICES = "notices"
     UPLOADS = "uploads"
     SERVERS = "servers"
     SETUP = "setup"

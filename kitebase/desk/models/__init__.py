@@ -4,6 +4,7 @@ from kitebase.desk.models.articles import MAX_ARTICLE, Article
 from kitebase.desk.models.customers import Company, Customer, in_ascii, spellings, validate_address
 from kitebase.desk.models.files import MAX_FILE_NAME, Attachment, DraftFile
 from kitebase.desk.models.mail import Mail, Mailbox
+from kitebase.desk.models.notices import AllClear, Notice, NoticeLink
 from kitebase.desk.models.orders import Order, Refund
 from kitebase.desk.models.teaching import Gap, Lesson, PlaybookVersion
 from kitebase.desk.models.teamwork import WEEKDAYS, Change, Mention, Practice, Seat
@@ -34,6 +35,7 @@ __all__ = [
     "MAX_SUBJECT",
     "MAX_TOPIC",
     "WEEKDAYS",
+    "AllClear",
     "Article",
     "Attachment",
     "Authentication",
@@ -48,6 +50,8 @@ __all__ = [
     "Mailbox",
     "Mention",
     "Message",
+    "Notice",
+    "NoticeLink",
     "Order",
     "PlaybookVersion",
     "Practice",
