@@ -11,6 +11,8 @@ IF_NOT_SOLVED = "If that doesn't solve it, reply here and we will take a closer 
 ASKS = "Could you"
 PROMISE = re.compile(r"will be \w+ by \w+day")
 HEADING = re.compile(r"[^\W\d].{0,90}[\w)?]")
+# Markdown's marks, and the search's word on what it left out, have no place in a mail.
+NOT_FOR_MAIL = re.compile(r"^(#+ |\|[-| ]+\|\n|\[[\d,]+ more characters are left out\]\n?)", re.M)
 COMMON_WORDS = frozenset(
     re.findall(
         r"\w+",
@@ -97,7 +99,7 @@ def letter(ticket: Ticket, body: str, asker: str) -> str:
 
 def _excerpt(article: dict[str, Any], asked: set[str]) -> str:
     """Whole passages, from the heading that is closest to the question or else from the top."""
-    passages = _passages(article["body"])
+    passages = _passages(NOT_FOR_MAIL.sub("", article["body"]).rstrip())
     asked = asked - stems(article["title"])
     fits = [len(stems(p.partition("\n")[0]) & asked) if _has_heading(p) else 0 for p in passages]
     first, *rest = passages[fits.index(max(fits)) :]

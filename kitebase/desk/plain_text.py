@@ -1,4 +1,7 @@
-"""Writes HTML out as the plain text that a person would put in an e-mail."""
+"""Writes HTML out as the plain text that a person would put in an e-mail.
+
+An article keeps Markdown's marks on its headings and tables, by which it is cut into passages.
+"""
 
 import re
 import textwrap
@@ -34,19 +37,20 @@ class Element:
 
     is_block: bool = False
     lists_around: int = 0
+    is_marked: bool = False
 
 
 class Outline:
     """A page's elements, built in one pass from a parser's events."""
 
-    def __init__(self) -> None:
-        self.root = Element("", {})
+    def __init__(self, *, marked: bool = False) -> None:
+        self.root = Element("", {}, is_marked=marked)
         self._open: list[tuple[Element, Mapping[str, Element]]] = [(self.root, {})]
         """Each with the owners that parts inside it have, by the parts' name."""
 
     def start(self, name: str, attributes: Mapping[str, object]) -> None:
         parent, owners = self._open[-1]
-        element = Element(name, attributes, is_block=name in BLOCKS)
+        element = Element(name, attributes, is_block=name in BLOCKS, is_marked=parent.is_marked)
         element.lists_around = parent.lists_around + (parent.name in LISTS)
         if name in owners:
             # Without end tags, parts parse as nested.
@@ -78,8 +82,8 @@ class Outline:
         return "\n\n".join(_paragraphs(self.root))
 
 
-def plain_text(root: Tag) -> str:
-    return _outline(root).close()
+def plain_text(root: Tag, *, marked: bool = False) -> str:
+    return _outline(root, marked=marked).close()
 
 
 def one_line(tag: Tag) -> str:
@@ -93,8 +97,8 @@ def is_deeper_than(root: Tag, levels: int) -> bool:
     return bool(level)
 
 
-def _outline(root: Tag) -> Outline:
-    outline = Outline()
+def _outline(root: Tag, *, marked: bool = False) -> Outline:
+    outline = Outline(marked=marked)
     outline.root.name = root.name
 
     def add(parent: Tag) -> None:
@@ -115,6 +119,8 @@ def _paragraphs(parent: Element) -> Iterator[str]:
     waiting: list[tuple[str, str]] = []
     for name, text in _blocks(parent, []):
         if name in HEADINGS:
+            if parent.is_marked:
+                text = " ".join(["#" * int(name[1]), *text.split()])
             waiting = [*(heading for heading in waiting if heading[0] < name), (name, text)]
         else:
             yield from (heading for _, heading in waiting)
@@ -204,8 +210,14 @@ def _list(element: Element) -> str:
 
 
 def _table(element: Element) -> str:
-    rows = (list(map(_one_line, row.parts)) for row in element.parts)
-    return "\n".join([*_paragraphs(element), *(" | ".join(cells) for cells in rows if any(cells))])
+    rows = [cells for row in element.parts if any(cells := list(map(_one_line, row.parts)))]
+    columns = max(map(len, rows), default=0)
+    if not element.is_marked or columns < 2:
+        return "\n".join([*_paragraphs(element), *map(" | ".join, rows)])
+    # Markdown takes the number of columns from the first row.
+    rows[:1] = [rows[0] + [""] * (columns - len(rows[0])), ["---"] * columns]
+    lines = (" | ".join(cell.replace("|", r"\|") for cell in cells) for cells in rows)
+    return "\n\n".join([*_paragraphs(element), "\n".join(f"| {line} |" for line in lines)])
 
 
 def _quote(element: Element) -> str:

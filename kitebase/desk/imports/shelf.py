@@ -1,7 +1,9 @@
 """Keeps the help articles in step with their files, and a person's corrections with them."""
 
 import hashlib
+import re
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 from django.contrib.admin.models import CHANGE, LogEntry
@@ -22,6 +24,7 @@ STAYS_CORRECTED = (
     "Its article was corrected here, and stays so. To take the file's text, delete it."
 )
 REPLACES = "It has changed, and replaces the corrections that were made to its article here."
+MARKS = re.compile(r"[\s#|\\]+")
 NAMESAKE = "Another article came from a file of this name. Both are kept."
 
 
@@ -93,7 +96,7 @@ class Shelf:
         free = [each for each in namesakes if each.pk not in self.taken]
         found = [
             *(each for each in namesakes if _digest(new) in (_digest(each), _last_read(each))),
-            *(each for each in free if each.body == new.body),
+            *(each for each in free if _holds(new, each)),
             *(each for each in free if each.title == new.title and new.title not in NO_TITLE),
         ]
         if found:
@@ -112,10 +115,19 @@ def _imported() -> QuerySet[Article]:
 def _imported_before(new: Article) -> Article | None:
     """The article from this file, or from the same text in a file that has since been moved."""
     read = Entry.objects.filter(key=_digest(new)).values("article")
-    twins = _imported().filter(Q(title=new.title, body=new.body) | Q(pk__in=read))
+    namesakes = _imported().filter(title=new.title)
+    twins = chain(_imported().filter(pk__in=read), (old for old in namesakes if _holds(new, old)))
     return _imported().filter(imported_as=new.imported_as).first() or next(
         (twin for twin in twins if _has_moved(Path(twin.imported_as))), None
     )
+
+
+def _holds(new: Article, old: Article) -> bool:
+    """All of its text. An earlier release read the same file without its marks and some tables."""
+    new_lines, old_lines = (
+        {MARKS.sub("", line) for line in a.body.split("\n")} for a in (new, old)
+    )
+    return old_lines <= new_lines
 
 
 def _has_moved(origin: Path) -> bool:
@@ -127,7 +139,7 @@ def _staff_only_elsewhere(new: Article) -> bool:
     """A file that was copied, or moved and edited, makes a new article but is no less private."""
     alike = Q(title=new.title) | Q(imported_as=new.imported_as.rpartition("/")[0])
     namesakes = Article.objects.exclude(imported_as="").filter(alike, public=False)
-    return any(each.body == new.body or not Path(each.imported_as).exists() for each in namesakes)
+    return any(_holds(new, each) or not Path(each.imported_as).exists() for each in namesakes)
 
 
 def _last_read(article: Article) -> str:

@@ -139,3 +139,16 @@ def test_the_kinds_of_file_that_a_folder_gave_nothing_of_are_named(command, writ
     for name in ["a.md", "b.pdf", "c.pdf", "d.rst"]:
         write(name, "Text.")
     assert "“*.pdf”, “*.rst”." in command("import_help", tmp_path).account
+
+
+def test_an_article_from_before_imports_kept_marks_is_known_by_its_file(command, write, tmp_path):
+    text = "# A\n\n## Plans\n\nPlan | Seats\n-|-\nFree | 3\n\n<Table rows={[['a', 'b']]} />"
+    origin = write("one/a.mdx", text)
+    old = "Plans\n\nPlan | Seats\nFree | 3"
+    Article.objects.create(title="A", body=old, imported_as=str(origin.resolve()))
+    command("import_help", write("copy/a.mdx", text))
+    assert values("public") == [False, False]
+    Article.objects.last().delete()
+    moved = origin.parent.rename(tmp_path / "moved")
+    assert command("import_help", moved).summary == "Articles: 1 updated."
+    assert values("body")[0].startswith("## Plans\n\n| Plan | Seats |\n")

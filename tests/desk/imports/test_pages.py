@@ -19,7 +19,12 @@ MARKDOWN = {
         "Run:\n\n    import a from 'a'\n\n    f(<Tag/>, {b})",
     ),
     "placeholders": ("Sign in as <user-name>, <b>now</b>.", "Sign in as <user-name>, now."),
-    "tables": ("| Plan | Seats |\n|-|-|\n| Free | 3 |", "Plan | Seats\nFree | 3"),
+    "tables": (
+        "| Plan | Seats |\n|-|-|\n| Free | 3 |",
+        "| Plan | Seats |\n| --- | --- |\n| Free | 3 |",
+    ),
+    "headings": ("# Title\n\nOne\n---\n\n### *Two* ##\n\nText.", "## One\n\n### Two\n\nText."),
+    "bars in cells": ("A | B\n-|-\n`a\\|b` | ", "| A | B |\n| --- | --- |\n| a\\|b |  |"),
     "comments": ("Seen.\n\n<!-- not\n\nseen -->\n\n<script>go()</script>", "Seen."),
     "contents": ("Intro.\n\n- [A](#a)\n- [B](#b)", "Intro."),
     "callouts": (":::tip\nSave often.\n:::\n\n> [!NOTE]\n> Twice.", "Save often.\n\nTwice."),
@@ -28,6 +33,21 @@ MARKDOWN = {
     "prose like code": ("import duties are yours.", "import duties are yours."),
 }
 MDX = {
+    "a table in properties": (
+        """Plans:
+<DataTable
+  headers={["Plan", 'Owner\\'s', `Seats`]}
+  align={["l", "c"]}
+  rows={[
+    ["Free, <b>", "", 3,], // the first
+    [<Link href="https://a.example/p"><Code>Pro, [1]</Code></Link>, "a" + "\\u00e9", seats(2, 3)],
+  ]}
+/>
+More.""",
+        "Plans:\n\n| Plan | Owner's | Seats |\n| --- | --- | --- |\n| Free, <b> |  | 3 |\n"
+        "| Pro, [1] (https://a.example/p) | aé |  |\n\nMore.",
+    ),
+    "rows that code makes": ("See <Table rows={plans} /> or <Box rows={3} />.", "See […] or ."),
     "imports": ("import {\n  A,\n} from './a'\nimport 'b.css';\n\nText.", "Text."),
     "exports": ("export const a = {\n  b: '}',\n\n  c: 1,\n}\n\nText.", "Text."),
     "wrappers": ("<Tabs>\n  <Tab label='a > b'>\n\n    **In**.\n\n  </Tab>\n</Tabs>", "In."),
@@ -36,7 +56,7 @@ MDX = {
     "words from code": ("You have {days} to pay.", "You have […] to pay."),
     "literals": ("A{' '}b{/* why */} \\{c\\} `{d}`", "A b {c} {d}"),
     "HTML properties": ("<div style={{a: 'b > c'}}>Text.</div>", "Text."),
-    "emptied sections": ("Intro.\n\n## A\n\n{a}\n\n## B {#b}\n\nText.", "Intro.\n\nB\n\nText."),
+    "emptied sections": ("Intro.\n\n## A\n\n{a}\n\n## B {#b}\n\nText.", "Intro.\n\n## B\n\nText."),
 }
 HTML = {
     "site around main": (
@@ -52,7 +72,10 @@ HTML = {
     "list beside its item": ("<ul><li>a</li><ul><li>b</li></ul><li>c</ul>", "- a\n  - b\n- c"),
     "line breaks": ("<p>One\n  two<br>three</p>", "One two\nthree"),
     "code": ("<pre>add &lt;name&gt;\n  --now</pre>", "    add <name>\n      --now"),
-    "tables": ("<table><tr><th>A<th>B<tr><td>1<td><p>2</table>", "A | B\n1 | 2"),
+    "tables": (
+        "<table><tr><th>A<th>B<tr><td>1<td><p>2</table>",
+        "| A | B |\n| --- | --- |\n| 1 | 2 |",
+    ),
 }
 
 
@@ -84,11 +107,11 @@ def test_braces_are_text_in_markdown_unless_it_is_mdx_by_another_name(write):
 @pytest.mark.parametrize(
     ("name", "source", "title", "body"),
     [
-        ("a.md", "---\nTitle: 404\n---\n# Lost\n\nText.", "404", "Lost\n\nText."),
+        ("a.md", "---\nTitle: 404\n---\n# Lost\n\nText.", "404", "# Lost\n\nText."),
         ("a.md", "+++\ntitle = 'Seats'\n+++\nText.", "Seats", "Text."),
         ("a.md", "## *Paying* us\n\nText.", "Paying us", "Text."),
         ("a.html", "<title>Seats | Acme</title><h1>Seats</h1><p>Text.", "Seats", "Text."),
-        ("a.html", "<title>Seats</title><h2>Adding</h2><p>Text.", "Seats", "Adding\n\nText."),
+        ("a.html", "<title>Seats</title><h2>Adding</h2><p>Text.", "Seats", "## Adding\n\nText."),
         ("a.html", "<header><h1>Seats</h1></header><p>Text.", "Seats", "Text."),
         ("adding-seats.md", "Text.", "Adding seats", "Text."),
     ],

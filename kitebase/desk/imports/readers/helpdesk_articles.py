@@ -35,7 +35,7 @@ class HelpdeskArticle(BaseModel):
         restricted = self.user_segment_id is not None or bool(self.user_segment_ids)
         return Page(
             title=" ".join(self.title.split()),
-            body=text_of_html(self.html),
+            body=text_of_html(self.html, marked=True),
             url=self.html_url,
             public=self.status == PUBLISHED or (self.draft is False and not restricted),
             understood=True,

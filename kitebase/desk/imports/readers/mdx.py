@@ -3,6 +3,7 @@
 import re
 
 from approvals.plumbing.errors import Invalid
+from kitebase.desk.imports.readers.mdx_tables import table_in
 from kitebase.desk.plain_text import GAP
 
 CODE = r"""
@@ -62,7 +63,8 @@ def _replace(piece: re.Match[str]) -> tuple[str, int]:
         case "attribute":
             return "", _script_end(source, end, "}")
         case "tag":
-            return "", _script_end(source, end, ">")
+            end = _script_end(source, end, ">")
+            return table_in(source[start:end]), end
     return piece["literal"] or "", end
 
 

@@ -71,14 +71,14 @@ def read_page(file: Source) -> Page:
         raise Invalid(TOO_DEEP) from None
 
 
-def text_of_html(html: str) -> str:
+def text_of_html(html: str, *, marked: bool = False) -> str:
     """The text of a message or an article that a helpdesk keeps as HTML."""
     if len(html) > MAX_MEGABYTES * MEGABYTE:
         raise Invalid(f"Its HTML is over the limit of {MAX_MEGABYTES} MB.")
     try:
         soup = _parse(clean(html))
         _remove(soup, NOT_TEXT)
-        return plain_text(soup)
+        return plain_text(soup, marked=marked)
     except RecursionError:
         raise Invalid(TOO_DEEP) from None
 
@@ -105,7 +105,7 @@ def _read_page(file: Source) -> Page:
     _remove_contents_lists(content)
     return Page(
         title=title or re.sub(r"[-_]+", " ", Path(file.name).stem).strip().capitalize(),
-        body=plain_text(content),
+        body=plain_text(content, marked=True),
         url=front_matter.text_of(fields.get("url")),
         public=front is not None and front_matter.is_public(front) and front_matter.is_public(meta),
         understood=front is not None,
