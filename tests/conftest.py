@@ -52,6 +52,7 @@ ON_EACH_DATABASE = [
         "desk/mail/test_merges.py",
         "desk/mail/test_relays.py",
         "desk/mail/test_unsent.py",
+        "desk/teaching/test_lessons.py",
         "desk/test_erasure.py",
         "desk/test_erasure_of_copies.py",
         "desk/test_erasure_of_participants.py",

@@ -6,7 +6,10 @@ from datetime import date
 from itertools import groupby
 from math import ceil
 
+from django.utils import timezone
+
 from approvals.metrics.figures import Spread
+from approvals.tools.subjects import Milestone
 
 MOST_LABELS = 5
 ROUND_COUNTS = [first * 10**power for power in range(9) for first in (1, 2, 5)]
@@ -100,17 +103,34 @@ class Lines:
         self.scale = Scale.to_fit((spread.p95 for spread in daily.values()), ROUND_SECONDS)
 
     def lines(self) -> list[Line]:
-        return [self._line(name) for name in ("p95", "median")]
+        return [
+            _line(name, self.scale, {c: getattr(self.daily[c.day], name) for c in self.columns})
+            for name in ("p95", "median")
+        ]
 
-    def _line(self, name: str) -> Line:
-        line = Line(name, [], [])
-        values = [(each.middle, getattr(self.daily[each.day], name)) for each in self.columns]
-        for is_known, stretch in groupby(values, lambda point: point[1] is not None):
-            if is_known:
-                points = [(x, self.scale.y(seconds)) for x, seconds in stretch]
-                line.strokes.append(" ".join(f"{x:.2f},{y}" for x, y in points))
-                line.dots.extend(points)
-        return line
+
+class Rate:
+    """A share of each day's, in percent, with a mark at each milestone."""
+
+    scale = Scale(100, 25)
+
+    def __init__(self, daily: Mapping[date, float | None], milestones: Iterable[Milestone]) -> None:
+        self.columns = _columns(daily)
+        percents = {c: None if (rate := daily[c.day]) is None else 100 * rate for c in self.columns}
+        self.line = _line("median", self.scale, percents)
+        zone = timezone.get_default_timezone()
+        last = {timezone.localdate(each.at, zone): each for each in milestones}
+        self.marks = [(each.middle, last[each.day]) for each in self.columns if each.day in last]
+
+
+def _line(name: str, scale: Scale, values: Mapping[Column, float | None]) -> Line:
+    line = Line(name, [], [])
+    for is_known, stretch in groupby(values.items(), lambda point: point[1] is not None):
+        if is_known:
+            points = [(column.middle, scale.y(value or 0)) for column, value in stretch]
+            line.strokes.append(" ".join(f"{x:.2f},{y}" for x, y in points))
+            line.dots.extend(points)
+    return line
 
 
 def _columns(days: Collection[date]) -> list[Column]:

@@ -11,6 +11,7 @@ from approvals.views import highlights
 
 register = template.Library()
 register.filter("highlight", highlights.highlight)
+register.filter("diff", highlights.diff)
 register.filter("whom", policy_summary.whom)
 register.filter("marked", highlights.marked)
 

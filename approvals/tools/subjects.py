@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Protocol
 
 from django.db.models import Subquery
@@ -33,6 +34,17 @@ class Panel:
     run_url: str = ""
 
 
+@dataclass(frozen=True)
+class Milestone:
+    """A change to what runs are told, after which their drafts may be better or worse."""
+
+    at: datetime
+    mark: str
+    name: str
+    reason: str
+    url: str
+
+
 class Subjects(Protocol):
     def panel(self, mandate: Mandate) -> Panel | None: ...
 
@@ -47,6 +59,9 @@ class Subjects(Protocol):
 
     def assign(self, key: str, to: User, *, by: User) -> Mapping[str, str]:
         """Make it theirs, if they take subjects. Gives the facts of a basis that this changed."""
+
+    def milestones(self, start: datetime, end: datetime) -> Sequence[Milestone]:
+        """Those of that time in order, after the last one before it."""
 
     def bindings(self, scope: Scope) -> Mapping[str, str]:
         """The value of each thing that the policy can bind an argument to, if the scope has it."""

@@ -16,7 +16,8 @@ from approvals.audit import AuditAction
 from approvals.autonomy import incidents
 from approvals.autonomy.evidence import COUNTS, Advice, gather
 from approvals.gate import review_queue
-from approvals.metrics.charts import Bars, Lines
+from approvals.metrics.charts import Bars, Lines, Rate
+from approvals.metrics.eras import eras
 from approvals.metrics.figures import measure
 from approvals.metrics.selection import COUNTED, EARLIEST, LATEST, MOST_DAYS, Selection
 from approvals.metrics.sheet import as_csv
@@ -73,8 +74,12 @@ def dashboard(request: SignedInRequest) -> HttpResponse:
     selection, policy = selection_in(SelectionForm(request.GET)), current_policy()
     metrics, evidence = measure(selection), gather(policy)
     rules = {*metrics.rules, *(rule.name for rule in policy.rules), selection.rule}
+    milestones, by_era = eras(selection)
+    unchanged = {day: its.rates["approved"] for day, its in metrics.daily.items()}
     context = {
         "selection": selection,
+        "unchanged": Rate(unchanged, milestones),
+        "eras": by_era,
         "now": metrics,
         "was": metrics.previous,
         "caught": sum(metrics.decisions[ending] for ending in OBJECTIONS),

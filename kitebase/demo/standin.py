@@ -10,8 +10,10 @@ from typing import Any
 
 import httpx2
 
+from kitebase.demo.learning import learn
 from kitebase.demo.scripts import play
-from kitebase.demo.turns import Brief, Call, Result
+from kitebase.demo.turns import Brief, Call, Result, Script
+from kitebase.desk.models import Lesson
 from kitebase.desk.work import KEEP_OPEN
 
 BRIEF = re.compile(
@@ -55,6 +57,8 @@ def respond(request: httpx2.Request) -> httpx2.Response:
 
 def _next_step(body: dict[str, Any]) -> list[Call] | str:
     opening, *later = [m["content"] for m in body["messages"] if m["role"] == "user"]
+    if opening[0]["text"].startswith(Lesson.PREFIX):
+        return _replayed(learn(), [blocks for blocks in later if blocks[0]["type"] != "text"])
     match = BRIEF.fullmatch(opening[0]["text"])
     if match is None:
         return "I can only work tickets."
@@ -71,6 +75,10 @@ def _next_step(body: dict[str, Any]) -> list[Call] | str:
     topics = tuple(json.loads(listed[1])) if (listed := TOPICS.search(briefing)) else None
     key, asker = match["ticket"], match["asker"]
     script = play(Brief(key, asker, team, request, tools, first, topics, KEEP_OPEN in briefing))
+    return _replayed(script, later)
+
+
+def _replayed(script: Script[str], later: list[list[dict[str, Any]]]) -> list[Call] | str:
     try:
         calls = next(script)
         for blocks in later:

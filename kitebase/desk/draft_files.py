@@ -3,6 +3,7 @@
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 
+from django.conf import settings
 from django.db.models import QuerySet
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
@@ -13,7 +14,7 @@ from kitebase.desk.models import DraftFile, Ticket
 from kitebase.desk.tickets import File
 
 MOST_FILES = 10
-MOST_BYTES = 15 * 2**20
+MOST_BYTES = settings.MAX_REPLY_FILES
 """Encoded, they then come to about 21 MB, which the common providers take."""
 MOST_WAITING = 30
 KEPT_FOR = timedelta(days=30)

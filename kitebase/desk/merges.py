@@ -15,7 +15,7 @@ from approvals.plumbing.errors import Invalid
 from kitebase.desk import corrections, recipients, tickets
 from kitebase.desk.mail import drafts
 from kitebase.desk.mail.subjects import bare
-from kitebase.desk.models import Authentication, Message, Standing, Ticket, TicketText
+from kitebase.desk.models import Authentication, Gap, Message, Standing, Ticket, TicketText
 from kitebase.desk.search import index_ticket, words_of
 
 NEAR = timedelta(days=7)
@@ -40,6 +40,7 @@ def merge(ticket: Ticket, into: Ticket, *, copy: Collection[str] = (), by: User)
         kept.former_keys.create(
             pk=gone.pk, prefix=gone.prefix, old_id=gone.old_id, imported_as=gone.imported_as
         )
+        Gap.objects.filter(ticket=gone).update(ticket=kept)
         TicketText.objects.filter(pk=gone.pk).delete()
         gone.delete()
         index_ticket(kept)

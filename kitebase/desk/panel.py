@@ -1,6 +1,7 @@
 """Tickets, as the gate and its pages know them."""
 
 from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 from functools import cache, partial
 
 from django.db.models import Q, Subquery
@@ -14,10 +15,10 @@ from approvals.policy.outgoing.audience import Audience
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Finding
 from approvals.tools import declared
-from approvals.tools.subjects import Panel, register_subjects
+from approvals.tools.subjects import Milestone, Panel, register_subjects
 from kitebase.desk import fields, tickets
 from kitebase.desk.audience import audience_for, check_reply
-from kitebase.desk.models import Article, Attachment, Customer, Ticket, numbers_in
+from kitebase.desk.models import Article, Attachment, Customer, PlaybookVersion, Ticket, numbers_in
 from kitebase.desk.recipients import recipients
 from kitebase.desk.refunds import recent_orders
 from kitebase.desk.scopes import (
@@ -32,6 +33,7 @@ from kitebase.desk.scopes import (
     sources_of,
     ticket_to_read,
 )
+from kitebase.desk.teaching.panel import panel_of
 from kitebase.desk.tools import basis
 
 STAND_IN = "This is the work of the offline stand-in, which is not Claude."
@@ -44,7 +46,7 @@ class Tickets:
         joined = Ticket.objects.select_related("customer__company", "assignee")
         ticket = joined.led_to_by(mandate.subject).first()
         if ticket is None:
-            return None
+            return panel_of(mandate)
         run = Run.objects.filter(pk=mandate.pk).defer("system", "tools").first()
         others = readable_tickets(mandate.scope).exclude(pk=ticket.pk)
         context = {
@@ -92,6 +94,15 @@ class Tickets:
             return {}
         fields.assign(ticket, to, by=by)
         return basis.assignee(ticket)
+
+    def milestones(self, start: datetime, end: datetime) -> Sequence[Milestone]:
+        saved = PlaybookVersion.objects.filter(number__gt=0).defer("text").order_by("number")
+        versions = [*saved.filter(created_at__lt=start).reverse()[:1]]
+        versions += saved.filter(created_at__gte=start, created_at__lt=end)
+        return [
+            Milestone(v.created_at, f"v{v.number}", str(v), v.reason, v.get_absolute_url())
+            for v in versions
+        ]
 
     def bindings(self, scope: Scope) -> Mapping[str, str]:
         theirs = {} if reads_alone(scope) else {"customer_email": customer_email(scope)}

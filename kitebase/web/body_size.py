@@ -11,7 +11,6 @@ from django.contrib.auth import SESSION_KEY
 from django.http import parse_cookie
 from django.utils.module_loading import import_string
 
-from kitebase.desk.draft_files import MOST_BYTES
 from kitebase.desk.mail import webhook
 
 Event = Mapping[str, Any]
@@ -39,7 +38,10 @@ def limit_size(application: Application) -> Application:
 
 
 async def _limit(scope: dict[str, Any]) -> int:
-    uploads = {"/imports/": settings.MAX_UPLOAD, r"/tickets/[^/]+/files/\Z": MOST_BYTES + 2**20}
+    uploads = {
+        "/imports/": settings.MAX_UPLOAD,
+        r"/tickets/[^/]+/files/\Z": settings.MAX_REPLY_FILES + 2**20,
+    }
     if scope["method"] == "POST":
         if scope["path"] == webhook.PATH and webhook.is_authorised(
             _header(scope, b"authorization")

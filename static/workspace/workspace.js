@@ -10,11 +10,11 @@ import { saveNow } from "./fields.js";
 import { showViewers, stopTyping } from "./presence.js";
 import { toTheNewest } from "./scroll.js";
 import "./seen.js";
+import "./toasts.js";
 
 // For this long after a card has opened, a press is taken to be a leftover from the one before.
 const SETTLE_MS = 400;
 const SEARCH_AFTER_MS = 200;
-const MESSAGE_MS = 8_000;
 const OURS = /^\/(review\/(\d+\/)?|tickets\/([A-Za-z0-9]+-\d+\/)?)$/;
 
 const byId = (id) => document.getElementById(id);
@@ -168,7 +168,6 @@ function search() {
 document.addEventListener("click", (event) => {
   const { target } = event;
   for (const menu of document.querySelectorAll("details.menu[open]")) if (!menu.contains(target)) menu.open = false;
-  if (target.closest("#messages p")) target.closest("p").remove();
   if (target.closest("#list")) setTimeout(countTicks);
   const link = target.closest("a[href]:not(.skip)");
   if (link?.origin !== location.origin || !OURS.test(link.pathname)) return;
@@ -221,12 +220,6 @@ document.addEventListener("live:swapped", ({ detail: { id } }) => {
   if (id === "slot") cardOpened();
   if (id === "queue") countTicks();
 });
-
-// Good news goes by itself. A warning stays until it is clicked, or the next ticket opens.
-const fade = (news) => setTimeout(() => news.remove(), MESSAGE_MS);
-const fadeAll = () => document.querySelectorAll("#messages .info").forEach(fade);
-new MutationObserver(fadeAll).observe(byId("messages"), { childList: true });
-fadeAll();
 
 document.addEventListener("draft:discarded", () => open(cardUrl(), null));
 addEventListener("popstate", () => open(location.href, null));

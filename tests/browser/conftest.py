@@ -62,6 +62,7 @@ def sign_in(chromium, demo, network_errors):
         page.goto(path)
         page.get_by_role("button", name=username).first.click()
         expect(page.locator("#connection")).to_have_text("Live")
+        page.wait_for_load_state()
         return page
 
     yield sign_in

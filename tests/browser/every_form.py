@@ -14,14 +14,15 @@ from kitebase.accounts import passwords
 from kitebase.desk import tickets
 from kitebase.desk.imports import uploads
 from kitebase.desk.mail import inbound
-from kitebase.desk.models import Mail
+from kitebase.desk.models import Mail, PlaybookVersion
 from kitebase.desk.scopes import scope_for
 from kitebase.models import Token
 from tests.support.desk import eventually
-from tests.support.gate import Proposer, approve, repeat
+from tests.support.gate import Proposer, approve, deny, repeat
 from tests.support.mcp import CLASSIFIED
 
 TICKETS = b"subject,email,body\nOld,old@kestrel.example,Hello"
+FIRST_PLAYBOOK = "# Who we are\n\nKestrel.\n"
 
 
 def arrange():
@@ -66,7 +67,10 @@ def arrange():
     named = [inbound.receive(form % who, Mail.Road.IMPORT)[0] for who in (b"ann", b"ben")]
     failed = {"status": "failed", "finished_at": timezone.now()}
     newcomer = User.objects.create_user("ida", "ida@kestrel.example")
+    PlaybookVersion.objects.filter(number=1).update(text=FIRST_PLAYBOOK)
+    deny(Proposer(corrected := ticket(), admin).reply(), admin)
     ids = {
+        "corrected": corrected.pk,
         "named": named[0].message.ticket_id,
         "card": reply(),
         "handed": reply(),

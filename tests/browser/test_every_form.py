@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 
 from kitebase.desk.models import WEEKDAYS
 from kitebase.web.once import SENT_BEFORE
-from tests.browser.every_form import TICKETS
+from tests.browser.every_form import FIRST_PLAYBOOK, TICKETS
 from tests.support.desk import Desk, the_demo
 from tests.support.mcp import CLASSIFIED, McpServer
 from tests.web.test_access import PAGES
@@ -28,6 +28,8 @@ from tests.browser.every_form import arrange; arrange()
 """
 NOT_FORMS = {
     "/",
+    # The demo has a playbook, so its set-up page doesn't ask for one.
+    "/playbook/start/",
     "/review/{card}/preview/",
     "/tickets/KITE-142/reply/check/",
     "/tickets/KITE-142/files/",
@@ -128,6 +130,9 @@ SIGNED_IN = [
     Step("/mcp/", named("Accept the change to tracker__file_issue")),
     Step("/settings/", named("Save"), typed=PRACTICE),
     Step("/setup/", "#test-runs"),
+    Step("/playbook/edit/?from=1", "#save", typed={"text": FIRST_PLAYBOOK, "reason": "Undone."}),
+    Step("/tickets/KITE-{corrected}/", named("Remember this")),
+    Step("/gaps/", f"{named('Draft an article')} >> nth=0"),
     Step("/team/", named("Invite"), typed={"username": "omar", "email": "o@kestrel.example"}),
     Step("/team/{sam}/", named("Save"), typed={"email": "s@kestrel.example"}),
     Step("/team/{sam}/", named("Send a password link")),

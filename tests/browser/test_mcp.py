@@ -49,7 +49,7 @@ def test_a_call_is_edited_and_a_change_accepted(sign_in, demo, tracker):
     run = api.post("runs", ticket="KITE-142", request="File it.")
     page.goto(f"/review/{api.card('KITE-142', 'tracker__file_issue')['id']}/")
     press(page, "Edit")
-    page.get_by_label("priority").select_option("high")
+    page.get_by_label("priority (optional)").select_option("high")
     found = faults(page)
     press(page, "Approve my version")
     assert api.finished(run["id"])["status"] == "done"

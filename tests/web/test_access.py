@@ -25,7 +25,7 @@ from kitebase.demo import sample
 from kitebase.desk.imports import uploads
 from kitebase.desk.imports.models import Import
 from kitebase.desk.mail import inbound
-from kitebase.desk.models import Article, Mail
+from kitebase.desk.models import Article, Lesson, Mail
 from kitebase.models import Token
 from tests.support.gate import approve
 
@@ -124,6 +124,10 @@ PAGES = {
     "/playbook/0/download/": Route(OVERSEERS),
     "/playbook/edit/": Route(MANAGERS, MANAGERS),
     "/playbook/start/": Route(post=ADMINS),
+    "/lessons/": Route(post=TEAM, body={"card": "{card}"}),
+    "/lessons/{lesson}/": Route(SIGNED_IN),
+    "/gaps/": Route(OVERSEERS),
+    "/gaps/article/": Route(post=MANAGERS),
     "/metrics/": Route(OVERSEERS),
     "/metrics/calls/": Route(OVERSEERS),
     "/metrics/download/": Route(OVERSEERS),
@@ -252,6 +256,7 @@ def rows(queue, sam, priya, admin, ticket):
         "mail": inbound.receive(b"From: \n\nNo sender.", Mail.Road.WEBHOOK)[0],
         "upload": uploads.receive("tickets", [SimpleUploadedFile("t.csv", b"a")], by=admin),
         "record": Import.objects.create(kind="tickets"),
+        "lesson": Lesson.objects.create(mandate=card.mandate),
         "server": server,
         "server_tool": server.tools.create(name="tracker__find"),
     }

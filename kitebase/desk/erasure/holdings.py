@@ -19,7 +19,16 @@ from kitebase.desk.erasure.belongings import Belongings
 from kitebase.desk.erasure.copies import Copies
 from kitebase.desk.erasure.readers import Readers, who_read, who_showed
 from kitebase.desk.mail.addresses import is_the_desks
-from kitebase.desk.models import Attachment, Customer, FormerKey, Mail, Message, Order, Ticket
+from kitebase.desk.models import (
+    Attachment,
+    Customer,
+    FormerKey,
+    Lesson,
+    Mail,
+    Message,
+    Order,
+    Ticket,
+)
 
 A_RELAY = (
     "This address is a relay, so what came through it is other people's, and stays. The address "
@@ -130,6 +139,11 @@ class Holdings:
             "Messages on other tickets to cut their words from": self.copies.messages().count(),
             "Files on those messages": len(self.copies.files),
         }
+
+    def lessons(self) -> list[Lesson]:
+        """Those that were learned from their tickets. They stay, for a person to read over."""
+        learned = Lesson.objects.filter(mandate__in=self.mandates(), learned_at__isnull=False)
+        return list(learned.select_related("version", "article").order_by("pk"))
 
     def warning(self) -> str:
         return A_RELAY if self.theirs.is_a_relay else ""

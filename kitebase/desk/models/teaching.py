@@ -58,6 +58,10 @@ class Lesson(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("lesson", args=[self.pk])
 
+    @property
+    def outcome(self) -> PlaybookVersion | Article | None:
+        return self.version or self.article
+
 
 class Gap(models.Model):
     """A search that no article answered. Its words are the call's."""

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from kitebase.desk.teaching.views import playbook
+from kitebase.desk.teaching.views import lessons, playbook
 
 urlpatterns = [
     path("playbook/", playbook.show, name="playbook"),
@@ -10,4 +10,8 @@ urlpatterns = [
     path("playbook/start/", playbook.start, name="start_playbook"),
     path("playbook/<id:number>/", playbook.show, name="playbook_version"),
     path("playbook/<id:number>/download/", playbook.download, name="download_playbook"),
+    path("lessons/", lessons.remember, name="remember"),
+    path("lessons/<id:pk>/", lessons.lesson, name="lesson"),
+    path("gaps/", lessons.gaps_page, name="gaps"),
+    path("gaps/article/", lessons.draft_article, name="draft_article"),
 ]

@@ -9,6 +9,7 @@ from approvals.policy.terms import Risk
 from approvals.tools import Arguments, Outcome, Source, Tool, register
 from kitebase.desk.articles import versions
 from kitebase.desk.help.finding import Item, find
+from kitebase.desk.teaching import gaps
 
 ARTICLES_FOUND = 3
 # In characters. A passage comes with what stands round it, since a step may rest on the one before.
@@ -41,6 +42,7 @@ class SearchHelp(Tool[SearchHelpArguments]):
 
     def act(self) -> Outcome:
         found = find(self.args.query, limit=ARTICLES_FOUND, public_only=self.hides_notes)
+        gaps.searched(self.proposal, self.args.query, answered=found.answered)
         articles = [item.article for item in found.items]
         return Outcome(
             {"answered": found.answered, "articles": [_describe(item) for item in found.items]},

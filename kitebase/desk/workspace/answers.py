@@ -22,6 +22,7 @@ from approvals.views.forms import AnswerForm, EditorForm, cleaned
 from approvals.views.preview import outlook
 from approvals.views.requests import SignedInRequest
 from kitebase.desk.models import Ticket
+from kitebase.desk.teaching.lessons import can_teach
 from kitebase.desk.tools.reply import ReplyToCustomer
 from kitebase.desk.workspace.pages import screen_of_card
 from kitebase.desk.workspace.places import REVIEW, Entry, Place
@@ -42,7 +43,8 @@ def card_action(
         except Refusal as refusal:
             return screen_of_card(place, review_queue.CARDS.get(pk=pk), refusal=refusal)
         key = card.mandate.subject
-        messages.info(request, f"{key}, {card.card.title}: {news or what_became_of(card)}")
+        words = f"{key}, {card.card.title}: {news or what_became_of(card)}"
+        messages.info(request, words, f"{card.pk} remember" if can_teach(card) else "")
         return redirect(_following(place, card, order))
 
     return view

@@ -16,7 +16,7 @@ from approvals.models import Proposal
 from approvals.models.proposals import Ending, Status
 from approvals.policy.terms import Risk
 from kitebase.desk import targets
-from kitebase.desk.models import Message, Practice, Ticket
+from kitebase.desk.models import Lesson, Message, Practice, Ticket
 from kitebase.desk.tools.reply import ReplyToCustomer
 from kitebase.desk.workspace.places import Entry
 
@@ -45,6 +45,13 @@ class Row:
     at: datetime
     due: targets.Due | None
     tags: list[Tag]
+
+    @property
+    def caption(self) -> str:
+        if self.ticket:
+            return self.ticket.subject
+        is_a_lesson = self.entry.key.startswith(Lesson.PREFIX)
+        return "Something for the agent to learn" if is_a_lesson else "Its ticket is gone"
 
 
 def rows_of(entries: Sequence[Entry], practice: Practice) -> list[Row]:

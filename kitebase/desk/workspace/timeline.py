@@ -1,8 +1,8 @@
 """A ticket's conversation, with what people and the agent did between its messages."""
 
 import heapq
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
@@ -18,6 +18,8 @@ from approvals.models.proposals import APPROVING, Action, Ending, Status
 from approvals.policy.terms import Risk
 from kitebase.desk.forms import language_name
 from kitebase.desk.models import Change, Message, Ticket
+from kitebase.desk.teaching.lessons import can_teach
+from kitebase.desk.teaching.progress import Progress, progress_of
 from kitebase.desk.tools.reply import ReplyToCustomer
 
 MOST_CALLS, MOST_RUNS, MOST_CHANGES = 200, 50, 200
@@ -50,6 +52,10 @@ class Item:
     about: Message | Proposal | Run | None = None
     words: str = ""
     quote: str = ""
+    teaches: int | None = None
+    """The id of its call, if a lesson can be drawn from that."""
+
+    lesson: Progress | None = None
 
 
 def timeline(ticket: Ticket, keys: Sequence[str], messages: Sequence[Message]) -> list[Item]:
@@ -71,7 +77,19 @@ def timeline(ticket: Ticket, keys: Sequence[str], messages: Sequence[Message]) -
         Item("message", each.created_at, each, _approval(calls.get(each.proposal_id or 0)))
         for each in messages
     )
-    return list(heapq.merge(said, sorted(events, key=attrgetter("at")), key=attrgetter("at")))
+    items = heapq.merge(said, sorted(events, key=attrgetter("at")), key=attrgetter("at"))
+    return _with_lessons(items, [pk for pk, call in calls.items() if can_teach(call)])
+
+
+def _with_lessons(items: Iterable[Item], corrections: Collection[int]) -> list[Item]:
+    progress = progress_of(corrections)
+
+    def marked(item: Item) -> Item:
+        pk = item.about.pk if isinstance(item.about, Proposal) else None
+        pk = item.about.proposal_id if isinstance(item.about, Message) else pk
+        return replace(item, teaches=pk, lesson=progress.get(pk)) if pk in corrections else item
+
+    return list(map(marked, items))
 
 
 def _of_changes(changes: Sequence[Change]) -> Iterator[Item]:

@@ -21,6 +21,7 @@ class Command(BaseCommand):
         try:
             held = holdings(email)
             counts, listed, files = held.counts(), held.tickets_to_read(), held.copies.files
+            lessons = [f"{each} ({each.outcome or 'deleted'})" for each in held.lessons()]
             if yes:
                 erase(email, by=None)
         except Refusal as refusal:
@@ -31,6 +32,8 @@ class Command(BaseCommand):
         lines += [f"{fate}: {', '.join(map(str, tickets))}" for fate, tickets in listed.items()]
         if files:
             lines.append(f"Files that go from those: {', '.join(map(ascii, files.values()))}")
+        if lessons:
+            lines.append(f"Lessons drawn from their tickets, which stay: {', '.join(lessons)}")
         if warning := held.warning():
             lines.append(warning)
         lines.append("Erased." if yes else "Nothing was erased. Add --yes to erase all that.")

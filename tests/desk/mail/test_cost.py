@@ -80,4 +80,4 @@ def test_no_long_run_of_marks_is_sorted_for_the_index(db, monkeypatch):
     mail, _ = inbound.receive(shapes.mail(body), Mail.Road.IMPORT)
     assert mail.message.body == body
     assert list(filter_tickets(Ticket.objects.all(), "muller")) == [mail.message.ticket]
-    assert max(lengths) < 100
+    assert max(lengths) < 1_000

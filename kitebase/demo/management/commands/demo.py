@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from agent import loop
 from agent.models import OFFLINE
 from approvals.models import User
-from kitebase.demo import history, mailbag, past_tickets, sample
+from kitebase.demo import history, mailbag, past_tickets, sample, teaching
 from kitebase.desk.models import Ticket
 from kitebase.process import database, server
 
@@ -68,6 +68,7 @@ def _load() -> None:
     with transaction.atomic():
         sample.load()
         sample.apply_policy()
+        teaching.write_the_playbook()
         stories = sample.start_stories()
     for run in stories:
         loop.advance(run.pk)
@@ -76,3 +77,5 @@ def _load() -> None:
         sample.import_old_tickets()
         mailbag.deliver()
         past_tickets.load(drafts)
+    teaching.leave_gaps()
+    teaching.propose_a_lesson()

@@ -1,0 +1,24 @@
+"""What is shown beside a lesson's card or run: the correction, and the tickets behind it."""
+
+from agent.models import Run
+from approvals.models import Mandate
+from approvals.tools.subjects import Panel
+from approvals.views import highlights
+from kitebase.desk.models import Ticket
+from kitebase.desk.teaching import lessons
+
+
+def panel_of(mandate: Mandate) -> Panel | None:
+    if (lesson := lessons.of(mandate)) is None:
+        return None
+    run = Run.objects.defer("system", "tools").get(pk=mandate.pk)
+    context: dict[str, object] = {"run": run, "replies": lesson.replies.select_related("ticket")}
+    if call := lesson.correction:
+        context |= {
+            "correction": call,
+            "decision": call.decisions.select_related("by").last(),
+            "diff": highlights.edits(call.first_card(), call.card),
+            "ticket": Ticket.objects.led_to_by(call.mandate.subject).first(),
+        }
+    templates = "teaching/correction.html", "teaching/origin.html", "teaching/scope.html"
+    return Panel(lesson.get_absolute_url(), *templates, context, run_url=run.get_absolute_url())
