@@ -160,6 +160,7 @@ CELERY_TASK_ROUTES = {
     "agent.*": {"queue": "runs"},
     "approvals.*": {"queue": "effects"},
     "desk.poll_mailbox": {"queue": "polls"},
+    "desk.embed_articles": {"queue": "runs"},
     "desk.*": {"queue": "effects"},
     "imports.*": {"queue": "runs"},
     "notifications.*": {"queue": "notifications"},
@@ -250,6 +251,10 @@ SIGN_INS_PER_MINUTE = _count("KITEBASE_SIGN_INS_PER_MINUTE", 300)
 TICKET_PREFIX = _setting("KITEBASE_TICKET_PREFIX", "KITE").upper()
 if not (TICKET_PREFIX.isascii() and TICKET_PREFIX.isalpha() and 2 <= len(TICKET_PREFIX) <= 10):
     raise ImproperlyConfigured("KITEBASE_TICKET_PREFIX must be 2 to 10 letters, such as ACME.")
+
+# Search by meaning: a folder that holds the model, or "off". If it is empty, the model is fetched.
+
+SEARCH_MODEL = _setting("KITEBASE_SEARCH_MODEL")
 
 # The audit log. The first key signs, and any of them verifies.
 

@@ -40,6 +40,7 @@ ON_EACH_DATABASE = [
         "approvals/gate",
         "approvals/test_admin.py",
         "approvals/test_metrics.py",
+        "desk/help",
         "desk/imports/test_export.py",
         "desk/imports/test_fuzz.py",
         "desk/imports/test_recognition.py",

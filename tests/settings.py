@@ -11,6 +11,7 @@ for name in [name for name in os.environ if name.startswith(OURS)]:
     del os.environ[name]
 os.environ["KITEBASE_HOME"] = tempfile.mkdtemp(prefix="kitebase-tests-")
 atexit.register(shutil.rmtree, os.environ["KITEBASE_HOME"], ignore_errors=True)
+os.environ["KITEBASE_SEARCH_MODEL"] = "off"
 if url := os.environ.get("TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = url
 

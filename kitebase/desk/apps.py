@@ -10,3 +10,4 @@ class DeskConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("kitebase.desk.panel")
+        import_module("kitebase.desk.help.keywords")

@@ -15,7 +15,8 @@ from approvals.policy.outgoing.audience import Audience
 from approvals.policy.outgoing.check import check_outgoing
 from approvals.policy.outgoing.masks import own_contacts
 from approvals.policy.terms import Finding
-from kitebase.desk import money, search
+from kitebase.desk import money
+from kitebase.desk.help.finding import find
 from kitebase.desk.mail.addresses import own_address
 from kitebase.desk.models import Article, Message, Ticket
 from kitebase.desk.recipients import Recipients
@@ -96,7 +97,10 @@ def _public_articles_with(words: str) -> list[Article]:
     needle = re.sub(r"^\w+://|/\S*$", "", words)
     holding = Article.objects.filter(Q(body__icontains=needle) | Q(url__icontains=needle))
     exact = list(holding.filter(public=True).order_by("pk")[:ARTICLES_PER_FINDING])
-    return exact or [a for a in search.best_articles(words, ARTICLES_PER_FINDING) if a.public]
+    if exact:
+        return exact
+    found = find(words, limit=ARTICLES_PER_FINDING, public_only=True, by_meaning=False)
+    return [item.article for item in found.items]
 
 
 def _before(reply: Proposal, conversation: Sequence[Message]) -> list[Message]:

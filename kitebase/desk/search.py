@@ -1,4 +1,4 @@
-"""Full-text search on the database's own index: FTS5 on SQLite, tsvector on PostgreSQL.
+"""Full-text search of tickets, on the database's own index: FTS5 on SQLite, tsvector on PostgreSQL.
 
 A ticket is indexed twice: by the stems of its words, and by its terms as they were written.
 """
@@ -8,9 +8,10 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
+from kitebase.desk.help import finding
 from kitebase.desk.models import (
     Article,
     Attachment,
@@ -35,23 +36,6 @@ WITH_STEMS = {
 WITH_TERM = {
     "sqlite": "SELECT rowid FROM desk_tickettext_terms WHERE desk_tickettext_terms MATCH %s",
     "postgresql": "lexemes @@ %s::tsquery",
-}
-BEST_ARTICLES = {
-    # Scored apart, since a word's score levels off and the body alone would take it there.
-    "sqlite": """
-        SELECT rowid FROM desk_article_fts WHERE desk_article_fts MATCH %s
-        ORDER BY bm25(desk_article_fts, 4, 0) + bm25(desk_article_fts, 0, 1), rowid LIMIT %s
-    """,
-    # ts_rank knows nothing of how rare a word is, so each word's score is weighted as BM25 does it.
-    "postgresql": """
-        SELECT id FROM (
-            SELECT id, ts_rank(vector, query) AS score, count(*) OVER (PARTITION BY query) AS hits
-            FROM (SELECT DISTINCT plainto_tsquery('english', unnest(%s::text[])) AS query) AS words
-            JOIN desk_article ON vector @@ query
-        ) AS scores, (SELECT count(*) AS total FROM desk_article) AS articles
-        GROUP BY id
-        ORDER BY sum(sqrt(score) * ln(1 + (total - hits + 0.5) / (hits + 0.5))) DESC, id LIMIT %s
-    """,
 }
 
 
@@ -139,23 +123,11 @@ def _having(
 
 
 def articles_as_typed(query: str, limit: int) -> list[Article]:
-    """Those whose titles hold all that has been typed so far, and then the best of the rest."""
-    typed = [Q(title__icontains=word) for word in query.split()[:MAX_WORDS]]
-    titled = Article.objects.filter(*typed).order_by("title")[: limit if typed else 0]
-    return list(dict.fromkeys([*titled, *best_articles(query, limit)]))[:limit]
+    return finding.articles_as_typed(query, limit)
 
 
 def best_articles(query: str, limit: int) -> list[Article]:
-    """Those with any word of the query, best first."""
-    words = words_of(query)
-    if not words:
-        return []
-    terms = " OR ".join(_quoted(words)) if connection.vendor == "sqlite" else words
-    with connection.cursor() as cursor:
-        cursor.execute(BEST_ARTICLES[connection.vendor], [terms, limit])
-        ids = [pk for (pk,) in cursor.fetchall()]
-    articles = Article.objects.in_bulk(ids)
-    return [articles[pk] for pk in ids if pk in articles]
+    return [item.article for item in finding.find(query, limit=limit).items]
 
 
 def words_of(query: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from celery import shared_task
 
+from kitebase.desk.help import embedding
 from kitebase.desk.mail import drafts, inbound, mailbox
 
 
@@ -18,3 +19,8 @@ def file_mail(mail_id: int) -> None:
 @shared_task(name=drafts.START)
 def start_draft(ticket_id: int) -> None:
     drafts.start(ticket_id)
+
+
+@shared_task(name=embedding.EMBED)
+def embed_articles(job_id: int) -> None:
+    embedding.run(job_id)

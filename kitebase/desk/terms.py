@@ -39,14 +39,14 @@ class Term:
 
 def terms_in(text: str) -> str:
     """Each once, with spaces between them. If there are too many, the first are kept."""
-    pieces = dict.fromkeys(_folded(text).split())
+    pieces = dict.fromkeys(folded(text).split())
     found = dict.fromkeys(term[:LONGEST_TERM] for piece in pieces for term in _terms_in(piece))
     return " ".join(found).encode()[:MOST_BYTES].decode(errors="ignore").rstrip()
 
 
 def terms_asked(query: str) -> list[Term]:
     """A number or a full address is meant as it stands."""
-    query = _folded(query)
+    query = folded(query)
     addresses = (each[:LONGEST_TERM] for each in ADDRESS.findall(query))
     terms = [Term(each, bool(WHOLE_ADDRESS.fullmatch(each))) for each in addresses]
     for word, unspaced in WORD.findall(ADDRESS.sub(" ", query)):
@@ -77,5 +77,5 @@ def _spans(letters: str) -> list[str]:
     return [letters[start : start + SPAN] for start in range(len(letters))]
 
 
-def _folded(text: str) -> str:
+def folded(text: str) -> str:
     return unaccented(normalized("NFKC", text).casefold())

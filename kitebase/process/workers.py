@@ -19,6 +19,7 @@ from approvals.plumbing.task_queue import Queue
 from kitebase import outages
 from kitebase.celery import create_app
 from kitebase.desk import chasers
+from kitebase.desk.help import embedding
 from kitebase.desk.imports import undo, uploads
 from kitebase.desk.mail import drafts, inbound, mailbox
 from kitebase.notifications import digests
@@ -38,6 +39,7 @@ SWEEPS = (
     drafts.sweep,
     uploads.sweep,
     undo.sweep,
+    embedding.sweep,
     digests.sweep,
     retention.sweep,
     servers.sweep,

@@ -8,7 +8,9 @@ from django.conf import settings
 
 from agent.models import OFFLINE
 from kitebase import outages
+from kitebase.desk.help import embedding, model
 from kitebase.desk.mail import mailbox
+from kitebase.desk.models import Article, Embedder, Embedding
 from kitebase.notifications import digests
 from kitebase.outages import Outage
 from kitebase.setup import probes
@@ -31,6 +33,7 @@ class State(StrEnum):
     WORKING = "working"
     FAILING = "failing"
     TESTING = "testing"
+    INDEXING = "indexing"
     UNTESTED = "not tested"
     UNSET = "not set up"
 
@@ -62,7 +65,7 @@ def health() -> list[Health]:
         outage = failing.get(service.name)
         stands = _failing(outage) if outage else (State.WORKING, when_well, None)
         parts.append(Health(service.name, service.name.title(), *stands))
-    return parts
+    return [*parts, Health("search", "Search by meaning", *_of_search())]
 
 
 def _of(part: Part, probe: Probe, outage: Outage | None) -> Standing:
@@ -78,6 +81,24 @@ def _of(part: Part, probe: Probe, outage: Outage | None) -> Standing:
         return State.UNTESTED, PURPOSES[part], None
     state = State.WORKING if probe.passed else State.FAILING
     return state, probe.answer or PURPOSES[part], probe.answered_at
+
+
+def _of_search() -> Standing:
+    meanwhile = "Help articles are found by keywords alone."
+    if reason := model.why_not_wanted():
+        return State.UNSET, f"{meanwhile} {reason}", None
+    if failed := Embedder.objects.exclude(problem="").first():
+        return State.FAILING, f"{meanwhile} {failed.problem}", None
+    if not model.digest() and Embedding.objects.exists():
+        advice = "This server lacks the model. If that lasts, set KITEBASE_SEARCH_MODEL for it."
+        return State.FAILING, f"{meanwhile} {advice}", None
+    if not model.digest():
+        return State.INDEXING, f"{meanwhile} A worker is fetching the model.", None
+    total, left = Article.objects.count(), embedding.waiting().count()
+    if left:
+        done = f"{total - left:,} of {total:,} articles are done."
+        return State.INDEXING, f"{done} The rest are found by keywords until then.", None
+    return State.WORKING, "Every help article is found by its meaning and its keywords.", None
 
 
 def _failing(outage: Outage) -> Standing:

@@ -28,6 +28,7 @@ TARGETS = {
     "small_mail_vs_plain": 2,
 }
 CLEAN = {name: value for name, value in os.environ.items() if not name.startswith(OURS)}
+CLEAN["KITEBASE_SEARCH_MODEL"] = "off"
 
 
 def main():

@@ -6,8 +6,9 @@ from bs4 import BeautifulSoup
 from approvals.models import User
 from kitebase.desk import corrections, merges, tickets
 from kitebase.desk.erasure import removal
+from kitebase.desk.help.finding import find
 from kitebase.desk.models import MAX_MESSAGE, Article, Company, Message, Ticket, TicketText
-from kitebase.desk.search import best_articles, filter_by_whole_words, filter_tickets
+from kitebase.desk.search import filter_by_whole_words, filter_tickets
 
 pytestmark = pytest.mark.django_db
 
@@ -40,7 +41,7 @@ def found(query):
 
 
 def titles(query, limit=5):
-    return [article.title for article in best_articles(query, limit)]
+    return [item.article.title for item in find(query, limit=limit).items]
 
 
 @pytest.mark.parametrize(
@@ -244,34 +245,3 @@ def test_query_syntax_is_only_punctuation(export, query):
 )
 def test_a_hostile_query_finds_nothing_and_breaks_nothing(export, query):
     assert (found(query), titles(query)) == (set(), [])
-
-
-def test_the_index_follows_an_article_through_its_life():
-    article = Article.objects.create(title="Seats", body="Add one.")
-    assert titles("seat") == ["Seats"]
-    Article.objects.update(title="Licences")
-    assert (titles("seat"), titles("licence")) == ([], ["Licences"])
-    Article.objects.all().delete()
-    Article.objects.create(pk=article.pk, title="Other", body="Text.")
-    assert titles("licence") == []
-
-
-class TestRanking:
-    @pytest.fixture(autouse=True)
-    def others(self):
-        for number in range(6):
-            Article.objects.create(title=f"Topic {number}", body="About your account.")
-
-    def test_a_word_in_the_title_beats_repeats_in_the_body(self):
-        Article.objects.create(title="Plans", body="Refunds, refunds and refunds.")
-        Article.objects.create(title="Refunds", body="Ask for a refund within a month.")
-        assert titles("refund") == ["Refunds", "Plans"]
-
-    def test_a_rare_word_beats_a_common_one(self):
-        Article.objects.create(title="Hooks", body="About your webhook.")
-        assert titles("account webhook", limit=1) == ["Hooks"]
-
-    def test_more_of_the_words_beat_fewer(self):
-        Article.objects.create(title="One", body="Rotate a board.")
-        Article.objects.create(title="Both", body="Rotate a token.")
-        assert titles("rotate token") == ["Both", "One"]

@@ -105,7 +105,7 @@ class Desk:
             name: value
             for name, value in os.environ.items()
             if not name.startswith((*OURS, "DJANGO_", "PYTHONPATH"))
-        } | {"KITEBASE_HOME": str(home), **env}
+        } | {"KITEBASE_HOME": str(home), "KITEBASE_SEARCH_MODEL": "off", **env}
         self.server = None
         self.tokens = {}
         self._processes = []

@@ -173,6 +173,7 @@ API = {
     "/api/v1/proposals/{card}/settlement": Route(post=MANAGERS, body={"happened": True}),
     "/api/v1/proposals/{card}/handover": Route(post=TEAM, body={"to": "lena"}),
     "/api/v1/proposals/{card}/incident": Route(post=TEAM),
+    "/api/v1/help": Route(SIGNED_IN),
     "/api/v1/switch": Route(SIGNED_IN),
     "/api/v1/switch/stop": Route(post=TEAM),
     "/api/v1/switch/start": Route(post=MANAGERS),

@@ -1,25 +1,64 @@
 """Finds the passages that answer a question, and says when none does."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from heapq import nlargest
 
-from kitebase.desk import search
-from kitebase.desk.help.passages import passages_of
+from django.db.models import Q
+from django.utils.functional import cached_property
+
+from approvals.plumbing.text import clean
+from kitebase.desk.help import keywords, meaning, words
+from kitebase.desk.help.keywords import Matches
+from kitebase.desk.help.passages import Passage, passages_of
 from kitebase.desk.models import Article
+
+MAX_QUERY = 500
+SHOWN = 3
+"""To the agent, and by the API."""
+
+WEIGHED = 30
+# What the keywords' score counts for beside the cosine.
+KEYWORDS_COUNT = 0.4
+# To the model, a name that it doesn't know is like any that is spelled nearly the same.
+GIST_COUNTS = 0.5
+# An article that isn't embedded yet is given the cosine that usually goes with its keywords' score.
+LEAST_COSINE, COSINE_PER_SCORE = 0.3, 0.55
+ENOUGH_BY_KEYWORDS, ENOUGH_BY_BOTH = 0.25, 0.61
 
 
 @dataclass(frozen=True)
 class Item:
     article: Article
-    heading: str
-    """With those that it stands under, as “Billing › Refunds”. An article's opening has none."""
+    matches: Matches = field(repr=False, compare=False)
+    cosines: Mapping[int, float] = field(repr=False, compare=False)
 
-    start: int
-    end: int
+    @property
+    def heading(self) -> str:
+        """After those that it stands under. An article's opening has none."""
+        return self._best.heading
 
     @property
     def passage(self) -> str:
-        """Exactly as it stands in the article's body."""
+        """Exactly as it stands in the article's body, from `start` to `end`."""
         return self.article.body[self.start : self.end]
+
+    @property
+    def start(self) -> int:
+        return self._best.start
+
+    @property
+    def end(self) -> int:
+        return self._best.end
+
+    @cached_property
+    def _best(self) -> Passage:
+        return max(passages_of(self.article.body), key=self._fit)
+
+    def _fit(self, passage: Passage) -> float:
+        score = self.matches.score(words.weights_in(passage, self.article.body))
+        within = (each for at, each in self.cosines.items() if passage.start <= at < passage.end)
+        return max(within, default=0) + KEYWORDS_COUNT * score
 
 
 @dataclass(frozen=True)
@@ -30,18 +69,51 @@ class Found:
     answered: bool
 
 
-def find(query: str, *, limit: int, public_only: bool = False) -> Found:
-    best = search.best_articles(query, limit * 4)
-    words = search.words_of(query)
-    items = [_item(each, words) for each in best if each.public or not public_only][:limit]
-    held = max((_held(words, each.article.text) for each in items), default=0)
-    return Found(items, answered=held * 2 > len(words))
+@dataclass(frozen=True, order=True)
+class Rank:
+    codes: int
+    """How many of the question's error codes the article holds. Nothing makes up for one."""
+
+    score: float
 
 
-def _item(article: Article, words: list[str]) -> Item:
-    best = max(passages_of(article.body), key=lambda p: _held(words, article.body[p.start : p.end]))
-    return Item(article, best.heading, best.start, best.end)
+def find(query: str, *, limit: int, public_only: bool = False, by_meaning: bool = True) -> Found:
+    """With `public_only`, all is as if the staff-only articles weren't there.
+
+    In a transaction, it goes by meaning only if `slow_work` can begin that transaction again.
+    """
+    query = clean(query[:MAX_QUERY])
+    if not (terms := words.terms_asked(query)):
+        return Found([], answered=False)
+    sense = meaning.of(query, public_only=public_only) if by_meaning else None
+    codes = set(words.codes_in(query))
+    matches = keywords.matches(terms, codes, public_only=public_only)
+    rough = matches.rough_scores
+    weighed = nlargest(max(limit, WEIGHED), sorted(rough), key=rough.__getitem__)
+    weighed = sorted({*weighed, *(sense.nearest if sense else ())})
+    cosines = sense.likeness(weighed) if sense else {}
+    ranks = {}
+    for pk, weights in keywords.weights(terms, weighed).items():
+        score = matches.score(weights)
+        if cosines:
+            guess = LEAST_COSINE + COSINE_PER_SCORE * score
+            score = max(cosines.get(pk, {}).values(), default=guess) + KEYWORDS_COUNT * score
+            score += GIST_COUNTS * matches.gist(weights)
+        ranks[pk] = Rank(len(codes & weights.keys()), score)
+
+    best = nlargest(limit, ranks, key=ranks.__getitem__)
+    articles = Article.objects.filter(Q(public=True) if public_only else Q()).in_bulk(best)
+    items = [Item(articles[pk], matches, cosines.get(pk, {})) for pk in best if pk in articles]
+    if not items:
+        return Found([], answered=False)
+    first = ranks[items[0].article.pk]
+    enough = ENOUGH_BY_BOTH if cosines else ENOUGH_BY_KEYWORDS
+    return Found(items, answered=first.codes > 0 if codes else first.score >= enough)
 
 
-def _held(words: list[str], text: str) -> int:
-    return sum(map(text.lower().__contains__, words))
+def articles_as_typed(query: str, limit: int) -> list[Article]:
+    """Those whose titles hold all that has been typed so far, and then the best of the rest."""
+    typed = [Q(title__icontains=word) for word in query.split()[: words.MOST_ASKED]]
+    titled = Article.objects.filter(*typed).order_by("title")[: limit if typed else 0]
+    found = find(query, limit=limit, by_meaning=False)
+    return list(dict.fromkeys([*titled, *(item.article for item in found.items)]))[:limit]

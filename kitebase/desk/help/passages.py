@@ -15,7 +15,7 @@ HEADING_ROOM = 300
 LINE_END = re.compile(r"\r\n?|\n")
 # A heading in plain text, as an import left it before imports kept the marks.
 UNMARKED_HEADING = re.compile(r"\w[^\n|]{0,78}[^\n|.,:;!。]")
-BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable("inline")
+BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["inline", "reference"])
 
 
 class Span(NamedTuple):
@@ -26,7 +26,7 @@ class Span(NamedTuple):
 @dataclass(frozen=True)
 class Passage:
     heading: str
-    """With those that it stands under, as “Billing › Refunds”. The opening has none."""
+    """After those that it stands under. The opening has none."""
 
     start: int
     end: int

@@ -21,6 +21,7 @@ from django.db.models import (
 from django.db.models.functions import Cast, Substr
 
 from approvals.models.active_policy import FIRST_DEFAULT
+from kitebase.desk.help.words import weights_of
 from kitebase.desk.terms import terms_in
 
 HEADERS = 32 * 2**10
@@ -146,6 +147,17 @@ def index_the_terms(apps: Any, editor: Any) -> None:
         editor.execute(statement.format(t=TEXT))
 
 
+def index_the_articles(apps: Any, editor: Any) -> None:
+    """Their keywords take the place of the database's own index."""
+    for statement in FIRST_INDEX.DROP[editor.connection.vendor]:
+        editor.execute(statement.format(t="desk_article"))
+    insert = "INSERT INTO desk_keyword (article_id, term, weight, public) VALUES (%s, %s, %s, %s)"
+    for each in apps.get_model("desk", "Article").objects.iterator(BATCH):
+        weights = weights_of(each.title, each.body).items()
+        with editor.connection.cursor() as cursor:
+            cursor.executemany(insert, [(each.pk, *weighed, each.public) for weighed in weights])
+
+
 class Migration(migrations.Migration):
     dependencies = [("desk", "0003_workspace")]
     operations = [
@@ -157,5 +169,6 @@ class Migration(migrations.Migration):
             keep_the_default_policy,
             name_the_tickets,
             index_the_terms,
+            index_the_articles,
         )
     ]

@@ -1,6 +1,13 @@
 """The desk's tables."""
 
-from kitebase.desk.models.articles import MAX_ARTICLE, Article
+from kitebase.desk.models.articles import (
+    MAX_ARTICLE,
+    Article,
+    Embedder,
+    Embedding,
+    Keyword,
+    article_written,
+)
 from kitebase.desk.models.customers import Company, Customer, in_ascii, spellings, validate_address
 from kitebase.desk.models.files import MAX_FILE_NAME, Attachment, DraftFile
 from kitebase.desk.models.mail import Mail, Mailbox
@@ -43,8 +50,11 @@ __all__ = [
     "Company",
     "Customer",
     "DraftFile",
+    "Embedder",
+    "Embedding",
     "FormerKey",
     "Gap",
+    "Keyword",
     "Lesson",
     "Mail",
     "Mailbox",
@@ -61,6 +71,7 @@ __all__ = [
     "Ticket",
     "TicketQuerySet",
     "TicketText",
+    "article_written",
     "in_ascii",
     "numbers_in",
     "spellings",

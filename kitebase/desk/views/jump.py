@@ -6,8 +6,9 @@ from django.views.decorators.http import require_safe
 
 from approvals.plumbing.text import clean
 from approvals.views.requests import SignedInRequest
-from kitebase.desk import folders, search
+from kitebase.desk import folders
 from kitebase.desk.folders import Folder
+from kitebase.desk.help.finding import articles_as_typed
 from kitebase.desk.models import Ticket
 from kitebase.desk.terms import terms_asked
 
@@ -24,7 +25,7 @@ def matches(request: SignedInRequest) -> HttpResponse:
     context = {
         "query": query,
         "tickets": list(dict.fromkeys([*keyed, *found[:MOST_TICKETS]]))[:MOST_TICKETS],
-        "articles": search.articles_as_typed(query, MOST_ARTICLES),
+        "articles": articles_as_typed(query, MOST_ARTICLES),
     }
     # Without the request, or each keystroke would count the frame's figures too.
     return HttpResponse(render_to_string("desk/jump_matches.html", context))
