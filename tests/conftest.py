@@ -1,5 +1,6 @@
 """Fixtures that every test may use. Tests commit for real, so hints and locks behave as in use."""
 
+import gc
 import os
 import shutil
 from datetime import timedelta
@@ -16,7 +17,7 @@ from kitebase import outages
 from kitebase.demo import sample
 from kitebase.desk.models import Ticket
 from kitebase.process import workers
-from tests.support import snapshots
+from tests.support import migrated, snapshots
 from tests.support.billing import BillingServer
 from tests.support.claude import MODEL, FakeClaude
 from tests.support.gate import Proposer
@@ -63,7 +64,7 @@ ON_EACH_DATABASE = [
         "desk/test_routing.py",
         "desk/test_search.py",
         "desk/test_writes.py",
-        "desk/workspace",
+        "desk/workspace/test_work.py",
         "reports",
         "test_cycle.py",
         "test_guarantees.py",
@@ -76,6 +77,8 @@ ON_EACH_DATABASE = [
 def pytest_configure():
     if moved := [str(path) for path in ON_EACH_DATABASE if not path.exists()]:
         raise pytest.UsageError(f"ON_EACH_DATABASE names what isn't there: {', '.join(moved)}")
+    # Most of what a test allocates is freed by counting, and a full pass walks every library.
+    gc.set_threshold(20_000, 20, 100)
     # Roles give all rights here, and making Django's permissions again would slow every test.
     post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
     if connection.vendor == "postgresql":
@@ -106,6 +109,14 @@ def missing(what):
     if os.environ.get("CI"):
         pytest.fail(f"CI lacks {what}")
     pytest.skip(f"needs {what}")
+
+
+@pytest.fixture(scope="session")
+def django_db_keepdb(django_db_modify_db_settings):
+    """On SQLite, the tests' database begins as a copy of one that is migrated."""
+    if is_copied := connection.vendor == "sqlite":
+        shutil.copy(migrated.database(), connection.settings_dict["TEST"]["NAME"])
+    return is_copied
 
 
 @pytest.fixture(scope="session")

@@ -18,9 +18,9 @@ from kitebase.desk.scopes import scope_for
 from kitebase.desk.teaching import lessons, playbook
 
 LATER_LINE = "- Schools and charities get half off any plan.\n"
-WRONG = "Hi Noor,\n\nI'm sorry, but we don't refund yearly plans.\n\nThe support team"
-CORRECTION = "Yearly plans are refunded in full during their first sixty days, with no approval."
-RIGHT = "Hi Noor,\n\nOf course. Your refund is on its way, and your boards stay readable.\n\nsam"
+WRONG = "Hi Yara,\n\nI'm sorry, but we don't refund yearly plans.\n\nThe support team"
+CORRECTION = "Never turn down a yearly plan's refund outright. Ask a teammate, who mostly agrees."
+RIGHT = "Hi Yara,\n\nOf course. Your refund is on its way, and your boards stay readable.\n\nsam"
 UNANSWERED = [
     ("Theo Marsh", "Dark mode?", "dark mode", "Is there a dark theme? The white hurts at night."),
     ("Ida Roux", "Too bright", "dark mode theme", "Can I make the boards less bright?"),
@@ -52,7 +52,7 @@ def leave_gaps() -> None:
 
 def propose_a_lesson() -> None:
     """The stand-in writes it even on a live desk: no one has asked to pay for it."""
-    ticket = _asked("Noor Haddad", "Money back?", "We paid for a year last month by mistake.")
+    ticket = _asked("Yara Haddad", "Money back?", "We paid for a year last month by mistake.")
     arguments = {"ticket_id": ticket.key}
     read = Call("read", "get_ticket", arguments)
     card = _drafted(

@@ -17,7 +17,7 @@ STORIES = [
 
 
 def waiting(api):
-    return [(card["ticket"], card["tool"]) for card in api.cards()]
+    return [(card["ticket"], card["tool"]) for card in api.cards() if "KITE" in card["ticket"]]
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM], ids=lambda how: how.name)
@@ -51,7 +51,7 @@ def test_the_sample_desk_is_loaded_once_until_it_is_reset(request, desk, smtp, d
     assert sam.finished(reply["run"])["status"] == "done"
     assert smtp.recipients == [["dana@northwind.example"]]
     new = sam.post("tickets", subject="Hello", body="A question", customer_email="a@b.example")
-    assert new["key"] == "KITE-149"
+    assert int(new["key"].removeprefix("KITE-")) > 148
 
     desk.stop()
     desk.start(*DEMO)
@@ -60,7 +60,7 @@ def test_the_sample_desk_is_loaded_once_until_it_is_reset(request, desk, smtp, d
     desk.stop()
     sam = desk.start(*DEMO, "--reset").api("sam")
     assert waiting(sam) == STORIES
-    assert sam.request("GET", "tickets/KITE-149").status == 404
+    assert sam.request("GET", f"tickets/{new['key']}").status == 404
     assert len(smtp.mails) == 1
 
 

@@ -28,6 +28,7 @@ def sam(running):
 
 
 def test_an_empty_folder_becomes_a_desk_with_a_private_key_and_no_accounts(desk):
+    desk.is_new = True
     desk.start("serve")
     assert f"Kitebase is at {desk.url}/" in desk.server.log
     assert "no accounts yet. Make the first admin: kitebase createsuperuser" in desk.server.log
@@ -57,6 +58,7 @@ def test_an_admin_and_a_token_can_be_made_before_the_first_start(desk):
 
 
 def test_commands_that_start_together_on_an_empty_folder_all_succeed(desk):
+    desk.is_new = True
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda name: make_admin(desk, name), ["ada", "bo", "cy"]))
     count = "from approvals.models import User; print(User.objects.count())"

@@ -61,6 +61,7 @@ def test_a_desk_without_its_database_says_so(client, queue):
 def test_the_first_query_after_a_restart_gets_past_a_pool_of_dead_connections(transactional_db):
     connection.close()
     pool = connection.pool
+    pool.open()
     executioner, *doomed = [pool.getconn() for _ in range(9)]
     for each in doomed:
         executioner.execute("SELECT pg_terminate_backend(%s, 30000)", [each.info.backend_pid])

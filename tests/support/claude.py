@@ -16,7 +16,6 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import httpx2
 from django.db import connections
 
-from kitebase.demo import standin
 from tests.support import claude_rules as rules
 
 KEY = "sk-ant-made-up-for-tests"
@@ -85,6 +84,9 @@ def fails(status, message="Made up for a test.", *, headers=None, **fields):
 
 def stand_in(request):
     """A step that does what the offline stand-in would, after thinking as Claude does."""
+    # It needs Django to be set up, which the drill's own process doesn't do.
+    from kitebase.demo import standin
+
     message = standin.respond(httpx2.Request("POST", "http://127.0.0.1/", json=request)).json()
     return answers(thinking(), *message["content"], stop_reason=message["stop_reason"])
 

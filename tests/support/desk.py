@@ -19,6 +19,7 @@ from http.client import HTTPConnection
 from pathlib import Path
 
 from tests.environment import OURS
+from tests.support import migrated
 from tests.support.forks import Fork
 
 KITEBASE = Path(sys.executable).with_name("kitebase")
@@ -106,6 +107,8 @@ class Desk:
             for name, value in os.environ.items()
             if not name.startswith((*OURS, "DJANGO_", "PYTHONPATH"))
         } | {"KITEBASE_HOME": str(home), "KITEBASE_SEARCH_MODEL": "off", **env}
+        self.is_new = command is not None
+        """Its first command must make its database. Otherwise it is given an empty one."""
         self.server = None
         self.tokens = {}
         self._processes = []
@@ -175,6 +178,9 @@ class Desk:
             connection.close()
 
     def _start(self, command, **outputs):
+        stored = self.home / migrated.NAME
+        if not (self.is_new or "DATABASE_URL" in self.env or stored.exists()):
+            shutil.copy(migrated.database(), stored)
         if self.command:
             return Executed([self.command, *command[1:]], cwd=self.home, env=self.env, **outputs)
         return Fork(command, cwd=self.home, env=self.env, **outputs)

@@ -3,6 +3,7 @@
 They take two thirds of a start. Kitebase's own modules and settings still load anew each time.
 """
 
+import gc
 import multiprocessing
 import os
 import subprocess
@@ -53,6 +54,7 @@ class Fork:
 def _main(args, cwd, env, outputs):
     for descriptor, path in outputs.items():
         os.dup2(os.open(path, os.O_WRONLY | os.O_APPEND), descriptor)
+    gc.set_threshold(20_000, 20, 100)
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)

@@ -158,7 +158,8 @@ class ProposeLesson(LessonTool[LessonArguments]):
     def card(self) -> Card:
         change, article = self.change, self.article
         if article is None:
-            title, lines = "Change the playbook", {"Under": change.heading}
+            under = "" if change.heading == STAFF_ONLY else change.heading
+            title, lines = "Change the playbook", {"Under": under}
         elif article.pk:
             title, lines = "Change an article", {"Article": article.title, "Under": change.heading}
         else:

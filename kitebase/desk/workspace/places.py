@@ -157,9 +157,13 @@ class Place:
         first: dict[str, tuple[datetime, Entry]] = {}
         for since, entry in ranked:
             first.setdefault(entry.key, (since, entry))
-        return [
-            e for _, e in sorted(first.values(), key=lambda each: (not each[1].is_urgent, each[0]))
-        ]
+        return [entry for _, entry in sorted(first.values(), key=_order)]
+
+
+def _order(ranked: tuple[datetime, Entry]) -> tuple[bool, bool, datetime]:
+    """No customer waits for a card that has no ticket, such as a lesson."""
+    since, entry = ranked
+    return not entry.is_urgent, entry.ticket_id is None, since
 
 
 def _ranked(
