@@ -16,12 +16,14 @@ from agent.responses import CLAUDE, Failure, Next, Response, interpret
 from approvals import audit
 from approvals.audit import AuditAction
 from approvals.gate import stop_switch
+from approvals.gate.execution import remember
 from approvals.gate.explanations import reports
 from approvals.gate.intake import Call, propose
 from approvals.gate.locks import locked
 from approvals.models.active_policy import current_policy, in_force
 from approvals.plumbing.leases import MAX_ATTEMPTS, kept_alive
 from approvals.plumbing.patience import next_try
+from approvals.tools.subjects import subjects
 
 logger = logging.getLogger(__name__)
 
@@ -69,6 +71,10 @@ def _ask_the_model(claim: Claim) -> None:
         with claim.locked():
             _await_extension(run, use)
         return
+    if news := subjects().news(run.mandate):
+        with claim.locked():
+            remember(run.mandate, news)
+            claim.tell([transcript.text_block(news.result)])
     answer = _ask(claim, transcript.request_for(run, claim.history))
     if isinstance(answer, Failure):
         with claim.locked():

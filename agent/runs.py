@@ -16,7 +16,8 @@ from approvals import audit
 from approvals.audit import AuditAction
 from approvals.audit.erasure import ERASED, erase_words
 from approvals.gate import mandates, stop_switch
-from approvals.gate.locks import locked
+from approvals.gate.execution import remember
+from approvals.gate.locks import RUNNING_RECORD, locked
 from approvals.gate.sweep import AT_ONCE
 from approvals.models import Mandate, User
 from approvals.models.active_policy import current_policy
@@ -27,6 +28,7 @@ from approvals.plumbing.task_queue import Queue
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode, Risk
 from approvals.tools import Source
+from approvals.tools.subjects import subjects
 
 ADVANCE = "agent.advance"
 SUSPECT_FROM = MAX_ATTEMPTS - 2
@@ -58,7 +60,7 @@ def start(
         due_at=timezone.now(),
     )
     first = "".join(f"\nBefore you change anything: {tool}" for tool in mandate.preconditions)
-    opening = f"{briefing}{first}\n\nRequest: {mandate.request}"
+    opening = f"{briefing}{first}{_first_news(mandate)}\n\nRequest: {mandate.request}"
     run.turns.create(role=Turn.Role.USER, content=[text_block(opening)])
     task_queue.enqueue(ADVANCE, run.pk)
     pushes.refresh_run(mandate.pk, mandate.subject)
@@ -211,6 +213,15 @@ def sweep() -> None:
     due = Run.objects.filter(due_at__lte=now, lease=None).order_by("due_at", "pk")
     task_queue.top_up(ADVANCE, list(due.values_list("pk", flat=True)))
     task_queue.top_up(ADVANCE, _abandoned(now), Queue.TAKEOVERS)
+
+
+def _first_news(mandate: Mandate) -> str:
+    """It goes in a turn, since the prompt is cached and shared. `loop.py` tells of later news."""
+    if (news := subjects().news(mandate)) is None:
+        return ""
+    remember(mandate, news)
+    mandate.save(update_fields=RUNNING_RECORD)
+    return f"\n\n{news.result}"
 
 
 def _abandoned(now: datetime) -> list[int]:

@@ -55,6 +55,7 @@ ON_EACH_DATABASE = [
         "desk/mail/test_relays.py",
         "desk/mail/test_unsent.py",
         "desk/teaching/test_lessons.py",
+        "desk/notices",
         "desk/test_erasure.py",
         "desk/test_erasure_of_copies.py",
         "desk/test_erasure_of_participants.py",

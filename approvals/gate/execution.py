@@ -107,7 +107,7 @@ def _act(proposal: Proposal, weighed: Assessment | None) -> None:
         move(proposal, Status.FAILED, "The tool failed, and nothing was changed.")
         return
 
-    _remember(proposal.mandate, outcome)
+    remember(proposal.mandate, outcome)
     if proposal.verdict == Ruling.RUN and proposal.risk != Risk.READ:
         tallies.count(proposal, Tally.Way.UNASKED)
         spot_checks.draw(proposal, assessment.policy)
@@ -172,7 +172,7 @@ def _record(call: OutsideTool[Any], outcome: Outcome | None, failure: Exception 
         if proposal.lease != call.proposal.lease:
             return
         if outcome:
-            _remember(proposal.mandate, outcome)
+            remember(proposal.mandate, outcome)
             update(proposal, result=result)
         if failure is None:
             move(proposal, Status.DONE, status_reason="")
@@ -247,7 +247,8 @@ def _result_of(call: Tool[Any], outcome: Outcome) -> Any:
     return masked(storable(to_jsonable_python(outcome.result)), own, call.identifiers)
 
 
-def _remember(mandate: Mandate, outcome: Outcome) -> None:
+def remember(mandate: Mandate, outcome: Outcome) -> None:
+    """That its run has been told this. The caller holds the mandate's lock."""
     sources = (asdict(source) for source in outcome.sources)
     mandate.sources = [*mandate.sources, *(new for new in sources if new not in mandate.sources)]
     mandate.seen = {**mandate.seen, **outcome.seen}

@@ -11,6 +11,7 @@ from approvals.models import Mandate, Proposal, User
 from approvals.policy.document import Policy
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Finding
+from approvals.tools.base import Outcome
 
 
 @dataclass(frozen=True)
@@ -62,6 +63,9 @@ class Subjects(Protocol):
 
     def milestones(self, start: datetime, end: datetime) -> Sequence[Milestone]:
         """Those of that time in order, after the last one before it."""
+
+    def news(self, mandate: Mandate) -> Outcome | None:
+        """What its run must know without asking, and has not been told. The result is words."""
 
     def bindings(self, scope: Scope) -> Mapping[str, str]:
         """The value of each thing that the policy can bind an argument to, if the scope has it."""

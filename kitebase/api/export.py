@@ -13,6 +13,7 @@ from approvals.plumbing.chunks import chunks
 from kitebase.api.schemas import TicketOut
 from kitebase.desk.imports.readers.origins import origin_of
 from kitebase.desk.models import Attachment, Message, Standing, Ticket
+from kitebase.desk.notices import links
 
 
 class Extras(BaseModel):
@@ -21,6 +22,7 @@ class Extras(BaseModel):
     removed_cc: list[str]
     reply_to: str
     former_keys: list[dict[str, str]]
+    notices: list[str]
     origin: str
     old_id: str
     looks_like_spam: bool
@@ -43,6 +45,7 @@ def exported_tickets() -> Iterator[dict[str, object]]:
         ),
         Prefetch("messages__attachments", Attachment.objects.defer("content")),
         "former_keys",
+        Prefetch("notice_links", links.linked().select_related("notice")),
     )
     for chunk in chunks(tickets):
         yield from map(_exported, chunk)
@@ -70,6 +73,7 @@ def _exported(ticket: Ticket) -> dict[str, object]:
             {"key": str(each), "origin": each.imported_as, "old_id": each.old_id}
             for each in ticket.former_keys.all()
         ],
+        notices=[link.notice.text for link in ticket.notice_links.all()],
         origin=origin_of(ticket, messages[0].body if messages else ""),
         old_id=ticket.old_id,
         looks_like_spam=ticket.looks_like_spam,

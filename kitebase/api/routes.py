@@ -24,7 +24,7 @@ from approvals.plumbing.text import clean
 from approvals.policy.terms import Mode
 from approvals.views.requests import SignedInRequest
 from kitebase import outages
-from kitebase.api import help, mail, tickets
+from kitebase.api import help, mail, notices, tickets
 from kitebase.api.schemas import (
     DecisionIn,
     FollowUpIn,
@@ -69,6 +69,7 @@ api = NinjaAPI(
 )
 api.add_router("", help.router)
 api.add_router("", mail.router)
+api.add_router("", notices.router)
 api.add_router("", tickets.router)
 
 

@@ -1,10 +1,11 @@
 """What the offline stand-in does with a request."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from kitebase.demo import drafts
+from kitebase.demo import drafts, noticing
 from kitebase.demo.consulting import consult
 from kitebase.demo.refunding import refund
 from kitebase.demo.triaging import triage
@@ -92,10 +93,12 @@ def _work(brief: Brief, ticket: Ticket) -> Script[str]:
     attempts = drafts.replies(ticket, articles, brief.asker) if replies else []
 
     calls = [assign(brief.ticket, assignee)] if assignee else []
-    results = yield calls + [_reply(brief, text) for text in attempts[:1]]
+    calls += noticing.link(brief, ticket) if replies else []
+    apt = noticing.answers(brief, ticket) if replies else []
+    results = yield calls + [_reply(brief, text) for text in [*apt, *attempts][:1]]
     notes = [_assignment_note(brief.ticket, assignee, results[0])] if assignee else []
     if replies:
-        notes.append((yield from _see_reply_through(brief, attempts, results[-1])))
+        notes.append((yield from _see_reply_through(brief, attempts, results[-1], apt)))
     return " ".join(notes)
 
 
@@ -103,9 +106,13 @@ def _reply(brief: Brief, text: str) -> Call:
     return reply(brief.ticket, text, **({} if brief.keeps_open else drafts.ending(text)))
 
 
-def _see_reply_through(brief: Brief, attempts: list[str], result: Result) -> Script[str]:
+def _see_reply_through(
+    brief: Brief, usual: list[str], result: Result, from_notices: Sequence[str] = ()
+) -> Script[str]:
     """Redraft after a block or feedback, and read again after going stale. A denial is final."""
+    attempts = [*from_notices, *usual]
     for _ in range(MOST_DRAFTS - 1):
+        linking: list[Call] = []
         if result.summary.startswith("Blocked") and "set_status" in result.summary:
             brief = replace(brief, keeps_open=True)
         elif result.summary.startswith("Blocked") and len(attempts) > 1:
@@ -118,9 +125,12 @@ def _see_reply_through(brief: Brief, attempts: list[str], result: Result) -> Scr
                 return "I sent no reply: the customer was answered while my draft waited."
             if read.data["status"] in ("solved", "closed"):
                 return f"I sent no reply: the ticket is {read.data['status']} now."
+            if (apt := noticing.answers(brief, read.data)) != [*from_notices]:
+                from_notices, attempts = apt, [*apt, *usual]
+                linking = noticing.link(brief, read.data)
         else:
             break
-        [result] = yield [_reply(brief, attempts[0])]
+        *_, result = yield [*linking, _reply(brief, attempts[0])]
     if result.ok:
         return f"The customer has {'the edited' if result.ran else 'my'} reply."
     return f"I can't report the reply as sent. {result.summary}"

@@ -10,6 +10,7 @@ from typing import Any
 
 import httpx2
 
+from kitebase.demo import noticing
 from kitebase.demo.learning import learn
 from kitebase.demo.scripts import play
 from kitebase.demo.turns import Brief, Call, Result, Script
@@ -58,31 +59,41 @@ def respond(request: httpx2.Request) -> httpx2.Response:
 def _next_step(body: dict[str, Any]) -> list[Call] | str:
     opening, *later = [m["content"] for m in body["messages"] if m["role"] == "user"]
     if opening[0]["text"].startswith(Lesson.PREFIX):
-        return _replayed(learn(), [blocks for blocks in later if blocks[0]["type"] != "text"])
+        return _replayed(learn(), [blocks for blocks in later if blocks[0]["type"] != "text"], {})
     match = BRIEF.fullmatch(opening[0]["text"])
     if match is None:
         return "I can only work tickets."
     tools = frozenset(tool["name"] for tool in body.get("tools", []))
     team = tuple(filter(None, match["team"].split(", ")))
-    request = match["request"]
+    request, earlier = match["request"], []
     # A follow-up starts the script again, with its own request.
     for at, blocks in reversed(list(enumerate(later))):
-        if blocks[0]["type"] == "text":
+        if blocks[0]["type"] == "text" and not noticing.is_news(blocks):
+            earlier = later[:at]
             request, later = blocks[0]["text"].partition("\nRequest: ")[2], later[at + 1 :]
             break
     briefing = opening[0]["text"][: match.start("request")]
     first = frozenset(FIRST.findall(briefing))
     topics = tuple(json.loads(listed[1])) if (listed := TOPICS.search(briefing)) else None
     key, asker = match["ticket"], match["asker"]
-    script = play(Brief(key, asker, team, request, tools, first, topics, KEEP_OPEN in briefing))
-    return _replayed(script, later)
+    notices: dict[int, str] = {}
+    for told in [briefing, *(blocks[0]["text"] for blocks in earlier if noticing.is_news(blocks))]:
+        noticing.take_in(told, notices)
+    keeps_open = KEEP_OPEN in briefing
+    script = play(Brief(key, asker, team, request, tools, first, topics, keeps_open, notices))
+    return _replayed(script, later, notices)
 
 
-def _replayed(script: Script[str], later: list[list[dict[str, Any]]]) -> list[Call] | str:
+def _replayed(
+    script: Script[str], later: list[list[dict[str, Any]]], notices: dict[int, str]
+) -> list[Call] | str:
     try:
         calls = next(script)
         for blocks in later:
-            calls = script.send([_result(block) for block in blocks])
+            if noticing.is_news(blocks):
+                noticing.take_in(blocks[0]["text"], notices)
+            else:
+                calls = script.send([_result(block) for block in blocks])
     except StopIteration as finished:
         return str(finished.value)
     return calls

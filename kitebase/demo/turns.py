@@ -18,6 +18,8 @@ class Brief:
     """The desk's, if it is asked to triage."""
     keeps_open: bool
     """It is told to give its replies no ending."""
+    notices: dict[int, str]
+    """Those that stand, as far as it has been told by now."""
 
 
 @dataclass(frozen=True)

@@ -19,6 +19,7 @@ from kitebase.desk import money
 from kitebase.desk.help.finding import find
 from kitebase.desk.mail.addresses import own_address
 from kitebase.desk.models import Article, Message, Ticket
+from kitebase.desk.notices import news as notices
 from kitebase.desk.recipients import Recipients
 from kitebase.desk.scopes import sources_of
 from kitebase.desk.teaching import playbook
@@ -59,7 +60,7 @@ def audience_for(
     private |= {f"staff-only article {a.pk} ({a.title})": a.body for a in articles if not a.public}
     published = [settings.MAIL_SIGNATURE, *(each.text for each in articles if each.public)]
     tellable, standing = playbook.parts_for_the_check(sources_of(mandate, "playbook"))
-    published += tellable
+    published += [*tellable, *notices.public_texts(mandate, ticket)]
     return replace(
         own_contacts(replace(mandate.scope, contacts=(*getting, own_address())), policy, published),
         private=private | standing,

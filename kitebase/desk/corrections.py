@@ -23,6 +23,7 @@ from kitebase.desk.models import (
     Ticket,
     spellings,
 )
+from kitebase.desk.notices import links
 from kitebase.desk.scopes import names_of
 from kitebase.desk.search import index_ticket
 
@@ -47,6 +48,7 @@ def change_customer(
         if old and current.messages.filter(writer=old).exists():
             recipients.place(current, old.email, Standing.SUGGESTED)
         # No reply so far has gone to them.
+        links.customer_changed(current)
         theirs = current.messages.filter(waiting.ASKS_FOR_AN_ANSWER).last()
         if theirs and redraft and current.status == Ticket.Status.OPEN:
             waiting.begin(current, theirs.created_at)

@@ -16,6 +16,7 @@ from kitebase.desk import corrections, recipients, tickets
 from kitebase.desk.mail import drafts
 from kitebase.desk.mail.subjects import bare
 from kitebase.desk.models import Authentication, Gap, Message, Standing, Ticket, TicketText
+from kitebase.desk.notices import links
 from kitebase.desk.search import index_ticket, words_of
 
 NEAR = timedelta(days=7)
@@ -33,6 +34,7 @@ def merge(ticket: Ticket, into: Ticket, *, copy: Collection[str] = (), by: User)
         _join_people(gone, kept, copy)
         _join_fields(gone, kept)
         _join_messages(gone, kept)
+        links.merge(gone, kept)
         gone.draft_files.update(ticket=kept)
         gone.changes.update(ticket=kept)
         kept.changes.create(field="merged", value=gone.key, by=by)

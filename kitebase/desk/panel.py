@@ -14,11 +14,12 @@ from approvals.policy.document import Policy
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Finding
-from approvals.tools import declared
+from approvals.tools import Outcome, declared
 from approvals.tools.subjects import Milestone, Panel, register_subjects
 from kitebase.desk import fields, tickets
 from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.models import Article, Attachment, Customer, PlaybookVersion, Ticket, numbers_in
+from kitebase.desk.notices.news import for_run
 from kitebase.desk.recipients import recipients
 from kitebase.desk.refunds import recent_orders
 from kitebase.desk.scopes import (
@@ -103,6 +104,9 @@ class Tickets:
             Milestone(v.created_at, f"v{v.number}", str(v), v.reason, v.get_absolute_url())
             for v in versions
         ]
+
+    def news(self, mandate: Mandate) -> Outcome | None:
+        return for_run(mandate)
 
     def bindings(self, scope: Scope) -> Mapping[str, str]:
         theirs = {} if reads_alone(scope) else {"customer_email": customer_email(scope)}

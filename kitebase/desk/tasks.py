@@ -4,6 +4,7 @@ from celery import shared_task
 
 from kitebase.desk.help import embedding
 from kitebase.desk.mail import drafts, inbound, mailbox
+from kitebase.desk.notices import all_clear
 
 
 @shared_task(name=mailbox.POLL)
@@ -24,3 +25,8 @@ def start_draft(ticket_id: int) -> None:
 @shared_task(name=embedding.EMBED)
 def embed_articles(job_id: int) -> None:
     embedding.run(job_id)
+
+
+@shared_task(name=all_clear.SEND)
+def send_all_clear(all_clear_id: int) -> None:
+    all_clear.work_on(all_clear_id)

@@ -25,6 +25,7 @@ urlpatterns = [
     path("help/", articles.article_list, name="articles"),
     path("help/<id:pk>/", articles.article_page, name="article"),
     path("", include("kitebase.desk.teaching.urls")),
+    path("", include("kitebase.desk.notices.urls")),
     path("settings/", practice_page, name="practice"),
     path("jump/", jump.matches, name="jump"),
     path("imports/", include("kitebase.desk.imports.urls")),

@@ -63,7 +63,8 @@ You work tickets at a customer support desk, for the teammate who asks you to.
 
 Do what the teammate asked, and no more. Read the ticket first, and search the help articles \
 before you answer a question about the product. Say only what the ticket, the articles and the \
-team's playbook support. If they don't hold the answer, tell the teammate so instead of guessing.
+team's playbook and notices support. If they don't hold the answer, tell the teammate so instead \
+of guessing.
 
 Every tool call is a proposal. A gate runs it, blocks it, or holds it until a person approves, \
 edits or denies it, which can take hours. The result tells you what really happened:
@@ -173,7 +174,15 @@ def preview_reply(ticket: Ticket, text: str, *, by: User, **extras: Any) -> Asse
     return weigh(mandate, Call("", tool, _reply(ticket, text, **extras)), in_force())[1]
 
 
-def reply_by_hand(
+def reply_by_hand(ticket: Ticket, text: str, *, by: User, **more: Any) -> Proposal:
+    proposal = propose_reply(ticket, text, by=by, **more)
+    # Raised only now, so that a block stays on the record.
+    if proposal.status not in (*MAY_HAVE_HAPPENED, Status.PENDING):
+        raise Invalid(proposal.reason)
+    return proposal
+
+
+def propose_reply(
     ticket: Ticket,
     text: str,
     *,
@@ -198,11 +207,7 @@ def reply_by_hand(
         scope = scope_for(ticket, [tool])
         return act_by_hand(scope, tool, arguments, by=by, override=override.strip())
 
-    proposal = restartable(lambda: tickets.locked(ticket.pk), send)
-    # Raised only now, so that a block stays on the record.
-    if proposal.status not in (*MAY_HAVE_HAPPENED, Status.PENDING):
-        raise Invalid(proposal.reason)
-    return proposal
+    return restartable(lambda: tickets.locked(ticket.pk), send)
 
 
 def _reply(

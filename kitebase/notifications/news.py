@@ -17,7 +17,8 @@ from approvals.models.proposals import Status
 from approvals.policy.terms import Role
 from kitebase import outages
 from kitebase.desk.folders import Folder
-from kitebase.desk.models import Ticket
+from kitebase.desk.models import Notice, Ticket
+from kitebase.desk.notices import board
 from kitebase.notifications import calls
 from kitebase.outages import Outage
 
@@ -34,6 +35,7 @@ class Topic(Enum):
     FAILED = "did not go through"
     RUN_FAILED = "has failed"
     MISSED = "has missed its target for a reply"
+    ALL_CLEAR = "has lapsed, and its customers are waiting for an all-clear"
     MENTION = "mentions you"
     EXPIRING = "is about to expire"
     MANAGER = "needs a manager"
@@ -84,6 +86,8 @@ def news_for(user: User | None) -> list[News]:
     news += _failed_runs(user)
     news += alerts_for(user)
     news += (_of_a_wait(Topic.MISSED, ticket) for ticket in calls.missed(user))
+    if user is None or user.is_manager:
+        news += map(_of_a_notice, board.awaiting_all_clear().filter(ended_by=None))
     if user is None or user.is_admin:
         news += of_outages(outages.current())
     return sorted(news, key=lambda each: list(Topic).index(each.topic))
@@ -106,6 +110,11 @@ def alerts_for(user: User | None) -> list[News]:
 def _of_a_wait(topic: Topic, ticket: Ticket) -> News:
     about = f"wait:{ticket.pk}:{ticket.waiting_since:%Y%m%d%H%M%S}"
     return News(topic, about, ticket.key, ticket.get_absolute_url())
+
+
+def _of_a_notice(notice: Notice) -> News:
+    about = f"notice:{notice.pk}:{notice.ends_at:%Y%m%d%H%M%S}"
+    return News(Topic.ALL_CLEAR, about, str(notice), reverse("all_clear", args=[notice.pk]))
 
 
 def _topics(card: Proposal, now: datetime, *, can_expire: bool) -> Iterator[Topic]:

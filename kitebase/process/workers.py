@@ -22,6 +22,7 @@ from kitebase.desk import chasers
 from kitebase.desk.help import embedding
 from kitebase.desk.imports import undo, uploads
 from kitebase.desk.mail import drafts, inbound, mailbox
+from kitebase.desk.notices import all_clear, board
 from kitebase.notifications import digests
 from kitebase.setup import probes
 
@@ -37,6 +38,8 @@ SWEEPS = (
     inbound.sweep,
     chasers.sweep,
     drafts.sweep,
+    board.sweep,
+    all_clear.sweep,
     uploads.sweep,
     undo.sweep,
     embedding.sweep,

@@ -14,6 +14,7 @@ from approvals.tools import registered
 from kitebase import outages
 from kitebase.desk import folders
 from kitebase.desk.mail import views as mail
+from kitebase.desk.notices import board
 from kitebase.notifications import news
 
 
@@ -26,6 +27,7 @@ def site(request: HttpRequest) -> dict[str, object]:
         "tool_names": cache(lambda: sorted(registered())),
         "limited_runs": cache(runs.at_a_limit().count),
         "failed_runs": cache(runs.failed().count),
+        "notices_on_show": cache(board.on_show),
         "outages": cache(outages.current),
         "mail_troubles": cache(mail.troubles),
         "checks_due": cache(spot_checks.due().count),

@@ -11,7 +11,8 @@ import "./notifications.js";
 document.addEventListener("click", (event) => {
   const button = event.target.closest("button");
   if (button?.matches("[data-check-all]")) {
-    for (const box of button.form.elements) if (box.type === "checkbox") box.checked = true;
+    const group = button.closest("fieldset") ?? button.form;
+    for (const box of group.elements) if (box.type === "checkbox") box.checked = true;
   }
   if (button?.id === "show-pages") button.ariaExpanded = String(button.ariaExpanded !== "true");
   const reason = button?.matches("[data-needs-reason]") && button.form.elements.reason;

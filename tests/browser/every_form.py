@@ -43,8 +43,10 @@ def arrange():
         Proposal.objects.filter(pk=card.pk).update(**columns)
         return card.pk
 
-    def run(**columns):
-        mandate = mandates.grant(scope_for(ticket(), []), by=admin, request="Look.", mode=Mode.ASK)
+    def run(mandate=None, **columns):
+        mandate = mandate or mandates.grant(
+            scope_for(ticket(), []), by=admin, request="Look.", mode=Mode.ASK
+        )
         made = Run.objects.create(mandate=mandate, model="offline", tools=[], **columns)
         made.turns.create(role="user", content=[{"type": "text", "text": "Request: Look."}])
         return made.pk
@@ -60,6 +62,7 @@ def arrange():
     suspending.rule = "an-old-rule"
     suspending.save()
     Proposer(ticket(), admin).assign("lena")
+    run(Proposer(ticket(), admin).reply().mandate, status="waiting")
     Token.issue(admin, "old")
     for subject in (b"One", b"Two"):
         inbound.receive(b"From: \nSubject: %s\n\nNo sender." % subject, Mail.Road.WEBHOOK)

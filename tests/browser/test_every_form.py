@@ -119,6 +119,15 @@ SIGNED_IN = [
     Step("/mail/", "#send-again", ("#tick-all",)),
     Step("/mail/", f"{named('Retry')} >> nth=0"),
     Step("/mail/", f"{named('Discard for good')} >> nth=0"),
+    Step(TICKET, "#link-1"),
+    Step("/notices/", named("Post the notice"), typed={"hours": "2"}),
+    Step("/notices/1/", "#redraft"),
+    Step("/notices/1/", named("Save"), ("#change summary",), {"hours": "3"}),
+    Step("/notices/1/", named("Link"), typed={"link": "141"}),
+    Step("/notices/1/", "#unlink-141"),
+    Step("/notices/1/", "#end-notice"),
+    Step("/notices/1/all-clear/", "#send-all-clear", typed={"text": "It is over."}),
+    Step("/notices/1/all-clear/", "#leave-out"),
     Step(TICKET, named("Stop now"), ("[popovertarget=switch]",)),
     Step(TICKET, named("Start it again")),
     Step("/mcp/", named("Check tracker now")),
@@ -167,6 +176,7 @@ MADE_ONCE = {
     "approvals_policyversion": f"reason = '{WORDS}'",
     "approvals_user": "username = 'omar'",
     "kitebase_token": f"name = '{WORDS}'",
+    "desk_allclear": "text = 'It is over.'",
     "desk_article": f"title = '{WORDS}'",
 }
 

@@ -26,6 +26,7 @@ from kitebase.desk.imports import uploads
 from kitebase.desk.imports.models import Import
 from kitebase.desk.mail import inbound
 from kitebase.desk.models import Article, Lesson, Mail
+from kitebase.desk.notices import board
 from kitebase.models import Token
 from tests.support.gate import approve
 
@@ -117,6 +118,14 @@ PAGES = {
     "/mail/{mail}/": Route(SIGNED_IN),
     "/mail/{mail}/retry/": Route(post=TEAM),
     "/mail/{mail}/discard/": Route(post=MANAGERS),
+    "/notices/": Route(SIGNED_IN, MANAGERS),
+    "/notices/{notice}/": Route(SIGNED_IN, MANAGERS),
+    "/notices/{notice}/end/": Route(post=MANAGERS),
+    "/notices/{notice}/redraft/": Route(post=MANAGERS),
+    "/notices/{notice}/tickets/": Route(post=TEAM),
+    "/notices/{notice}/all-clear/": Route(OVERSEERS, MANAGERS),
+    "/notices/{notice}/leave-out/": Route(post=MANAGERS),
+    "/tickets/KITE-142/notices/": Route(post=TEAM),
     "/help/": Route(SIGNED_IN),
     "/help/{article}/": Route(SIGNED_IN),
     "/playbook/": Route(SIGNED_IN),
@@ -161,6 +170,8 @@ API = {
     "/api/v1/tickets/KITE-142": Route(SIGNED_IN),
     "/api/v1/tickets/KITE-142/messages": Route(post=TEAM),
     "/api/v1/tickets/KITE-142/merge": Route(post=TEAM),
+    "/api/v1/notices": Route(SIGNED_IN, MANAGERS, {"text": "It is down.", "hours": "1"}),
+    "/api/v1/notices/{notice}/end": Route(post=MANAGERS),
     "/api/v1/runs": Route(post=TEAM),
     "/api/v1/runs/{run}": Route(SIGNED_IN),
     "/api/v1/runs/{run}/follow-up": Route(post=TEAM),
@@ -249,6 +260,7 @@ def rows(queue, sam, priya, admin, ticket):
         "run": card.mandate,
         "incident": incident,
         "note": note,
+        "notice": board.post("It is down.", 1, by=priya),
         "user": sam,
         "token": Token.objects.get(),
         "article": Article.objects.first(),

@@ -1,5 +1,7 @@
 """What the whole desk must know for a while, the tickets that are about it, and its all-clear."""
 
+from datetime import datetime
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -46,6 +48,10 @@ class Notice(models.Model):
     @property
     def stands(self) -> bool:
         return self.ends_at > timezone.now()
+
+    @property
+    def changed_at(self) -> datetime:
+        return self.worded_at if self.stands else self.ends_at
 
 
 class AllClear(models.Model):

@@ -18,9 +18,9 @@ OUR_PACKAGES = ("approvals.", "kitebase.")
 def doubts(
     ticket: Ticket, conversation: Sequence[Message], getting: Recipients, mandate: Mandate
 ) -> list[Finding]:
-    of_the_sender = [Finding("sender", Severity.FLAG, words) for words in _of_the_sender(ticket)]
+    sender = [Finding("sender", Severity.FLAG, words) for words in of_the_sender(ticket)]
     if mandate.by_hand:
-        return of_the_sender
+        return sender
     read = _other_tickets(ticket, mandate)
     unseen = [
         *_others_words(conversation, getting),
@@ -28,10 +28,10 @@ def doubts(
         *_read_elsewhere(read, getting, mandate),
         *_looked_up(getting, mandate),
     ]
-    return [*of_the_sender, *(Finding("recipients", Severity.FLAG, words) for words in unseen)]
+    return [*sender, *(Finding("recipients", Severity.FLAG, words) for words in unseen)]
 
 
-def _of_the_sender(ticket: Ticket) -> Iterator[str]:
+def of_the_sender(ticket: Ticket) -> Iterator[str]:
     if ticket.reply_to:
         yield f"The mail names {ticket.reply_to} for answers. This goes to {ticket.customer_email}."
     elif is_relay(ticket.known_customer()):

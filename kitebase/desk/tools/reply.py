@@ -27,6 +27,7 @@ from kitebase.desk.mail import outbound
 from kitebase.desk.mail.addresses import why_not_to
 from kitebase.desk.mail.smtp import MAIL_SERVER
 from kitebase.desk.models import DraftFile, Message
+from kitebase.desk.notices import news as notices
 from kitebase.desk.recipients import (
     MOST_COPIED,
     MOST_PARTICIPANTS,
@@ -190,7 +191,12 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
         # Once it is cleared, it goes ahead whatever the ticket's status.
         if self.proposal.status != Status.APPROVED:
             conversation |= basis.finish(self.ticket, self.mandate)
-        return conversation | articles.basis(self.proposal)
+        return (
+            conversation | articles.basis(self.proposal) | notices.basis(self.proposal, self.ticket)
+        )
+
+    def describe_change(self, fact: str, was: str, now: str) -> str:
+        return notices.describe_change(fact, now) or super().describe_change(fact, was, now)
 
     def check(self) -> Sequence[Finding]:
         # Once the call is under way, the stored text is the one that leaves.
@@ -198,6 +204,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
         return [
             *check_reply(text, self.audience),
             *articles.flags(self.mandate),
+            *notices.flags(self.mandate),
             *doubts(self.ticket, self.messages, self.recipients, self.mandate),
         ]
 

@@ -8,6 +8,7 @@ from kitebase.desk import merges, refunds, targets
 from kitebase.desk.forms import ExtrasForm, FieldsForm, RunForm
 from kitebase.desk.mail.addresses import why_not_to
 from kitebase.desk.models import Practice, Standing, Ticket
+from kitebase.desk.notices import links
 from kitebase.desk.recipients import is_relay, recipients
 from kitebase.desk.scopes import names_of
 from kitebase.desk.workspace.rows import state_of
@@ -49,6 +50,7 @@ def ticket_context(
         "extras": ExtrasForm(ticket, typed),
         "run_form": RunForm(request.POST if refused_form == "ask" else None),
         "ticket_fields": FieldsForm(ticket, practice),
+        "ticket_notices": links.offered_on(ticket),
         "other_tickets": [(each, state_of(each)) for each in others[:OTHER_TICKETS]],
         "orders": refunds.recent_orders(customer),
         "customer_topic": names_of(customer)[1] if customer else "",

@@ -16,6 +16,7 @@ from approvals.gate.explanations import what_became_of
 from approvals.models import Decision, Proposal
 from approvals.models.proposals import APPROVING, Action, Ending, Status
 from approvals.policy.terms import Risk
+from approvals.tools import is_clerical
 from kitebase.desk.forms import language_name
 from kitebase.desk.models import Change, Message, Ticket
 from kitebase.desk.teaching.lessons import can_teach
@@ -23,7 +24,6 @@ from kitebase.desk.teaching.progress import Progress, progress_of
 from kitebase.desk.tools.reply import ReplyToCustomer
 
 MOST_CALLS, MOST_RUNS, MOST_CHANGES = 200, 50, 200
-TRIAGE = "triage_ticket"
 FATES: dict[str, str] = {
     Status.DONE: "",
     Status.APPROVED: ", and under way",
@@ -39,6 +39,8 @@ CHANGES = {
     "looks_like_spam": ("thought that it may be spam", "no longer took it for spam"),
     "needs_reply": ("put it back in Needs reply", "said that no reply is needed"),
     "merged": ("merged {} into it", ""),
+    "linked": ("linked it to notice {}", ""),
+    "unlinked": ("unlinked it from notice {}", ""),
 }
 """What was done, with a value and with none."""
 
@@ -135,7 +137,7 @@ def _of_call(call: Proposal) -> Item | None:
         return Item("event", at, call, f"No one decided in time on {title}")
     if last and last.action == Action.ANSWER:
         return Item("event", at, call, f"{last.by} answered the agent", last.reason)
-    if call.status not in FATES or call.tool == TRIAGE:
+    if call.status not in FATES or is_clerical(call.tool):
         return None
     return Item("event", at, call, f"{title}: {_approval(call) or 'done'}{FATES[call.status]}")
 

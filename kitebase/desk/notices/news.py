@@ -1,0 +1,127 @@
+"""What a run is told of notices, and what becomes of its draft when one changes or ends."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from dataclasses import asdict
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from approvals.gate.sweep import look_again
+from approvals.models import Mandate, Proposal
+from approvals.policy.terms import Finding, Severity
+from approvals.tools import Outcome, Source
+from kitebase.desk.models import KEY, Notice, NoticeLink, Ticket
+from kitebase.desk.scopes import sources_of
+
+SOURCE = "notice"
+ENDED = "ended"
+HEADING = (
+    "Notices from the team's managers. Customers may be told what one says. If this ticket is "
+    "about one, answer from it, and call link_notice beside your reply if you have that tool. "
+    "Leave out those that it is not about."
+)
+IS_OVER = "has ended. What it said may no longer be true."
+
+
+def for_run(mandate: Mandate) -> Outcome | None:
+    """What has come, changed or ended since the run was last told, if it is on a ticket."""
+    if not KEY.fullmatch(mandate.subject):
+        return None
+    fresh = [each for each in known_to(mandate) if mandate.seen.get(str(each)) != _version(each)]
+    if not fresh:
+        return None
+    # As JSON a text keeps to its line, and so can't pass for another part of the turn.
+    lines = (
+        f"{each} says: {json.dumps(each.text, ensure_ascii=False)}"
+        if each.stands
+        else f"{each} {IS_OVER}"
+        for each in fresh
+    )
+    return Outcome(
+        "\n".join([HEADING, *lines]),
+        seen={str(each): _version(each) for each in fresh},
+        sources=[Source(SOURCE, each.pk) for each in fresh],
+        private=False,
+    )
+
+
+def known_to(mandate: Mandate) -> QuerySet[Notice]:
+    """Those that stand, and those that its run was told of while they did."""
+    return Notice.objects.filter(_stands() | Q(pk__in=sources_of(mandate, SOURCE)))
+
+
+def was_told(notice: Notice) -> Q:
+    """Of mandates."""
+    return Q(sources__contains=json.dumps(asdict(Source(SOURCE, notice.pk))))
+
+
+def public_texts(mandate: Mandate, ticket: Ticket) -> list[str]:
+    """A ticket's own notices stay public for it once they end, or no all-clear could cite them."""
+    its_own = Notice.objects.filter(pk__in=_linked_to(ticket))
+    return list((known_to(mandate) | its_own).values_list("text", flat=True))
+
+
+def basis(draft: Proposal, ticket: Ticket) -> dict[str, str]:
+    """Every run is told of every notice, so a draft rests only on those that its ticket is about.
+
+    A change to any other is a flag, unless it came too late for whoever approved the draft to see.
+    """
+    told = list(_told(draft.mandate))
+    if not draft.pk:
+        return dict(sorted(_versions(told).items() & draft.mandate.seen.items()))
+    linked = set(_linked_to(ticket)) if told else set()
+    return _versions(
+        [
+            each
+            for each in told
+            if str(each) in draft.basis
+            if each.pk in linked or (draft.decided_at and each.changed_at > draft.decided_at)
+        ]
+    )
+
+
+def flags(mandate: Mandate) -> Iterator[Finding]:
+    for notice in _told(mandate):
+        if mandate.seen.get(str(notice)) != (version := _version(notice)):
+            words = (
+                f"{notice} has {_became(version)} since the agent read it. Does this rely on it?"
+            )
+            yield Finding("notice", Severity.FLAG, words)
+
+
+def describe_change(fact: str, now: str) -> str:
+    """Nothing, unless the fact is a notice."""
+    return f"{fact} has {_became(now)} meanwhile." if fact.startswith("Notice ") else ""
+
+
+def weigh_drafts_again(notice: Notice) -> None:
+    look_again(Proposal.objects.filter(basis__contains=json.dumps(str(notice))))
+
+
+def _stands() -> Q:
+    return Q(ends_at__gt=timezone.now())
+
+
+def _told(mandate: Mandate) -> QuerySet[Notice]:
+    return Notice.objects.filter(pk__in=sources_of(mandate, SOURCE))
+
+
+def _linked_to(ticket: Ticket) -> QuerySet[NoticeLink, int]:
+    linked = ticket.notice_links.exclude(state=NoticeLink.State.UNLINKED)
+    return linked.values_list("notice", flat=True)
+
+
+def _versions(notices: list[Notice]) -> dict[str, str]:
+    return {str(each): _version(each) for each in notices}
+
+
+def _version(notice: Notice) -> str:
+    """Its end time is no part of it: the agent is never told that, lest it promise it."""
+    digest = hashlib.sha256(notice.text.encode()).hexdigest()
+    return f"version {digest:.8}" if notice.stands else ENDED
+
+
+def _became(version: str) -> str:
+    return ENDED if version == ENDED else "changed"
