@@ -13,7 +13,7 @@ from kitebase.desk.notices import board, links
 NOTICE = "Calendar sync is down, and nothing is lost. See https://status.kitebase.example"
 ANSWER = f"Thanks for telling us. {NOTICE}\n\nWe will write again when it is over."
 ASKED = (
-    ("Noor Haddad", "noor@lindenrow.example", "Deadlines missing from my calendar"),
+    ("Imran Haddad", "imran@lindenrow.example", "Deadlines missing from my calendar"),
     ("Pavel Novak", "pavel@mossgate.example", "Calendar sync has stopped"),
     ("Greta Lund", "greta@fjordline.example", "Is calendar sync down?"),
 )

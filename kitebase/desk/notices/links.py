@@ -1,4 +1,4 @@
-"""Which tickets are about which notice. A link changes only under its ticket's lock."""
+"""Which tickets are about which notice. Linking and unlinking hold the ticket's lock."""
 
 from django.db.models import Max, OuterRef, QuerySet, Subquery
 
