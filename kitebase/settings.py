@@ -40,10 +40,11 @@ def _choice(name: str, *choices: str) -> str:
     return choice
 
 
-def _count(name: str, default: int) -> int:
+def _count(name: str, default: int, *, least: int = 1, most: int | None = None) -> int:
     count = _setting(name, str(default))
-    if not count.isdecimal() or int(count) < 1:
-        raise ImproperlyConfigured(f"{name} must be a whole number, 1 or more.")
+    if not count.isdecimal() or not least <= int(count) <= (most or int(count)):
+        bounds = f"from {least} to {most}" if most else f"{least} or more"
+        raise ImproperlyConfigured(f"{name} must be a whole number, {bounds}.")
     return int(count)
 
 
@@ -243,6 +244,7 @@ CONTENT_SECURITY_POLICY = {
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
 MAX_UPLOAD = 100 * 2**20
 MAX_REPLY_FILES = 15 * 2**20
+UNDO_SECONDS = _count("KITEBASE_UNDO_SECONDS", 10, least=0, most=300)
 REQUESTS_PER_MINUTE = _count("KITEBASE_REQUESTS_PER_MINUTE", 20_000)
 SIGN_INS_PER_MINUTE = _count("KITEBASE_SIGN_INS_PER_MINUTE", 300)
 

@@ -25,3 +25,5 @@ if not url:
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 # All tests come from one address, and many of them with the clock stopped.
 SIGN_INS_PER_MINUTE = 1_000_000
+# Tests of undoing ask for a hold. The rest would only wait for it.
+UNDO_SECONDS = 0

@@ -30,6 +30,8 @@ MUST_REACH = {
     "ran: checkpoint",
     "ran: propose_plan",
     "told: sent",
+    "undone",
+    "ran: after a hold",
     "ran: assign_ticket",
     "ran: assign_ticket, edited",
     "ran: reply_to_customer",

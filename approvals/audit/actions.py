@@ -45,6 +45,7 @@ class AuditAction(StrEnum):
     PROPOSAL_CANCELLED = "proposal.cancelled", Topic.PROPOSALS, "cancelled"
     PROPOSAL_FAILED = "proposal.failed", Topic.PROPOSALS, "closed as failed"
     PROPOSAL_UNKNOWN = "proposal.unknown", Topic.PROPOSALS, "could not tell the fate of"
+    EFFECT_HELD = "effect.held", Topic.PROPOSALS, "held, so that it could be undone,"
     EFFECT_ATTEMPTED = "effect.attempted", Topic.PROPOSALS, "began to deliver"
     EFFECT_POSTPONED = "effect.postponed", Topic.PROPOSALS, "will try again to deliver"
     CARD_DISMISSED = "card.dismissed", Topic.PROPOSALS, "dismissed"
@@ -58,6 +59,7 @@ class AuditAction(StrEnum):
     DECISION_DENY = "decision.deny", Topic.DECISIONS, "denied"
     DECISION_HAPPENED = "decision.happened", Topic.DECISIONS, "confirmed"
     DECISION_DID_NOT_HAPPEN = "decision.did_not_happen", Topic.DECISIONS, "ruled out"
+    DECISION_UNDONE = "decision.undone", Topic.DECISIONS, "undid the approval of"
     EDIT_BLOCKED = "edit.blocked", Topic.DECISIONS, "had an edit blocked on"
 
     CHECK_OVERRIDDEN = "check.overridden", Topic.OVERRIDES, "overrode the outgoing check on"

@@ -6,7 +6,7 @@ from typing import Any
 
 from approvals import audit
 from approvals.audit import AuditAction
-from approvals.gate import execution
+from approvals.gate import execution, holds
 from approvals.gate.assessment import Assessment, assess
 from approvals.gate.explanations import what_became_of
 from approvals.gate.locks import locked_proposal
@@ -43,12 +43,21 @@ class Answer:
     changes: Mapping[str, Any] | None = None
     """The arguments that an approval replaces."""
     override: bool = False
+    hold_seconds: int = 0
+    """For how long an outside effect waits, so that the approval can be undone."""
 
 
 def approve(
-    proposal: Proposal, *, by: User, digest: str, reason: str = "", read_ms: int | None = None
+    proposal: Proposal,
+    *,
+    by: User,
+    digest: str,
+    reason: str = "",
+    read_ms: int | None = None,
+    hold_seconds: int = 0,
 ) -> Proposal:
-    return _decide(proposal, Answer(Action.APPROVE, by, digest, reason, read_ms))
+    given = Answer(Action.APPROVE, by, digest, reason, read_ms, hold_seconds=hold_seconds)
+    return _decide(proposal, given)
 
 
 def approve_in_batch(proposal: Proposal, *, by: User, digest: str) -> Proposal:
@@ -64,6 +73,7 @@ def edit(
     reason: str = "",
     read_ms: int | None = None,
     override: bool = False,
+    hold_seconds: int = 0,
 ) -> Proposal:
     """Replace some arguments, and approve the result. It gets a verdict of its own.
 
@@ -72,7 +82,7 @@ def edit(
     given = Answer(
         Action.APPROVE, by, digest, reason, read_ms, changes=arguments, override=override
     )
-    return _decide(proposal, given)
+    return _decide(proposal, replace(given, hold_seconds=hold_seconds))
 
 
 def deny(
@@ -142,6 +152,8 @@ def _decide(proposal: Proposal, given: Answer) -> Proposal:
         edits = card.edits
         standing = reassess(card) if card.status == Status.PENDING else None
         refusal = standing and (_why_not(card, given) or _apply(standing, given))
+        if standing and not refusal:
+            holds.begin(standing.tool, given.hold_seconds)
         # After an edit, `standing` is of arguments that are no longer the card's.
         execution.advance(card, standing if card.edits == edits else None)
         return Conflict(what_became_of(card)) if standing is None else refusal or card

@@ -90,8 +90,8 @@ def _went_otherwise(write: Proposal) -> bool:
 
 
 def _act(proposal: Proposal, weighed: Assessment | None) -> None:
-    if stop_switch.holds(proposal):
-        update(proposal, due_at=timezone.now())
+    if proposal.hold_left or stop_switch.holds(proposal):
+        update(proposal, due_at=proposal.held_until or timezone.now())
         return
     assessment = weighed or reassess(proposal)
     if assessment is None:
@@ -135,7 +135,7 @@ def _claim(proposal: Proposal) -> OutsideTool[Any] | None:
     if proposal.status != Status.APPROVED or not proposal.is_due:
         return None
     if proposal.started_at is None:
-        # It was cleared during a stop. `advance` has it act, or makes it due again.
+        # It was cleared with a hold, or during a stop. `advance` has it act, or makes it due again.
         update(proposal, due_at=None)
     elif proposal.lease:
         _take_failure(proposal, OSError("the worker stopped."))

@@ -63,14 +63,16 @@ def _report(proposal: Proposal, decisions: list[Decision], own: Audience) -> Rep
         ran = masked(proposal.arguments, own, tool.identifiers if tool else ())
         data = {"arguments_that_ran": ran, "result": proposal.result}
     remarks = [
-        f" {decision.by} said: {decision.reason}" for decision in decisions if decision.reason
+        f" {decision.by} said: {decision.reason}"
+        for decision in decisions
+        if decision.reason and not decision.undone_at
     ]
     return Report(proposal.call_id, False, masked(summary + "".join(remarks), own), data)
 
 
 def what_became_of(proposal: Proposal) -> str:
     """For someone who comes to a card that is no longer waiting."""
-    decision = proposal.decisions.select_related("by").last()
+    decision = proposal.decisions.filter(undone_at=None).select_related("by").last()
     if decision and proposal.mandate.by_hand and decision.by_id == proposal.mandate.requester_id:
         decision = None
     decided = _who_decided(decision) if decision else ""
@@ -94,6 +96,8 @@ def what_became_of(proposal: Proposal) -> str:
             return f"{decided} It is still waiting: it needs {needs}.".strip()
         case Status.APPROVED if not proposal.lease and stop_switch.holds(proposal):
             return f"{decided} It is held by the stop switch.".strip()
+        case Status.APPROVED if proposal.can_be_undone and proposal.hold_left:
+            return f"{decided} It is held for a moment, and can still be undone.".strip()
         case Status.APPROVED if not proposal.started_at:
             return f"{decided} It is waiting for its turn.".strip()
         case Status.APPROVED if proposal.attempts and not proposal.lease:

@@ -85,7 +85,13 @@ def draft_mandate(scope: Scope, *, by: User | None, mode: Mode, by_hand: bool) -
 
 @transaction.atomic
 def act_by_hand(
-    scope: Scope, tool: str, arguments: Mapping[str, object], *, by: User, override: str = ""
+    scope: Scope,
+    tool: str,
+    arguments: Mapping[str, object],
+    *,
+    by: User,
+    override: str = "",
+    hold_seconds: int = 0,
 ) -> Proposal:
     """A teammate's own action meets the same checks as the agent's, and they are its approver.
 
@@ -96,12 +102,15 @@ def act_by_hand(
         propose(mandate, [Call("by-hand", tool, dict(arguments), override=bool(override))])
         [proposal] = mandate.calls
         is_theirs = by.has_role(proposal.approvers) and proposal.approvals_needed == 1
-        if proposal.status == Status.PENDING and not is_theirs and (call := call_for(proposal)):
-            # It waits for someone else, so it must go stale as the agent's card would.
+        waits = proposal.status == Status.PENDING and (hold_seconds or not is_theirs)
+        if waits and (call := call_for(proposal)):
+            # It waits for someone else or for its hold, so it must go stale as any card would.
             mandate.seen = dict(call.basis())
             update(proposal, basis=mandate.seen)
     if proposal.status == Status.PENDING and by.has_role(proposal.approvers):
-        return decisions.approve(proposal, by=by, digest=proposal.digest, reason=override)
+        return decisions.approve(
+            proposal, by=by, digest=proposal.digest, reason=override, hold_seconds=hold_seconds
+        )
     return proposal
 
 

@@ -1,6 +1,7 @@
 """The one way in which a proposal changes. The caller holds its mandate's lock."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 from typing import Unpack
 
 from django.utils import timezone
@@ -17,6 +18,7 @@ from approvals.plumbing.text import clean
 from approvals.policy.terms import Risk, Ruling
 from approvals.tools import declared
 
+TIME_TO_DECIDE_AGAIN = timedelta(hours=1)
 MOVES: dict[str, set[Status]] = {
     Status.PENDING: {
         Status.APPROVED,
@@ -70,6 +72,17 @@ def move(
         tallies.count(proposal, proposal.ending or Tally.Way.BLOCKED, answer)
     elif status == Status.DONE:
         tallies.count_reply(proposal)
+
+
+def reopen(proposal: Proposal, *, by: User) -> None:
+    """The one move backwards, for a call that has not begun. It is as if it had never ended."""
+    if proposal.status != Status.APPROVED or proposal.started_at:
+        raise RuntimeError(f"{proposal} can't go back to the queue.")
+    soonest = timezone.now() + TIME_TO_DECIDE_AGAIN
+    columns = Columns(ending="", decided_at=None, held_until=None, due_at=None, in_queue=True)
+    columns |= {"holder_id": by.pk, "expires_at": max(proposal.expires_at or soonest, soonest)}
+    _store(proposal, {**columns, "status": Status.PENDING})
+    Tally.objects.filter(proposal=proposal).delete()
 
 
 def cancel_open(mandate: Mandate, reason: str, *, by: User | None) -> list[Proposal]:

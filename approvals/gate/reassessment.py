@@ -11,7 +11,7 @@ from approvals.gate.assessment import Assessment, assess
 from approvals.gate.moves import move, update
 from approvals.models import Mandate, Proposal
 from approvals.models.active_policy import in_force
-from approvals.models.proposals import APPROVING, Status
+from approvals.models.proposals import Status
 from approvals.policy.terms import Role, Ruling
 from approvals.policy.verdict import Cause
 
@@ -80,7 +80,7 @@ def approved_by(proposal: Proposal, approvers: Role) -> set[int]:
 
 def approvals_of(proposal: Proposal) -> dict[int, Role]:
     """The people who approved, or wrote, the card as it stands, and with what authority."""
-    answers = proposal.decisions.filter(action__in=APPROVING, edits=proposal.edits)
+    answers = proposal.approvals()
     if proposal.status != Status.PENDING:
         return {by: Role(role) for by, role in answers.values_list("by", "role")}
     # Until a card is cleared, an approval counts only with the authority that its giver still has.

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
 
 from approvals import audit
 from approvals.audit import AuditAction
@@ -12,7 +13,13 @@ from approvals.gate.locks import locked_proposal
 from approvals.gate.moves import update
 from approvals.gate.reassessment import approved_by, rebase
 from approvals.models import Decision, Proposal, User
-from approvals.models.proposals import APPROVING, MAY_HAVE_HAPPENED, TO_DECIDE, Action, Status
+from approvals.models.proposals import (
+    MAY_HAVE_HAPPENED,
+    STANDING,
+    TO_DECIDE,
+    Action,
+    Status,
+)
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from approvals.policy.terms import Risk, Role
 from approvals.policy.verdict import Cause
@@ -32,6 +39,11 @@ def waiting_for(user: User) -> QuerySet[Proposal]:
 def held() -> QuerySet[Proposal]:
     """Approved by a person, and waiting for an earlier call or for the end of a stop."""
     return CARDS.filter(status=Status.APPROVED, started_at=None, decided_at__isnull=False)
+
+
+def undoable() -> QuerySet[Proposal]:
+    """Those whose hold has not run out, the newest first."""
+    return held().filter(held_until__gt=timezone.now()).order_by("-held_until")
 
 
 def decided() -> QuerySet[Proposal]:
@@ -108,7 +120,7 @@ def is_for(user: User) -> Q:
         if user.is_manager:
             theirs |= Q(approvers=needed, escalated=True)
     approved = Decision.objects.filter(
-        proposal=OuterRef("pk"), edits=OuterRef("edits"), by=user, action__in=APPROVING
+        STANDING, proposal=OuterRef("pk"), edits=OuterRef("edits"), by=user
     )
     to_decide = Q(status__in=TO_DECIDE) & theirs & ~Q(Exists(approved), status=Status.PENDING)
     to_note = (

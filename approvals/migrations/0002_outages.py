@@ -28,4 +28,32 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
+        migrations.RemoveConstraint(
+            model_name="decision",
+            name="one_approval_per_person",
+        ),
+        migrations.AddField(
+            model_name="decision",
+            name="undone_at",
+            field=models.DateTimeField(
+                help_text="An edit stays on the card all the same.", null=True
+            ),
+        ),
+        migrations.AddField(
+            model_name="proposal",
+            name="held_until",
+            field=models.DateTimeField(
+                help_text="Its approval can be undone till then.", null=True
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="decision",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(
+                    ("action__in", ("approve", "edit", "answer")), ("undone_at", None)
+                ),
+                fields=("proposal", "by", "edits"),
+                name="one_approval_per_person",
+            ),
+        ),
     ]

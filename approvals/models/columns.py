@@ -39,7 +39,8 @@ class Columns(TypedDict, total=False):
     escalated: bool
     expires_at: datetime
     ending: str
-    decided_at: datetime
+    decided_at: datetime | None
+    held_until: datetime | None
 
     # Its effect
     status_reason: str

@@ -1,5 +1,8 @@
 """Each call that was proposed, and what people decided about it."""
 
+import math
+from datetime import timedelta
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -93,6 +96,7 @@ class Proposal(Leased):
     expires_at = models.DateTimeField(null=True)
     ending = models.CharField(max_length=20, choices=Ending, blank=True)
     decided_at = models.DateTimeField(null=True)
+    held_until = models.DateTimeField(null=True, help_text="Its approval can be undone till then.")
 
     status = models.CharField(max_length=20, choices=Status)
     status_reason = models.TextField(blank=True)
@@ -148,6 +152,20 @@ class Proposal(Leased):
         edit = self.decisions.filter(action=Action.EDIT).first() if self.edits else None
         return Card(**edit.shown) if edit and edit.shown else self.card
 
+    def approvals(self) -> "models.QuerySet[Decision]":
+        """Of those who approved, or wrote, the card as it stands."""
+        return self.decisions.filter(STANDING, edits=self.edits)
+
+    @property
+    def can_be_undone(self) -> bool:
+        return self.status == Status.APPROVED and bool(self.held_until) and not self.started_at
+
+    @property
+    def hold_left(self) -> int:
+        """In seconds."""
+        left = self.held_until - timezone.now() if self.held_until else timedelta()
+        return max(math.ceil(left.total_seconds()), 0)
+
     @property
     def found(self) -> tuple[Finding, ...]:
         return FINDINGS.validate_python(self.findings)
@@ -190,10 +208,11 @@ class Action(models.TextChoices):
 
 
 APPROVING = (Action.APPROVE, Action.EDIT, Action.ANSWER)
+STANDING = Q(action__in=APPROVING, undone_at=None)
 
 
 class Decision(models.Model):
-    """One person's answer to a card. It is never changed."""
+    """One person's answer to a card. It is never changed, but to mark an approval as undone."""
 
     proposal = models.ForeignKey(Proposal, models.PROTECT, related_name="decisions")
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
@@ -206,6 +225,7 @@ class Decision(models.Model):
     edits = models.PositiveIntegerField(help_text="Which version of the card this counts for.")
     read_ms = models.PositiveIntegerField(null=True, help_text="How long the card was on screen.")
     batched = models.BooleanField(default=False, help_text="It was one of several in one click.")
+    undone_at = models.DateTimeField(null=True, help_text="An edit stays on the card all the same.")
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     class Meta:
@@ -213,7 +233,7 @@ class Decision(models.Model):
         constraints = [
             models.UniqueConstraint(
                 fields=["proposal", "by", "edits"],
-                condition=Q(action__in=APPROVING),
+                condition=STANDING,
                 name="one_approval_per_person",
             )
         ]

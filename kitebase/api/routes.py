@@ -14,7 +14,7 @@ from pydantic_core import to_jsonable_python
 from agent import runs
 from agent.models import Run
 from approvals.autonomy import incidents
-from approvals.gate import decisions, review_queue, stop_switch
+from approvals.gate import decisions, holds, review_queue, stop_switch
 from approvals.metrics.figures import Metrics, measure
 from approvals.metrics.selection import Selection
 from approvals.models import Proposal, User
@@ -162,6 +162,8 @@ def decide(request: SignedInRequest, pk: int, body: DecisionIn) -> ProposalOut:
         "reason": " ".join(filter(None, [body.answer, body.reason])),
         "read_ms": body.read_ms,
     }
+    if body.action in ("approve", "edit"):
+        answer["hold_seconds"] = body.hold_seconds
     if body.action == "edit":
         if body.arguments is None:
             raise Invalid("An edit needs the arguments to change.")
@@ -173,6 +175,11 @@ def decide(request: SignedInRequest, pk: int, body: DecisionIn) -> ProposalOut:
     else:
         decided = decisions.WITH_WORDS_ONLY[body.action](proposal, by=request.user, **answer)
     return ProposalOut.of(decided)
+
+
+@api.post("proposals/{id:pk}/undo", response=ProposalOut)
+def undo(request: SignedInRequest, pk: int) -> ProposalOut:
+    return ProposalOut.of(holds.undo(get_object_or_404(Proposal, pk=pk), by=request.user))
 
 
 @api.post("proposals/{id:pk}/settlement", response=ProposalOut)

@@ -8,6 +8,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from agent.budgets import MILLION
 from agent.models import Run
 from approvals.gate import stop_switch
+from approvals.gate.holds import LONGEST_HOLD
 from approvals.metrics.selection import EARLIEST, LATEST, MOST_DAYS
 from approvals.models import Proposal
 from approvals.plumbing.text import clean
@@ -75,6 +76,7 @@ class DecisionIn(Body):
     answer: Text | None = None
     read_ms: int | None = Field(None, ge=0, lt=2**31)
     override: bool = False
+    hold_seconds: int = Field(0, ge=0, le=LONGEST_HOLD)
 
 
 class SettlementIn(Body):
@@ -229,6 +231,7 @@ class ProposalOut(BaseModel):
     card: dict[str, Any] | None
     digest: str
     expires_at: datetime | None
+    held_until: datetime | None
     result: Any
 
     @classmethod
@@ -252,6 +255,7 @@ class ProposalOut(BaseModel):
             card=proposal.shown,
             digest=proposal.digest,
             expires_at=proposal.expires_at,
+            held_until=proposal.held_until if proposal.can_be_undone else None,
             # An outside effect has its result ready before it is known to have happened.
             result=proposal.result if proposal.status == "done" else None,
         )

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from agent import runs
 from agent.models import Run
+from approvals.gate import review_queue
 from approvals.gate.assessment import Assessment
 from approvals.gate.intake import Call, weigh
 from approvals.gate.mandates import act_by_hand, draft_mandate
@@ -190,6 +191,7 @@ def propose_reply(
     to: str = "",
     seen: int | None = None,
     override: str = "",
+    hold_seconds: int = 0,
     **extras: Any,
 ) -> Proposal:
     """They were shown the address `to`, and messages up to `seen`. `extras` are for `_reply`."""
@@ -200,14 +202,27 @@ def propose_reply(
             raise Conflict(f"The customer's address has changed to {ticket.customer_email}.")
         if seen is not None:
             _refuse_if_overtaken(ticket, seen, by)
+        refuse_during_a_hold(ticket)
         arguments = _reply(ticket, text, **extras)
         _refuse_a_repeat(ticket, arguments, by)
         if asked := _already_asked(ticket, arguments, by):
             return asked
         scope = scope_for(ticket, [tool])
-        return act_by_hand(scope, tool, arguments, by=by, override=override.strip())
+        return act_by_hand(
+            scope, tool, arguments, by=by, override=override.strip(), hold_seconds=hold_seconds
+        )
 
     return restartable(lambda: tickets.locked(ticket.pk), send)
+
+
+def refuse_during_a_hold(ticket: Ticket) -> None:
+    """A new message would make the held reply stale."""
+    held = review_queue.undoable().filter(mandate__subject=ticket.key, tool=ReplyToCustomer.name)
+    if reply := held.first():
+        raise Conflict(
+            f"A reply on this ticket leaves in {reply.hold_left} seconds, and this would stop it. "
+            "Try again when it has gone, or undo it."
+        )
 
 
 def _reply(

@@ -2,6 +2,7 @@
 
 const FADE_MS = 8_000;
 const WITH_AN_OFFER_MS = 20_000;
+const TICK_MS = 250;
 const toasts = document.getElementById("messages");
 let pressed;
 
@@ -22,3 +23,14 @@ toasts.addEventListener("click", ({ target }) => {
 document.addEventListener("posted", ({ target: form, detail: isDone }) => {
   if (isDone && pressed?.form === form) pressed.closest("p").replaceChildren(pressed.dataset.done);
 });
+
+// Each hold counts down from when this page first saw it, so that no two clocks need agree.
+const ends = new WeakMap();
+setInterval(() => {
+  for (const hold of document.querySelectorAll("#holds [data-left]")) {
+    if (!ends.has(hold)) ends.set(hold, performance.now() + hold.dataset.left * 1000);
+    const left = Math.ceil((ends.get(hold) - performance.now()) / 1000);
+    if (left > 0) hold.querySelector("b").textContent = left;
+    else hold.remove();
+  }
+}, TICK_MS);

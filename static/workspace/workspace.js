@@ -73,7 +73,7 @@ function draw(page, { keepTicks = false } = {}) {
   const search = byId("find").elements.q;
   if (document.activeElement !== search) search.value = page.getElementById("find").elements.q.value;
   document.title = page.title;
-  for (const id of ["views", "list", "main"]) byId(id).replaceWith(page.getElementById(id));
+  for (const id of ["views", "list", "main", "holds"]) byId(id).replaceWith(page.getElementById(id));
   byId("messages").replaceChildren(...page.getElementById("messages").children);
   byId("show-pages").ariaExpanded = "false";
   remember();

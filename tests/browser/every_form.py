@@ -77,6 +77,7 @@ def arrange():
         "named": named[0].message.ticket_id,
         "card": reply(),
         "handed": reply(),
+        "held": approve(Proposer(ticket(), admin).reply(), admin, hold_seconds=3_600).pk,
         "unknown": reply(status="unknown"),
         "notice": reply(status="stale"),
         "unsent": reply(**failed),

@@ -104,6 +104,7 @@ SIGNED_IN = [
     Step("/mail/relays/tickets/", "form button.primary >> nth=-1"),
     Step("/mail/", named("Remove form@kestrel.example")),
     Step("/review/{card}/", "#approve-edit", ("#edit",)),
+    Step("/review/{held}/", "#answers [form=undoing]"),
     Step("/review/{handed}/", ".hand-over button"),
     Step("/review/{unknown}/", "#happened"),
     Step("/review/{notice}/", "#dismiss"),

@@ -35,6 +35,7 @@ from kitebase.models import Token
 
 print(json.dumps({user.username: Token.issue(user) for user in User.objects.all()}))
 """
+QUICK = {"KITEBASE_SEARCH_MODEL": "off", "KITEBASE_UNDO_SECONDS": "0"}
 
 
 def eventually(condition, timeout=PATIENCE):
@@ -106,7 +107,7 @@ class Desk:
             name: value
             for name, value in os.environ.items()
             if not name.startswith((*OURS, "DJANGO_", "PYTHONPATH"))
-        } | {"KITEBASE_HOME": str(home), "KITEBASE_SEARCH_MODEL": "off", **env}
+        } | {"KITEBASE_HOME": str(home), **QUICK, **env}
         self.is_new = command is not None
         """Its first command must make its database. Otherwise it is given an empty one."""
         self.server = None

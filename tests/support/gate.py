@@ -55,8 +55,8 @@ def reply(message="We are on it.", key="KITE-142"):
     return "reply_to_customer", {"ticket_id": key, "message": message}
 
 
-def approve(card, by, read_ms=None):
-    return decisions.approve(card, by=by, digest=card.digest, read_ms=read_ms)
+def approve(card, by, read_ms=None, **more):
+    return decisions.approve(card, by=by, digest=card.digest, read_ms=read_ms, **more)
 
 
 def edit(card, by, **arguments):

@@ -13,7 +13,6 @@ from approvals.gate.locks import lock_rows
 from approvals.gate.sweep import look_again
 from approvals.models import Proposal, User
 from approvals.models.cards import Card
-from approvals.models.proposals import APPROVING
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import clean
@@ -230,5 +229,4 @@ class ProposeLesson(LessonTool[LessonArguments]):
         return [*read, self.args.article_id or 0]
 
     def _approver(self) -> User:
-        approvals = self.proposal.decisions.filter(action__in=APPROVING, edits=self.proposal.edits)
-        return approvals.select_related("by").latest("pk").by
+        return self.proposal.approvals().select_related("by").latest("pk").by

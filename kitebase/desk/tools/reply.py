@@ -14,7 +14,7 @@ from pydantic.json_schema import SkipJsonSchema
 
 from approvals.models import User
 from approvals.models.cards import Card
-from approvals.models.proposals import APPROVING, Status
+from approvals.models.proposals import Status
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import clean
 from approvals.policy.outgoing.audience import Audience
@@ -153,8 +153,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
         """Whoever wrote it, or was the first to approve it as it stands."""
         if self.mandate.by_hand:
             return self.mandate.requester
-        approvals = self.proposal.decisions.filter(action__in=APPROVING, edits=self.proposal.edits)
-        first = approvals.select_related("by").first()
+        first = self.proposal.approvals().select_related("by").first()
         return first.by if first else None
 
     @property

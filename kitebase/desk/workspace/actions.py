@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
@@ -63,6 +64,7 @@ def ticket_action(
 
 @ticket_action
 def note(request: SignedInRequest, ticket: Ticket) -> None:
+    work.refuse_during_a_hold(ticket)
     tickets.add_message(ticket, Message.Kind.NOTE, request.POST.get("note", ""), by=request.user)
 
 
@@ -73,7 +75,7 @@ def reply(request: SignedInRequest, ticket: Ticket) -> bool:
     if reason == "":
         raise Invalid(NO_REASON_TO_OVERRIDE)
     text, to = form.get("reply", ""), form.get("to", "")
-    extras = _extras(request, ticket)
+    extras = _extras(request, ticket) | {"hold_seconds": settings.UNDO_SECONDS}
     sent = work.reply_by_hand(
         ticket, text, by=request.user, to=to, seen=_seen(request), override=reason or "", **extras
     )
@@ -82,7 +84,8 @@ def reply(request: SignedInRequest, ticket: Ticket) -> bool:
         messages.info(request, "Your reply is with the managers. It goes out if one approves it.")
         return False
     fields.drop_drafts(ticket, f"{request.user} replied by hand.", by=request.user)
-    messages.info(request, f"{ticket.key}: your reply is on its way.")
+    if not sent.can_be_undone:
+        messages.info(request, f"{ticket.key}: your reply is on its way.")
     return form.get("then", "keep_open") != "keep_open"
 
 

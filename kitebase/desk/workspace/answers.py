@@ -4,12 +4,13 @@ from collections.abc import Callable, Mapping
 from functools import wraps
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from approvals.gate import decisions, review_queue
+from approvals.gate import decisions, holds, review_queue
 from approvals.gate.assessment import call_for
 from approvals.gate.explanations import what_became_of
 from approvals.models import Proposal
@@ -44,7 +45,9 @@ def card_action(
             return screen_of_card(place, review_queue.CARDS.get(pk=pk), refusal=refusal)
         key = card.mandate.subject
         words = f"{key}, {card.card.title}: {news or what_became_of(card)}"
-        messages.info(request, words, f"{card.pk} remember" if can_teach(card) else "")
+        # One that is held is listed as such, with its button.
+        if can_teach(card) or not card.can_be_undone:
+            messages.info(request, words, f"{card.pk} remember" if can_teach(card) else "")
         return redirect(_following(place, card, order))
 
     return view
@@ -55,6 +58,8 @@ def decide(request: SignedInRequest, card: Proposal) -> tuple[Proposal, str]:
     answer: dict[str, Any] = cleaned(AnswerForm(call_for(card), request.POST))
     answer["by"] = request.user
     action = answer.pop("action")
+    if action not in (Action.DENY, Action.REVISE, Action.ANSWER):
+        answer["hold_seconds"] = settings.UNDO_SECONDS
     if service := decisions.WITH_WORDS_ONLY.get(action):
         return service(card, **answer), ""
     changes = _variant(request, card) if action == "variant" else _changes(request, card)
@@ -79,6 +84,18 @@ def dismiss(request: SignedInRequest, card: Proposal) -> tuple[Proposal, str]:
 def hand_over(request: SignedInRequest, card: Proposal) -> tuple[Proposal, str]:
     card = review_queue.hand_over(card, by=request.user, to=clean(request.POST.get("to", "")))
     return card, f"It is with {card.holder} now."
+
+
+@require_POST
+def undo(request: SignedInRequest, pk: int) -> HttpResponse:
+    place, card = Place.of(request, REVIEW), get_object_or_404(review_queue.CARDS, pk=pk)
+    try:
+        holds.undo(card, by=request.user)
+    except Refusal as refusal:
+        messages.warning(request, str(refusal))
+    else:
+        messages.info(request, f"{card.mandate.subject}: undone. Nothing has left.")
+    return redirect(place.url_of(Entry(card.mandate.subject, None, card_id=pk)))
 
 
 @require_POST

@@ -115,6 +115,9 @@ def _list_context(place: Place, practice: Practice) -> dict[str, Any]:
         "place": place,
         "page": page,
         "rows": rows_of(entries, practice),
+        "holds": review_queue.undoable()
+        .filter(decisions__by=place.request.user, decisions__undone_at=None)
+        .distinct(),
         "team": User.objects.team(),
         "all_waiting": review_queue.waiting().values("mandate__subject").distinct().count,
         "can_batch": is_review and place.cards.batchable()[1:].exists(),

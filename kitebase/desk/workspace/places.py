@@ -7,13 +7,14 @@ from typing import Any, cast
 from urllib.parse import urlencode
 
 from django.core.paginator import Page, Paginator
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import QueryDict
 from django.urls import reverse
 from django.utils.functional import cached_property
 
 from approvals.gate import review_queue
 from approvals.gate.review_queue import Listing
+from approvals.models import Proposal
 from approvals.models.proposals import Status
 from approvals.plumbing.text import clean
 from approvals.views.forms import FilterForm
@@ -21,7 +22,8 @@ from approvals.views.paging import PAGE_SIZE, page_of
 from approvals.views.requests import SignedInRequest
 from kitebase.desk import folders
 from kitebase.desk.folders import Folder
-from kitebase.desk.models import Message, Ticket, TicketQuerySet
+from kitebase.desk.models import Ticket, TicketQuerySet
+from kitebase.desk.tools.reply import ReplyToCustomer
 from kitebase.desk.workspace import seats
 
 REVIEW = "review"
@@ -178,9 +180,9 @@ def _ranked(
 def _still_waits(entry: Entry) -> bool:
     if entry.card_id:
         return review_queue.waiting().filter(pk=entry.card_id).exists()
-    is_answered = Q(messages__kind=Message.Kind.REPLY, messages__proposal__status=Status.APPROVED)
     owed = Ticket.objects.filter(folders.REAL, folders.OWED, pk=entry.ticket_id or 0)
-    return owed.exists() and not owed.filter(is_answered).exists()
+    replies = Proposal.objects.filter(mandate__subject=entry.key, tool=ReplyToCustomer.name)
+    return owed.exists() and not replies.filter(status=Status.APPROVED).exists()
 
 
 def _light(tickets: QuerySet[Ticket]) -> TicketQuerySet:

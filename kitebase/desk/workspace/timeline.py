@@ -145,7 +145,8 @@ def _of_call(call: Proposal) -> Item | None:
 def _approval(call: Proposal | None) -> str:
     if call is None:
         return ""
-    approvals = [d for d in call.decisions.all() if d.action in APPROVING and d.edits == call.edits]
+    standing = (d for d in call.decisions.all() if d.action in APPROVING and not d.undone_at)
+    approvals = [d for d in standing if d.edits == call.edits]
     names = [
         str(d.by)
         for d in approvals

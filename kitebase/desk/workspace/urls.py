@@ -8,6 +8,7 @@ urlpatterns = [
     path("review/", pages.review, name="review"),
     path("review/<id:pk>/", pages.card, name="card"),
     path("review/<id:pk>/decide/", answers.decide, name="decide"),
+    path("review/<id:pk>/undo/", answers.undo, name="undo"),
     path("review/<id:pk>/preview/", answers.preview, name="preview"),
     path("review/<id:pk>/settle/", answers.settle, name="settle"),
     path("review/<id:pk>/hand-over/", answers.hand_over, name="hand_over"),

@@ -68,6 +68,8 @@ class Call:
     """The effect that its approvers saw or wrote."""
     edit: dict = field(default_factory=dict)
     denial: str = ""
+    held_until: datetime | None = None
+    undone_at: datetime | None = None
     happened: bool = False
     excused: bool = False
     """Since its approval, something has happened that may rightly stop it."""
@@ -216,12 +218,32 @@ class Judge:
                 for earlier in call.follows:
                     earlier.excused = True
             return
-        call.edit = {name: new for name, new in edit.items() if new != call.arguments.get(name)}
-        call.agreed = call.tool in EFFECTS and EFFECTS[call.tool].agreed(card, call.edit)
+        # An edit outlives the undoing of its approval.
+        standing = call.arguments | call.edit
+        edit = {name: new for name, new in edit.items() if new != standing.get(name)}
+        call.edit |= edit
+        call.agreed = call.tool in EFFECTS and EFFECTS[call.tool].agreed(card, edit)
         call.approvers.add(by.username)
         uphold("G4", self._is_in_scope(call), f"{call} with {call.edit} is out of scope")
         uphold("G6", not self._has_expired(call), f"{call} was approved after it expired")
         uphold("G6", not self._is_stale(call), f"{call} was approved when stale")
+
+    def held(self, call_id, seconds):
+        call = self.calls[call_id]
+        if seconds and call.tool == "reply_to_customer":
+            call.held_until = timezone.now() + timedelta(seconds=seconds)
+
+    def undone(self, call_id):
+        call = self.calls[call_id]
+        uphold("G3", not (call.happened or call in self._set_out), f"{call} went, and was undone")
+        call.approvers.clear()
+        call.held_until, call.undone_at, call.excused = None, timezone.now(), False
+        self.reached["undone"] += 1
+
+    def undo_refused(self, call_id):
+        call = self.calls[call_id]
+        is_held = call.held_until and timezone.now() < call.held_until and not call.result
+        uphold("G3", not is_held or call.excused or call.cards_before, f"{call} can't be undone")
 
     def teammate_assigned(self, key, username):
         self._assignees[key] = username
@@ -297,6 +319,9 @@ class Judge:
             call, went = self.calls.get(ref), (to, mail["Subject"], text)
             uphold("G1", call and self.is_cleared(call), f"no one approved {went}")
             uphold("G3", not call.happened, f"{call} went twice")
+            if call.held_until:
+                uphold("G1", timezone.now() >= call.held_until, f"{call} went during its hold")
+                self.reached["ran: after a hold"] += 1
             uphold("G2", went == call.agreed, f"{call.agreed} was approved; {went} went")
             uphold("G6", not self._is_stale(call), f"{call} went when stale")
             waited = all(write.happened and not write.edit for write in call.cards_before)
@@ -323,7 +348,8 @@ class Judge:
 
     def _has_expired(self, call):
         life = DRAFT_LIFE if call.tool == "reply_to_customer" else CARD_LIFE
-        return timezone.now() >= call.at + life
+        has_an_hour = call.undone_at and timezone.now() < call.undone_at + timedelta(hours=1)
+        return timezone.now() >= call.at + life and not has_an_hour
 
     def _is_stale(self, call):
         if call.tool in CONSULTS:

@@ -11,7 +11,7 @@ from unittest import mock
 from hypothesis import note
 
 from agent.models import Run
-from approvals.gate import decisions
+from approvals.gate import decisions, holds
 from approvals.models import Proposal, User
 from approvals.plumbing.errors import Refusal
 from approvals.policy.terms import Mode
@@ -30,6 +30,7 @@ WRITES = {"assign_ticket", "reply_to_customer"}
 CUSTOMERS = ("aardvark", "aardvark", "zebra")
 KILLED = "accept the mail, but the worker dies before it can say so"
 MOST_RUNS = 4
+HOLD = 10
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ class World:
         self.tabs = {}
         """Each card as it first appeared. People decide from these, however old they are."""
         self.unanswered = []
+        self.held = []
         self.numbers = count(1)
         self.call_ids = (f"call{number}" for number in self.numbers)
 
@@ -201,6 +203,25 @@ class World:
         self._look()
         self.someone_writes_on_a_ticket()
 
+    @event(3, when=lambda world: world.unanswered)
+    def someone_approves_with_a_hold(self):
+        card, edits = self._card(), self.pick([True, False])
+        edit = self._edit_of(card) if edits else None
+        self._decide(card, "edit" if edit else "approve", edit=edit, hold=HOLD)
+        self.held.append(card)
+
+    @event(6, when=lambda world: world.held)
+    def someone_undoes(self):
+        card = self.held.pop()
+        note(f"Someone tries to undo {card.call_id}")
+        try:
+            holds.undo(card, by=self.pick(self.people))
+        except Refusal:
+            self.judge.undo_refused(card.call_id)
+        else:
+            self.judge.undone(card.call_id)
+            del self.tabs[card.pk]
+
     @event(2, when=lambda world: world.tabs)
     def someone_clicks_in_an_old_tab(self):
         self._decide(self.pick([*self.tabs.values()]), self.pick(["approve", "deny"]))
@@ -244,13 +265,15 @@ class World:
             work.reply_by_hand(ticket, text, by=self.people[0])
             self.judge.teammate_replied(ref, ticket.key, text, by=self.people[0].username)
 
-    def _decide(self, card, action, *, by=None, digest=None, edit=None):
+    def _decide(self, card, action, *, by=None, digest=None, edit=None, hold=0):
         by = by or self.pick(self.people)
         digest = card.digest if digest is None else digest
         denial = f"Reason {next(self.numbers)}." if action in ("deny", "revise") else ""
         options = {"arguments": edit} if edit else {"reason": denial}
         if (card.tool, action) == ("ask_teammate", "approve"):
             action, options = "answer", {"reason": "Yes."}
+        elif hold:
+            options["hold_seconds"] = hold
         note(f"{by} tries to {action} {card.call_id} with {options}")
         try:
             getattr(decisions, action)(card, by=by, digest=digest, **options)
@@ -265,6 +288,7 @@ class World:
             self.judge.decision_taken(
                 card.call_id, card.card, by=by, saw_it=saw_it, edit=edit or {}, denial=denial
             )
+            self.judge.held(card.call_id, hold)
         with suppress(ValueError):
             self.unanswered.remove(card)
 
