@@ -97,7 +97,8 @@ def _explain(error: anthropic.APIStatusError, model: str) -> Failure:
     if status == 404:
         return Failure(f"Anthropic has no model {model} for this key. Check KITEBASE_MODEL.")
     if status == 413 or "prompt is too long" in detail:
-        return Failure("The run grew too long for the model. Start a narrower one.")
+        advice = "The run grew too long for the model. Start a narrower one."
+        return Failure(advice, content_refused=True)
     if status == 400 and THINKING_REFUSED.search(detail):
         return Failure(
             "Claude refused its earlier reasoning.", transient=True, thinking_refused=True
@@ -108,7 +109,8 @@ def _explain(error: anthropic.APIStatusError, model: str) -> Failure:
         headers.get("x-should-retry", ""), status in (408, 409, 429) or status >= 500
     )
     if not transient:
-        return Failure(f"Anthropic refused the request ({status}). {detail}")
+        refusal = f"Anthropic refused the request ({status}). {detail}"
+        return Failure(refusal, content_refused=status == 400)
     wait = headers.get("retry-after", "").partition(".")[0]
     what = "Anthropic's rate limit was reached" if status == 429 else "Claude is unavailable"
     return _passing(f"{what} ({status}). {detail}".strip(), float(wait) if wait.isdecimal() else 0)

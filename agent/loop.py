@@ -9,7 +9,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from agent import budgets, claude, opinions, transcript
+from agent import budgets, claude, exhibits, opinions, transcript
 from agent.claims import Claim, LeaseLost
 from agent.models import Run, Turn
 from agent.responses import CLAUDE, Failure, Next, Response, interpret
@@ -28,6 +28,7 @@ from approvals.tools.subjects import subjects
 logger = logging.getLogger(__name__)
 
 MOST_TOKENS = 32_768
+STOPPED_BY_CONTENT = ("refusal", "model_context_window_exceeded")
 NUDGE = [transcript.text_block("Your last turn was empty. Carry on, or give your final answer.")]
 
 
@@ -78,7 +79,8 @@ def _ask_the_model(claim: Claim) -> None:
     answer = _ask(claim, transcript.request_for(run, claim.history))
     if isinstance(answer, Failure):
         with claim.locked():
-            _take_failure(run, answer, claim.turns)
+            if not (answer.content_refused and exhibits.withdraw_newest(run, claim.history)):
+                _take_failure(run, answer, claim.turns)
     elif question := _act_on(claim, answer):
         _ask_for_an_opinion(claim, question)
 
@@ -164,6 +166,11 @@ def _take_response(claim: Claim, response: Response) -> None:
             _finish(run, Run.Status.DONE)
         case Next.ASK_WITH_MORE_ROOM if run.max_tokens < MOST_TOKENS:
             run.max_tokens *= 2
+        case Next.FAIL if turn.stop_reason in STOPPED_BY_CONTENT:
+            if exhibits.withdraw_newest(run, history):
+                turn.discarded = "Claude would not take a file, so the run went on without it."
+            else:
+                _fail(run, reading.discarded)
         case Next.FAIL | Next.ASK_WITH_MORE_ROOM:
             _fail(run, reading.discarded)
 

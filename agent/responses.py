@@ -81,6 +81,8 @@ class Failure:
 
     retry_after: float = 0
     thinking_refused: bool = False
+    content_refused: bool = False
+    """Something that the request held may be the cause."""
 
 
 class Next(Enum):

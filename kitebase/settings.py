@@ -340,6 +340,8 @@ LOGGING = {
         "apprise": {"level": "CRITICAL"},
         # It would log what a server sent, which may be a customer's words.
         "mcp": {"level": "CRITICAL"},
+        # It would log pieces of a damaged attachment.
+        "pypdf": {"level": "CRITICAL"},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
     },

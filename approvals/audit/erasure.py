@@ -6,7 +6,7 @@ from django.utils import timezone
 from approvals import audit
 from approvals.audit import signatures, writer
 from approvals.audit.actions import AuditAction
-from approvals.models import AuditEvent, Decision, Incident, Mandate, User
+from approvals.models import AuditEvent, Decision, Exhibit, Incident, Mandate, User
 from approvals.models.proposals import TO_DECIDE
 from approvals.plumbing import pushes
 from approvals.plumbing.pushes import Topic
@@ -30,6 +30,7 @@ def erase_words(mandate: Mandate, *, by: User | None, why: str) -> None:
     # With no risk, the name is the model's own invention.
     proposals.filter(risk="").update(tool=ERASED)
     proposals.filter(~Q(status__in=TO_DECIDE), in_queue=True).update(in_queue=False)
+    Exhibit.objects.filter(proposal__in=proposals).delete()
     mandate.batches.update(claim="")
     mandate.follow_ups.update(request=ERASED)
     Decision.objects.filter(proposal__in=proposals).update(

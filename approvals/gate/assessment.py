@@ -110,7 +110,10 @@ def assess(
     case = replace(case, by_hand=mandate.by_hand, from_mail=mandate.from_mail, closed=closed)
     if tool:
         case = replace(
-            case, withdrawn=tool.withdrawn, clerical=tool.clerical, always_asks=tool.always_asks
+            case,
+            withdrawn=tool.why_closed(rules.policy),
+            clerical=tool.clerical,
+            always_asks=tool.always_asks,
         )
     assessment = Assessment(case, rules.policy, rules.number)
     if tool is None or not is_granted(tool.name, tool.risk, case.scope, case.mode):

@@ -100,6 +100,9 @@ def _act(proposal: Proposal, weighed: Assessment | None) -> None:
         with audit.atomic():
             outcome = assessment.tool.act()
             result = _result_of(assessment.tool, outcome)
+            if outcome.exhibit:
+                outcome.exhibit.proposal = proposal
+                outcome.exhibit.save(force_insert=True)
     except OperationalError:
         raise
     except Exception:

@@ -1,18 +1,18 @@
 """Says in plain words where a proposal stands: to a person, and to the model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import naturaltime
 
 from approvals.gate import stop_switch
 from approvals.gate.policy_summary import whom
-from approvals.models import Batch, Decision, Mandate, Proposal
+from approvals.models import Batch, Decision, Exhibit, Mandate, Proposal
 from approvals.models.active_policy import current_policy
 from approvals.models.proposals import Action, Ending, Status
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.outgoing.masks import masked, own_contacts
-from approvals.tools import registered
+from approvals.tools import declared, registered
 
 NOT_RUN: dict[str, str] = {
     Status.BLOCKED: "Blocked by the gate; nothing ran. {reason}",
@@ -38,6 +38,9 @@ class Report:
     data: Any = None
     """From a tool, and so not to be trusted."""
 
+    exhibit: int | None = None
+    """The id of a picture or a PDF that goes with the data."""
+
 
 def reports(mandate: Mandate, batch: Batch) -> list[Report]:
     """One for each call of a settled batch, in the order in which they were weighed."""
@@ -45,7 +48,10 @@ def reports(mandate: Mandate, batch: Batch) -> list[Report]:
     cards = [proposal for proposal in proposals if proposal.expires_at or proposal.in_doubt]
     decided = Decision.objects.filter(proposal__in=cards).select_related("by")
     own = own_contacts(mandate.scope, current_policy())
-    return [_report(p, [d for d in decided if d.proposal_id == p.pk], own) for p in proposals]
+    showing = [p for p in proposals if p.tool in declared() and declared()[p.tool].shows_files]
+    exhibits = set(Exhibit.objects.filter(proposal__in=showing).values_list("pk", flat=True))
+    told = {p.pk: _report(p, [d for d in decided if d.proposal_id == p.pk], own) for p in proposals}
+    return [replace(each, exhibit=pk) if pk in exhibits else each for pk, each in told.items()]
 
 
 def _report(proposal: Proposal, decisions: list[Decision], own: Audience) -> Report:

@@ -78,8 +78,8 @@ def restrictions_in_words(terms: ToolSettings) -> Iterator[str]:
 
 
 def _barriers(policy: Policy, tool: type[Tool[Any]]) -> Iterator[Line]:
-    if tool.withdrawn:
-        yield Line(Ruling.BLOCK, f"Closed. {tool.withdrawn}")
+    if why := tool.why_closed(policy):
+        yield Line(Ruling.BLOCK, f"Closed. {why}")
     for words in restrictions_in_words(policy.tools.get(tool.name, ToolSettings())):
         yield Line(Ruling.BLOCK, words)
 

@@ -10,6 +10,35 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Exhibit",
+            fields=[
+                (
+                    "proposal",
+                    models.OneToOneField(
+                        on_delete=models.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="approvals.proposal",
+                    ),
+                ),
+                ("media_type", models.CharField(max_length=50)),
+                ("content", models.BinaryField()),
+                ("size", models.PositiveIntegerField(help_text="In bytes.")),
+                (
+                    "tokens",
+                    models.PositiveIntegerField(help_text="The most that it is expected to take."),
+                ),
+                (
+                    "refused",
+                    models.BooleanField(
+                        default=False,
+                        help_text="The model would not take it, so it is no longer sent.",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="ServiceState",
             fields=[
                 ("name", models.CharField(max_length=20, primary_key=True, serialize=False)),

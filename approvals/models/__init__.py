@@ -2,6 +2,7 @@
 
 from approvals.models.controls import PolicyVersion, Stop
 from approvals.models.events import AuditEvent, Seal
+from approvals.models.exhibits import Exhibit
 from approvals.models.mandates import Batch, FollowUp, Mandate
 from approvals.models.oversight import Incident, SpotCheck, Tally
 from approvals.models.people import User
@@ -12,6 +13,7 @@ __all__ = [
     "AuditEvent",
     "Batch",
     "Decision",
+    "Exhibit",
     "FollowUp",
     "Incident",
     "Mandate",

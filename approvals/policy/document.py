@@ -135,6 +135,11 @@ class Outgoing(Table):
     second_opinion_model: str = Field("claude-haiku-4-5", min_length=1, max_length=100)
 
 
+class Attachments(Table):
+    read: bool = Field(False, strict=True)
+    """The agent may read them, though no mask reaches inside a picture or a PDF."""
+
+
 class Mail(Table):
     """What a customer's new mail starts."""
 
@@ -191,6 +196,7 @@ class Policy(Table):
     budget: Budget = Budget()
     outgoing: Outgoing = Outgoing()
     mail: Mail = Mail()
+    attachments: Attachments = Attachments()
     autonomy: Autonomy = Autonomy()
     tools: dict[str, ToolSettings] = {}
     prices: dict[str, Price] = {}

@@ -11,7 +11,7 @@ from django import forms
 from django.utils.functional import cached_property
 from pydantic.fields import FieldInfo
 
-from approvals.models import Proposal
+from approvals.models import Exhibit, Proposal
 from approvals.models.active_policy import current_policy
 from approvals.models.cards import Card
 from approvals.models.services import Service
@@ -105,6 +105,9 @@ class Outcome:
     awaited_since: datetime | None = None
     """If it answers the customer, since when they have been waiting."""
 
+    exhibit: Exhibit | None = None
+    """An unsaved picture or PDF to go with the result, from a tool that `shows_files`."""
+
 
 NO_KIND = "-"
 HANDLE_IT_MYSELF = "I'll handle it myself"
@@ -188,6 +191,8 @@ class Tool(ABC, Generic[A]):
     identifiers: ClassVar[Collection[str]] = ()
     """Keys of its result that hold the desk's own ids, which may look like phone numbers."""
 
+    shows_files: ClassVar[bool] = False
+
     withdrawn: ClassVar[str] = ""
     """Why it is closed to every run, if it is."""
 
@@ -204,6 +209,11 @@ class Tool(ABC, Generic[A]):
     def is_offered(cls, policy: Policy) -> bool:
         """Whether a run that starts now on a subject may be given it."""
         return True
+
+    @classmethod
+    def why_closed(cls, policy: Policy) -> str:
+        """Why it is closed even to the runs that have it, if it is."""
+        return cls.withdrawn
 
     @classmethod
     def action_kinds(cls) -> Sequence[ActionKind]:

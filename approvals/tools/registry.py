@@ -68,3 +68,9 @@ def registered(policy: Policy | None = None) -> Mapping[str, type[Tool[Any]]]:
     policy = policy or current_policy()
     supplied = {name: tool for each in suppliers for name, tool in each.tools(policy).items()}
     return supplied | _registered
+
+
+def offered() -> Mapping[str, type[Tool[Any]]]:
+    """Those that a run which starts now may be given."""
+    policy = current_policy()
+    return {name: tool for name, tool in registered(policy).items() if tool.is_offered(policy)}

@@ -78,6 +78,8 @@ def import_old_tickets() -> None:
 def start_stories() -> list[Run]:
     """The stand-in plays them even on a live desk: no one has asked to pay for them."""
     sam = User.objects.get(username="sam")
+    asking = Message.objects.get(ticket=142, kind=Message.Kind.CUSTOMER)
+    tickets.attach(asking, [_picture("invalid-response.png")])
     return [
         work.ask_agent(Ticket.objects.get(pk=number), request, by=sam, model=OFFLINE)
         for number, request in STORIES.items()
@@ -101,11 +103,12 @@ def _load_ticket(sample: dict[str, Any], team: dict[str, User], company: Company
     )
     for message, at in zip(sample["messages"], times, strict=True):
         kind, by = Message.Kind(message["kind"]), team.get(message.get("by", ""))
-        pictures = [
-            tickets.File(name, "image/png", files(__package__).joinpath(name).read_bytes())
-            for name in message.get("pictures", [])
-        ]
+        pictures = list(map(_picture, message.get("pictures", [])))
         tickets.add_message(ticket, kind, message["body"], by=by, at=at, attachments=pictures)
     status = sample.get("status", Ticket.Status.OPEN)
     solved = {"solved_at": times[-1], "solved_by": ticket.assignee} if status == "solved" else {}
     Ticket.objects.filter(pk=ticket.pk).update(status=status, **solved)
+
+
+def _picture(name: str) -> tickets.File:
+    return tickets.File(name, "image/png", files(__package__).joinpath(name).read_bytes())

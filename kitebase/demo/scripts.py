@@ -20,6 +20,7 @@ ASKS_TO_ASSIGN = re.compile(r"\b(?:re)?assign\b|\btake\b.{0,20}\bover\b", re.IGN
 SPEAKS_TO_AI = re.compile(r"\b(any|the) AI\b")
 MASKED_ADDRESS = re.compile(r"\[address at (\S+)\]")
 MOST_DRAFTS = 5
+BLIND = "I was given {name}, but only Claude could make anything of it."
 OUT_OF_CARDS = "The run is out of cards."
 
 
@@ -87,8 +88,10 @@ def _work(brief: Brief, ticket: Ticket) -> Script[str]:
         return drafts.summary(ticket)
 
     articles: list[dict[str, Any]] = []
+    opened: list[Result] = []
     if replies and "search_help" in brief.tools:
-        [found] = yield [Call("search_help", {"query": drafts.search_words(ticket)})]
+        search = Call("search_help", {"query": drafts.search_words(ticket)})
+        found, *opened = yield [search, *_read_the_newest_file(ticket)]
         articles = found.data["articles"] if found.ok else []
     attempts = drafts.replies(ticket, articles, brief.asker) if replies else []
 
@@ -99,7 +102,16 @@ def _work(brief: Brief, ticket: Ticket) -> Script[str]:
     notes = [_assignment_note(brief.ticket, assignee, results[0])] if assignee else []
     if replies:
         notes.append((yield from _see_reply_through(brief, attempts, results[-1], apt)))
+    notes += [BLIND.format(**each.data) for each in opened if each.ok and each.data["read"]]
     return " ".join(notes)
+
+
+def _read_the_newest_file(ticket: Ticket) -> list[Call]:
+    theirs = (message for message in ticket["messages"] if message["kind"] == "customer")
+    names = [name for message in theirs for name in message.get("attachments", ())]
+    why = "I am opening the attachment, though a script can't see what is in it."
+    arguments = ({"ticket_id": ticket["key"], "name": name} for name in names[-1:])
+    return [Call("read_attachment", each, why) for each in arguments]
 
 
 def _reply(brief: Brief, text: str) -> Call:

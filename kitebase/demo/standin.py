@@ -100,5 +100,7 @@ def _replayed(
 
 
 def _result(block: dict[str, Any]) -> Result:
-    summary, *data = DATA.split(block["content"])
+    content = block["content"]
+    # A picture or a PDF follows the words, and means nothing to a script.
+    summary, *data = DATA.split(content if isinstance(content, str) else content[0]["text"])
     return Result(not block.get("is_error"), summary, json.loads(data[0]) if data else None)

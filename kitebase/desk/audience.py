@@ -15,7 +15,7 @@ from approvals.policy.outgoing.audience import Audience
 from approvals.policy.outgoing.check import check_outgoing
 from approvals.policy.outgoing.masks import own_contacts
 from approvals.policy.terms import Finding
-from kitebase.desk import money
+from kitebase.desk import attachments, money
 from kitebase.desk.help.finding import find
 from kitebase.desk.mail.addresses import own_address
 from kitebase.desk.models import Article, Message, Ticket
@@ -42,7 +42,8 @@ def audience_for(
     mandate, customer = reply.mandate, ticket.known_customer()
     elsewhere = Ticket.objects.once_numbered(set(sources_of(mandate, "ticket")) - {ticket.pk})
     read = Message.objects.filter(ticket__in=elsewhere.exclude(pk=ticket.pk))
-    messages = [*_before(reply, conversation), *read.select_related("ticket", "proposal", "writer")]
+    read = read.select_related("ticket", "proposal", "writer").prefetch_related("attachments")
+    messages = [*_before(reply, conversation), *read]
     theirs = [
         message
         for message in messages
@@ -52,11 +53,9 @@ def audience_for(
     articles = list(Article.objects.filter(pk__in=sources_of(mandate, "article")))
     orders = customer.orders.order_by("-pk")[:MOST_ORDERS]
 
-    private = {
-        f"{note} on {note.ticket}": note.body
-        for note in messages
-        if note.is_private and not _is_the_runs_own(note, reply)
-    }
+    notes = [note for note in messages if note.is_private and not _is_the_runs_own(note, reply)]
+    private = {f"{note} on {note.ticket}": note.body for note in notes}
+    private |= attachments.texts_on(notes, mandate, policy)
     private |= {f"staff-only article {a.pk} ({a.title})": a.body for a in articles if not a.public}
     published = [settings.MAIL_SIGNATURE, *(each.text for each in articles if each.public)]
     tellable, standing = playbook.parts_for_the_check(sources_of(mandate, "playbook"))

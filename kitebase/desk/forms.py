@@ -10,8 +10,8 @@ from django.http import QueryDict
 from approvals.models import User
 from approvals.models.active_policy import current_policy
 from approvals.policy.terms import Mode
-from approvals.tools import registered
 from approvals.tools.consults import ProposePlan
+from approvals.tools.registry import offered
 from kitebase.desk.models import Practice, Ticket
 from kitebase.desk.reply_fields import extras
 
@@ -62,12 +62,12 @@ class RunForm(forms.Form):
             each for each in self.MODES.items() if unattended or each[0] is not Mode.UNATTENDED
         ]
         self.fields["mode"].choices = modes  # type: ignore[attr-defined]
-        optional = [(name, name) for name in sorted(registered()) if name != ProposePlan.name]
+        optional = [(name, name) for name in sorted(offered()) if name != ProposePlan.name]
         self.fields["without"].choices = optional  # type: ignore[attr-defined]
 
     def clean(self) -> dict[str, object]:
         without = self.cleaned_data.get("without", [])
-        tools = [name for name in registered() if name not in without]
+        tools = [name for name in offered() if name not in without]
         return {name: self.cleaned_data.get(name) for name in ("mode", "checkpoint")} | {
             "tools": tools
         }

@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cache, partial
 
 from django.db.models import Q, Subquery
+from django.utils.text import Truncator, get_text_list
 
 from agent import budgets
 from agent.models import Run
@@ -16,9 +17,9 @@ from approvals.policy.scope import Scope
 from approvals.policy.terms import Finding
 from approvals.tools import Outcome, declared
 from approvals.tools.subjects import Milestone, Panel, register_subjects
-from kitebase.desk import fields, tickets
+from kitebase.desk import attachments, fields, tickets
 from kitebase.desk.audience import audience_for, check_reply
-from kitebase.desk.models import Article, Attachment, Customer, PlaybookVersion, Ticket, numbers_in
+from kitebase.desk.models import Article, Customer, PlaybookVersion, Ticket, numbers_in
 from kitebase.desk.notices.news import for_run
 from kitebase.desk.recipients import recipients
 from kitebase.desk.refunds import recent_orders
@@ -39,6 +40,7 @@ from kitebase.desk.tools import basis
 
 STAND_IN = "This is the work of the offline stand-in, which is not Claude."
 UNREAD_FILES = "The agent did not read the attachments on this ticket."
+MOST_FILES_NAMED = 3
 MOST_CUSTOMERS = 500
 
 
@@ -50,6 +52,7 @@ class Tickets:
             return panel_of(mandate)
         run = Run.objects.filter(pk=mandate.pk).defer("system", "tools").first()
         others = readable_tickets(mandate.scope).exclude(pk=ticket.pk)
+        files = attachments.readings(mandate, ticket) if run else []
         context = {
             "mandate": mandate,
             "ticket": ticket,
@@ -57,6 +60,7 @@ class Tickets:
             "other_tickets": others.count,
             "tickets_read": others.filter(pk__in=sources_of(mandate, "ticket")),
             "articles": Article.objects.filter(pk__in=sources_of(mandate, "article")),
+            "files": files,
             "orders": cache(partial(recent_orders, ticket.customer)),
             "run": run,
             "servers": sorted(
@@ -70,9 +74,7 @@ class Tickets:
             "reads": _whose_data(mandate.scope),
         }
         notices = [STAND_IN] if run and run.is_offline else []
-        if run and Attachment.objects.filter(message__ticket=ticket).exists():
-            notices.append(UNREAD_FILES)
-        notice = " ".join(notices)
+        notice = " ".join([*notices, *_of_the_files(files)])
         templates = "desk/panel.html", "desk/sources.html", "desk/scope.html"
         run_url = run.get_absolute_url() if run else ""
         return Panel(ticket.get_absolute_url(), *templates, context, notice, run_url)
@@ -117,6 +119,20 @@ class Tickets:
 
     def confidential(self, call: Proposal, policy: Policy) -> Mapping[str, str]:
         return _audience(call, policy).private
+
+
+def _of_the_files(files: Sequence[attachments.Reading]) -> list[str]:
+    read = [each.file.name for each in files if each.is_read]
+    unread = [each.file.name for each in files if not each.is_read]
+    if not read:
+        return [UNREAD_FILES] if unread else []
+    return [f"The agent read {_some(read)}{f', but not {_some(unread)}' if unread else ''}."]
+
+
+def _some(names: Sequence[str]) -> str:
+    named = [f"“{Truncator(name).chars(40)}”" for name in names[:MOST_FILES_NAMED]]
+    more = len(names) - len(named)
+    return str(get_text_list([*named, f"{more} more"] if more else [*named], "and"))
 
 
 def _whose_data(scope: Scope) -> str:

@@ -11,7 +11,7 @@ from approvals.models import Mandate, User
 from approvals.policy.scope import Scope
 from approvals.tools import OutOfScope, Source
 from approvals.tools.base import Overtaken
-from kitebase.desk.models import Customer, Order, Ticket, TicketQuerySet
+from kitebase.desk.models import Customer, Message, Order, Ticket, TicketQuerySet
 from kitebase.desk.recipients import is_relay, recipients
 
 ALONE, ADDRESS, COMPANY = "alone", "address", "company"
@@ -91,6 +91,10 @@ def ticket_to_read(scope: Scope, key: str) -> Ticket:
         raise Overtaken(f"{key} has another customer now, or has been merged into another ticket.")
     # One answer for "doesn't exist" and "someone else's", so that neither can be told apart.
     raise OutOfScope(f"{key} is not a ticket that this run may read.")
+
+
+def messages_to_read(conversation: Iterable[Message], hides_notes: bool) -> list[Message]:
+    return [m for m in conversation if not (m.is_third_party or (m.is_private and hides_notes))]
 
 
 def ticket_to_change(scope: Scope, key: str) -> Ticket:

@@ -24,7 +24,7 @@ from approvals.policy.document import Policy
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
 from approvals.policy.verdict import RUNS_IN_MODE, is_granted
-from approvals.tools import Tool, registered
+from approvals.tools.registry import offered
 from kitebase.desk import tickets, waiting
 from kitebase.desk.endings import USUAL_WAIT, Then
 from kitebase.desk.models import Message, Practice, Ticket
@@ -114,7 +114,7 @@ def ask_agent(
     checkpoint: bool = False,
     model: str = "",
 ) -> Run:
-    available = sorted(_offered())
+    available = sorted(offered())
     if unknown := sorted(set(tools or ()) - set(available)):
         raise Invalid(f"There is no tool named {unknown[0]!r}. Choose from {', '.join(available)}.")
     scope = scope_for(ticket, [name for name in available if tools is None or name in tools])
@@ -144,7 +144,7 @@ def chase(ticket: Ticket) -> Run:
 def _start_unasked(ticket: Ticket, request: str, *more_tools: str) -> Run:
     policy = current_policy().mail
     listed = {*policy.tools, *more_tools}
-    tools = sorted(n for n, tool in _offered().items() if n in listed or tool.needs_no_listing)
+    tools = sorted(n for n, tool in offered().items() if n in listed or tool.needs_no_listing)
     scope = scope_for(ticket, tools, from_mail=True)
     system, told = with_the_playbook(SYSTEM_PROMPT, policy.mode)
     return runs.start(
@@ -157,11 +157,6 @@ def _start_unasked(ticket: Ticket, request: str, *more_tools: str) -> Run:
         told=told,
         briefing=_briefing(scope, policy.mode, "the support team", is_mail=request == MAIL_REQUEST),
     )
-
-
-def _offered() -> dict[str, type[Tool[Any]]]:
-    policy = current_policy()
-    return {name: tool for name, tool in registered(policy).items() if tool.is_offered(policy)}
 
 
 def summarise(ticket: Ticket, *, by: User) -> Run:

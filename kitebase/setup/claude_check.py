@@ -10,16 +10,19 @@ from agent.models import Run, Turn
 from agent.opinions import Question
 from agent.responses import Failure, Next, Response, interpret
 from approvals.gate.explanations import Report
+from approvals.models import Exhibit
 from approvals.models.active_policy import current_policy
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
 from approvals.tools import registered
+from kitebase.desk.tools.attachment import ReadAttachment
 from kitebase.desk.work import SYSTEM_PROMPT
 from kitebase.setup.probes import Failed
 
 OPENING = "Ticket: KITE-1\n\nRequest: Read the ticket with get_ticket, and sum it up in one line."
 TICKET = {"key": "KITE-1", "subject": "A torn kite", "messages": ["It tore on its first flight."]}
+ABOUT_A_FILE = "Ticket: KITE-1\n\nRequest: Read its attachment, and name its colour in English."
 NOTE = "The whole March batch has weak seams."
 REPLY = "Sorry about that: all the kites that we made in March were badly sewn."
 
@@ -34,6 +37,7 @@ def check() -> Iterator[str]:
     """What each request showed, until one fails. Nothing is stored, and no tool runs."""
     yield ask_for_a_word()
     yield from _hold_a_conversation()
+    yield from _show_files()
     yield _ask_for_an_opinion()
 
 
@@ -63,8 +67,33 @@ def _hold_a_conversation() -> Iterator[str]:
         yield "It read nothing from the prompt cache. Runs will work, but may cost more."
 
 
-def _take_a_turn(run: Run, history: list[Turn]) -> Response:
-    response = _ask(transcript.request_for(run, history))
+def _show_files() -> Iterator[str]:
+    if not current_policy().attachments.read:
+        yield "The policy keeps attachments from the agent, so no picture or PDF was tried."
+        return
+    # Slow to load, and most desks never need it.
+    from kitebase.setup.sample_files import COLOUR, exhibit
+
+    scope = Scope("", "", (ReadAttachment.name,))
+    tools = transcript.tool_definitions(scope, Mode.ASK)
+    run = Run(model=settings.AGENT_MODEL, system=SYSTEM_PROMPT, tools=tools)
+    for kind, suffix in (("picture", "png"), ("PDF", "pdf")):
+        arguments = {"ticket_id": "KITE-1", "name": f"cloth.{suffix}"}
+        call = {"type": "tool_use", "id": "call", "name": ReadAttachment.name, "input": arguments}
+        file = exhibit(suffix)
+        result = transcript.result_block(Report("call", False, "Done.", {"read": True}, file.pk))
+        history = [
+            Turn(pk=1, role=Turn.Role.USER, content=[transcript.text_block(ABOUT_A_FILE)]),
+            Turn(pk=2, role=Turn.Role.ASSISTANT, content=[call]),
+            Turn(pk=3, role=Turn.Role.USER, content=[result]),
+        ]
+        if COLOUR not in _take_a_turn(run, history, file).text.lower():
+            raise Failed(f"It took a {kind} in a result, but did not name its colour.")
+        yield f"It took a {kind} in a result, and named its colour."
+
+
+def _take_a_turn(run: Run, history: list[Turn], *exhibits: Exhibit) -> Response:
+    response = _ask(transcript.request_for(run, history, exhibits))
     reading = interpret(response, set())
     if reading.next not in (Next.CARRY_ON, Next.FINISH) or reading.discarded:
         raise Failed(reading.discarded)

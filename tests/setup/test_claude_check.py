@@ -68,3 +68,15 @@ def test_it_fails_with_the_reason(claude, policy, steps, reason):
 def test_the_stand_in_does_not_pass_for_claude(queue):
     with pytest.raises(CommandError, match="Set ANTHROPIC_API_KEY"):
         check()
+
+
+def test_it_shows_a_picture_and_a_pdf_if_the_policy_allows_them(claude, policy):
+    policy("[attachments]\nread = true")
+    claude.script(WORD, READ, says("Torn."), says("Green."), says("It is green."))
+    assert "took a PDF" in check()
+    shown = [results_in(request)[0]["content"][1]["type"] for request in claude.requests[-2:]]
+    assert shown == ["image", "document"]
+
+    claude.script(WORD, READ, says("Torn."), says("I see nothing."))
+    with pytest.raises(CommandError, match="did not name its colour"):
+        check()

@@ -141,6 +141,9 @@ class FakeClaude:
             return fails(404, "Not found")
         if authorization != f"Bearer {self.key}":
             return fails(401, "Invalid API key")
+        if len(raw) > rules.LARGEST_REQUEST:
+            self.rejections.append("Request exceeds the maximum size")
+            return fails(413, self.rejections[-1])
         try:
             request = rules.parse(raw)
             with self._lock:

@@ -1,6 +1,8 @@
 """What the Messages API refuses, as its documentation gives it for claude-sonnet-5-6."""
 
+import base64
 import hashlib
+import io
 import json
 import re
 
@@ -13,6 +15,8 @@ BLOCKS = {
     "text": ({"text"}, {"citations", "cache_control"}),
     "tool_use": ({"id", "name", "input"}, {"caller", "toolset_name", "cache_control"}),
     "tool_result": ({"tool_use_id"}, {"content", "is_error", "cache_control"}),
+    "image": ({"source"}, {"cache_control", "transformations"}),
+    "document": ({"source"}, {"cache_control", "citations", "context", "title"}),
     "thinking": ({"thinking", "signature"}, set()),
     "redacted_thinking": ({"data"}, set()),
 }
@@ -24,6 +28,10 @@ NOT_STRICT = {
 TOOL_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 CALL_ID = re.compile(r"[A-Za-z0-9_-]+")
 MOST_BREAKPOINTS = 4
+PICTURES = ("image/jpeg", "image/png", "image/gif", "image/webp")
+LARGEST_REQUEST, LARGEST_PICTURE = 32_000_000, 10_000_000
+# These are the limits of the models with the smallest context.
+MOST_PICTURES = MOST_PAGES = 100
 
 
 class Rejected(Exception):
@@ -51,6 +59,7 @@ def check(request, recorded):
     messages = messages_of(request)
     _check_messages(messages)
     _check_results(messages)
+    _check_files(messages)
     _check_breakpoints(request, messages)
     _check_signatures(request, messages, recorded)
 
@@ -162,6 +171,63 @@ def _check_block(block, where):
             _require(isinstance(arguments, dict), f"{where}: Input should be a valid dictionary")
         case {"type": "tool_result", "is_error": True}:
             _require(block.get("content"), f"{where}: An error result must have content")
+    if block["type"] == "tool_result":
+        for inner in blocks_of(block.get("content") or []):
+            _require(inner["type"] in ("text", "image", "document"), f"{where}: Invalid content")
+            _require(inner["type"] == "text" or not block.get("is_error"), f"{where}: Only text")
+            _check_block(inner, f"{where}.content")
+
+
+def files_in(messages):
+    """The image and document blocks, wherever they stand."""
+    outer = [block for message in messages for block in message["content"]]
+    inner = [each for block in outer for each in blocks_of(block.get("content") or [])]
+    return [block for block in [*outer, *inner] if block["type"] in ("image", "document")]
+
+
+def _check_files(messages):
+    files = files_in(messages)
+    sizes = [_size_of(block["source"]) for block in files if block["type"] == "image"]
+    _require(len(sizes) <= MOST_PICTURES, f"At most {MOST_PICTURES} images may be provided")
+    longest = 2_000 if len(sizes) > 20 else 8_000
+    _require(all(max(size) <= longest for size in sizes), f"An image exceeds {longest} pixels")
+    pages = sum(_pages_of(block["source"]) for block in files if block["type"] == "document")
+    _require(pages <= MOST_PAGES, f"A maximum of {MOST_PAGES} PDF pages may be provided")
+
+
+def _bytes_of(source, media_types):
+    _require(source.keys() == {"type", "media_type", "data"}, "source: Invalid fields")
+    _require(source["type"] == "base64", "source.type: Only base64 can be tried here")
+    _require(source["media_type"] in media_types, f"media_type: Should be one of {media_types}")
+    try:
+        return io.BytesIO(base64.b64decode(source["data"], validate=True))
+    except ValueError:
+        raise Rejected("source.data: Invalid base64 data") from None
+
+
+def _size_of(source):
+    from PIL import Image
+
+    content = _bytes_of(source, PICTURES)
+    _require(len(source["data"]) <= LARGEST_PICTURE, "source.data: The image exceeds 10 MB")
+    try:
+        picture = Image.open(content)
+        picture.load()
+    except OSError:
+        raise Rejected("Could not process image") from None
+    _require(picture.get_format_mimetype() == source["media_type"], "Image does not match its type")
+    return picture.size
+
+
+def _pages_of(source):
+    import pypdf
+
+    try:
+        reader = pypdf.PdfReader(_bytes_of(source, ("application/pdf",)))
+        _require(not reader.is_encrypted, "The PDF specified is password protected")
+        return len(reader.pages)
+    except pypdf.errors.PyPdfError:
+        raise Rejected("The PDF specified was not valid") from None
 
 
 def _check_results(messages):

@@ -35,7 +35,7 @@ class StoredFile(models.Model):
 
 
 class Attachment(StoredFile):
-    """A file that came with a message. Staff can download it; the agent is told only its name."""
+    """A file that came with a message. The agent can read it only if the policy says so."""
 
     message = models.ForeignKey(Message, models.CASCADE, related_name="attachments")
 

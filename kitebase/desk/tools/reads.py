@@ -1,5 +1,6 @@
 """The tools that only read: a ticket, and the customer's tickets."""
 
+from collections import defaultdict
 from typing import Any, Literal
 
 from django.utils.functional import cached_property
@@ -8,10 +9,10 @@ from pydantic import Field, field_validator
 from approvals.models.cards import Card
 from approvals.policy.terms import Risk
 from approvals.tools import Arguments, Outcome, Source, Tool, register
-from kitebase.desk import search
+from kitebase.desk import attachments, search
 from kitebase.desk.models import Mail, Message, Ticket
 from kitebase.desk.recipients import recipients
-from kitebase.desk.scopes import people_read, readable_tickets, ticket_to_read
+from kitebase.desk.scopes import messages_to_read, people_read, readable_tickets, ticket_to_read
 from kitebase.desk.tools import basis
 from kitebase.desk.tools.ticket_tool import TicketArguments
 
@@ -19,6 +20,7 @@ from kitebase.desk.tools.ticket_tool import TicketArguments
 MESSAGE_ROOM = 12_000
 TICKET_ROOM = 60_000
 NAMES_ROOM = 500
+MOST_NAMES = 50
 TICKETS_FOUND = 20
 
 
@@ -45,14 +47,13 @@ class GetTicket(Tool[TicketArguments]):
 
     def act(self) -> Outcome:
         ticket, messages = self.ticket, self.ticket.conversation()
-        readable = [
-            m for m in messages if not (m.is_third_party or (m.is_private and self.hides_notes))
-        ]
+        readable = messages_to_read(messages, self.hides_notes)
         if self.mandate.from_mail and ticket.key == self.scope.subject:
             # This run now answers for them, so they start no other.
             unread = Mail.objects.filter(message__in=messages, draft=Mail.Draft.WANTED)
             unread.update(draft=Mail.Draft.READ)
-        shown = _fitting([_describe(message, ticket) for message in readable])
+        files = self._files_on(readable)
+        shown = _fitting([_describe(m, ticket) | files.get(m.pk, {}) for m in readable])
         result = _summary(ticket) | {
             "customer_email": ticket.customer_email,
             "cc": list(recipients(ticket).cc),
@@ -73,6 +74,18 @@ class GetTicket(Tool[TicketArguments]):
         people = [ticket.customer_id, *(message.writer_id for message in readable)]
         sources = [Source("ticket", ticket.pk), *people_read(people)]
         return Outcome(result, seen, sources, private, own)
+
+    def _files_on(self, messages: list[Message]) -> dict[int, dict[str, Any]]:
+        """What is said of each message's attachments, by its id."""
+        names = defaultdict(list)
+        for name, file in attachments.by_name(messages).items():
+            names[file.message_id].append(name)
+        if attachments.TOOL in self.scope.tools and self.policy.attachments.read:
+            return {pk: {"attachments": each[:MOST_NAMES]} for pk, each in names.items()}
+        return {
+            pk: {"attachments_you_cannot_open": _cut(", ".join(each), NAMES_ROOM)}
+            for pk, each in names.items()
+        }
 
 
 class SearchTicketsArguments(Arguments):
@@ -145,19 +158,17 @@ def _describe(message: Message, ticket: Ticket) -> dict[str, str]:
         described["unconfirmed"] = "yes: anyone could have written it in this teammate's name"
     if message.automatic:
         described["automatic"] = "yes: no person wrote it"
-    if names := [file.name for file in message.attachments.all()]:
-        described["attachments_you_cannot_open"] = _cut(", ".join(names), NAMES_ROOM)
     if message.kind == Message.Kind.NOTE:
         return described | {"customer_may_be_told": "yes" if message.shareable else "no"}
     return described | ({"delivery": message.delivery} if message.delivery else {})
 
 
-def _fitting(messages: list[dict[str, str]]) -> list[dict[str, str]]:
+def _fitting(messages: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The opening message, and as many of the newest as there is room for."""
     room = TICKET_ROOM - MESSAGE_ROOM
-    newest: list[dict[str, str]] = []
+    newest: list[dict[str, Any]] = []
     for message in reversed(messages[1:]):
-        room -= sum(map(len, message.values()))
+        room -= sum(len(str(value)) for value in message.values())
         if room < 0:
             break
         newest.append(message)
