@@ -16,7 +16,7 @@ from tests.drill.postgres import Postgres
 from tests.environment import OURS
 from tests.support.services import Redis, fresh_database
 
-USUAL = ["cycles", "pushes", "pages", "paused", "throughput", "growth"]
+USUAL = ["cycles", "pushes", "pages", "paused", "throughput", "growth", "search"]
 TARGETS = {
     "cycle_sqlite": 1.0,
     "cycle_postgres": 1.3,
@@ -26,6 +26,10 @@ TARGETS = {
     "dashboard_10x": 2.0,
     "growth_10x": 12,
     "small_mail_vs_plain": 2,
+    "search_100x_sqlite_keywords": 3,
+    "search_100x_sqlite_meaning": 3,
+    "search_100x_postgresql_keywords": 3,
+    "search_100x_postgresql_meaning": 3,
 }
 CLEAN = {name: value for name, value in os.environ.items() if not name.startswith(OURS)}
 CLEAN["KITEBASE_SEARCH_MODEL"] = "off"
@@ -64,11 +68,18 @@ def measure(part, postgres, stack):
         on_sqlite = cycles.compare("sqlite", env, lambda peer: f"{folder()}/{peer}.sqlite3")
         return on_sqlite | cycles.compare("postgres", env | {"DATABASE_URL": database()}, database)
 
+    if part == "search":
+        return run(part, env) | run(part, env | {"DATABASE_URL": database()})
+
     if part != "growth":
         # Its log is printed as it stops, which is for tests.
         stack.enter_context(redirect_stdout(StringIO()))
         redis = stack.enter_context(Redis(shutil.which("redis-server"), folder()))
         env |= {"DATABASE_URL": database(), "REDIS_URL": redis.url}
+    return run(part, env)
+
+
+def run(part, env):
     command = [sys.executable, "-m", f"tests.benchmarks.{part}"]
     printed = subprocess.run(
         command, env=env, stdout=subprocess.PIPE, text=True, check=False

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from heapq import nlargest
+from typing import NamedTuple
 
 from django.db.models import Q
 from django.utils.functional import cached_property
@@ -25,6 +26,8 @@ GIST_COUNTS = 0.5
 # An article that isn't embedded yet is given the cosine that usually goes with its keywords' score.
 LEAST_COSINE, COSINE_PER_SCORE = 0.3, 0.55
 ENOUGH_BY_KEYWORDS, ENOUGH_BY_BOTH = 0.25, 0.61
+# Some article is always the next nearest. A staff-only one would make the run's reply ask.
+UNRELATED = 0.25
 
 
 @dataclass(frozen=True)
@@ -69,8 +72,7 @@ class Found:
     answered: bool
 
 
-@dataclass(frozen=True, order=True)
-class Rank:
+class Rank(NamedTuple):
     codes: int
     """How many of the question's error codes the article holds. Nothing makes up for one."""
 
@@ -85,28 +87,28 @@ def find(query: str, *, limit: int, public_only: bool = False, by_meaning: bool 
     query = clean(query[:MAX_QUERY])
     if not (terms := words.terms_asked(query)):
         return Found([], answered=False)
-    sense = meaning.of(query, public_only=public_only) if by_meaning else None
     codes = set(words.codes_in(query))
+    sense = meaning.of(query, public_only=public_only) if by_meaning else None
     matches = keywords.matches(terms, codes, public_only=public_only)
-    rough = matches.rough_scores
-    weighed = nlargest(max(limit, WEIGHED), sorted(rough), key=rough.__getitem__)
-    weighed = sorted({*weighed, *(sense.nearest if sense else ())})
+    weighed = sorted({*matches.likeliest(max(limit, WEIGHED)), *(sense.nearest if sense else ())})
     cosines = sense.likeness(weighed) if sense else {}
-    ranks = {}
-    for pk, weights in keywords.weights(terms, weighed).items():
-        score = matches.score(weights)
+    held = keywords.weights(terms, weighed)
+
+    def rank(pk: int) -> Rank:
+        score = matches.score(held[pk])
         if cosines:
             guess = LEAST_COSINE + COSINE_PER_SCORE * score
-            score = max(cosines.get(pk, {}).values(), default=guess) + KEYWORDS_COUNT * score
-            score += GIST_COUNTS * matches.gist(weights)
-        ranks[pk] = Rank(len(codes & weights.keys()), score)
+            cosine = max(cosines.get(pk, {}).values(), default=guess)
+            score = cosine + KEYWORDS_COUNT * score + GIST_COUNTS * matches.gist(held[pk])
+        return Rank(len(codes & held[pk].keys()), score)
 
-    best = nlargest(limit, ranks, key=ranks.__getitem__)
+    best = nlargest(limit, weighed, key=rank)
+    best[1:] = [pk for pk in best[1:] if held[pk] or rank(pk).score > UNRELATED]
     articles = Article.objects.filter(Q(public=True) if public_only else Q()).in_bulk(best)
     items = [Item(articles[pk], matches, cosines.get(pk, {})) for pk in best if pk in articles]
     if not items:
         return Found([], answered=False)
-    first = ranks[items[0].article.pk]
+    first = rank(items[0].article.pk)
     enough = ENOUGH_BY_BOTH if cosines else ENOUGH_BY_KEYWORDS
     return Found(items, answered=first.codes > 0 if codes else first.score >= enough)
 

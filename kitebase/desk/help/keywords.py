@@ -7,6 +7,7 @@ score every article that has a word, and would let staff-only articles sway the 
 from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from heapq import nlargest
 from math import log
 from typing import Any
 
@@ -36,6 +37,9 @@ class Matches:
 
     rough_scores: dict[int, float]
     """By article, with 1 more for each code. One may lack what its commonest terms would add."""
+
+    def likeliest(self, count: int) -> list[int]:
+        return nlargest(count, sorted(self.rough_scores), key=self.rough_scores.__getitem__)
 
     def score(self, weights: Mapping[str, int]) -> float:
         return sum(share * weights.get(t, 0) for t, share in self.shares.items()) / FULL_WEIGHT

@@ -156,3 +156,7 @@ def test_the_model_never_runs_in_a_transaction(embedded, claude, ticket, sam, qu
     with transaction.atomic():
         assert titles("dog", limit=1) == [PETS]
     assert set(locked) == {False}
+
+
+def test_an_article_that_has_nothing_to_do_with_it_is_left_out(embedded):
+    assert titles("dog") == [PETS]

@@ -8,7 +8,8 @@ from kitebase.desk.plain_text import GAP
 # A number of rows is the height of a box.
 ROWS = re.compile(r"\srows\s*=\s*\{\s*+(?!\d)")
 HEADERS = re.compile(r"\s(?:headers?|headings|columns)\s*=\s*\{\s*")
-STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|`(?:[^`\\$]|\\.|\$(?!\{))*+`)"""
+# One that is never closed ends with its line, so that it is read only once.
+STRING = r"""(?:"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|`(?:[^`\\\n]|\\.)*+`?)"""
 TAG = r"""</?(?:[A-Za-z][\w.]*+(?:"[^"<]*+"|\{[^{}<]*+\}|[^<>])*+)?>"""
 IN_SCRIPT = re.compile(
     rf"(?P<string>{STRING})|(?P<tag>{TAG})|(?P<number>-?\d[\d.]*+|true\b|false\b)"
@@ -81,7 +82,7 @@ def _markup(source: str, at: int) -> tuple[str, int]:
 
 def _value(token: re.Match[str]) -> str:
     match token.lastgroup:
-        case "string":
+        case "string" if not (token["string"][0] == "`" and "${" in token["string"]):
             text = ESCAPE.sub(_unescaped, token["string"][1:-1])
             # JavaScript escapes a rare character as two halves.
             return escape(text.encode("utf-16", "surrogatepass").decode("utf-16", "replace"))
