@@ -122,10 +122,6 @@ def _having(
     return tickets.filter(pk__in=RawSQL(sql, parameters))
 
 
-def articles_as_typed(query: str, limit: int) -> list[Article]:
-    return finding.articles_as_typed(query, limit)
-
-
 def best_articles(query: str, limit: int) -> list[Article]:
     return [item.article for item in finding.find(query, limit=limit).items]
 

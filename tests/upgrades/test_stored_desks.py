@@ -54,6 +54,7 @@ def test_a_stored_desk_opens_whole_and_finishes_all_that_waits(release, desk, sm
     sam, priya, lena = map(desk.api, ["sam", "priya", "lena"])
     found = sam.get(f"tickets?q={attachment['name'][:-1]}")["items"]
     assert [ticket["key"] for ticket in found] == [releases.ATTACHED]
+    assert "invalid response" in sam.get("help?q=sso+invalid+response")["items"][0]["passage"]
     calls = {(call["ticket"], call["tool"]): call for call in sam.get("proposals")["items"]}
     queued = calls[releases.QUEUED, "reply_to_customer"]
     paused = calls[releases.PAUSED, "reply_to_customer"]

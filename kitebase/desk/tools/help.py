@@ -8,16 +8,17 @@ from approvals.models.cards import Card
 from approvals.policy.terms import Risk
 from approvals.tools import Arguments, Outcome, Source, Tool, register
 from kitebase.desk.articles import versions
-from kitebase.desk.help.finding import Item, find
+from kitebase.desk.help.finding import MAX_QUERY, SHOWN, Item, find
 from kitebase.desk.teaching import gaps
 
-ARTICLES_FOUND = 3
 # In characters. A passage comes with what stands round it, since a step may rest on the one before.
 ARTICLE_ROOM = 4_000
 
 
 class SearchHelpArguments(Arguments):
-    query: str = Field(min_length=1, max_length=500, description="A few words on the problem.")
+    query: str = Field(
+        min_length=1, max_length=MAX_QUERY, description="A few words on the problem."
+    )
 
 
 @register
@@ -25,11 +26,12 @@ class SearchHelp(Tool[SearchHelpArguments]):
     name = "search_help"
     description = (
         "Search the help articles, best match first. Ask about one thing at a time, in the "
-        "articles' language and the terms that they would use, with any error code or product name "
-        "as it is written. Of a long article you get the passage that fits best, under `heading`, "
-        "and what stands round it. If `answered` is false, these are only the nearest articles: "
-        "try other words, and if none answers, say so and invent nothing. An article that is not "
-        "public is for staff only: never quote it to a customer."
+        "articles' language and the terms that they would use. Give an error code or a product's "
+        "name as it is written, and leave out order and ticket numbers. Of a long article you get "
+        "the passage that fits best, under `heading`, and what stands round it. If `answered` is "
+        "false, these are only the nearest articles: try other words, and if none answers, say so "
+        "and invent nothing. An article that is not public is for staff only: never quote it to a "
+        "customer."
     )
     risk = Risk.READ
     arguments = SearchHelpArguments
@@ -41,7 +43,7 @@ class SearchHelp(Tool[SearchHelpArguments]):
         return Card(f"Search help for “{self.args.query}”")
 
     def act(self) -> Outcome:
-        found = find(self.args.query, limit=ARTICLES_FOUND, public_only=self.hides_notes)
+        found = find(self.args.query, limit=SHOWN, public_only=self.hides_notes)
         gaps.searched(self.proposal, self.args.query, answered=found.answered)
         articles = [item.article for item in found.items]
         return Outcome(
