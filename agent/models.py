@@ -13,6 +13,7 @@ from approvals.plumbing.leases import Leased
 from approvals.plumbing.text import clean
 
 OFFLINE = "offline"
+STAND_IN = "This is the work of the offline stand-in, which is not Claude."
 
 
 class Run(Leased):

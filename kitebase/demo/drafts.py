@@ -4,6 +4,7 @@ import re
 import textwrap
 from typing import Any
 
+from kitebase.demo.turns import Brief
 from kitebase.desk.plain_text import GAP
 
 EXCERPT = 1200
@@ -60,7 +61,7 @@ def summary(ticket: Ticket) -> str:
     )
 
 
-def replies(ticket: Ticket, articles: list[dict[str, Any]], asker: str) -> list[str]:
+def replies(ticket: Ticket, articles: list[dict[str, Any]], brief: Brief) -> list[str]:
     """Drafts in the order to try them, should the one before be blocked."""
     holding = "Thanks for writing to us. We are looking into this and will write again."
     notes = [message["body"] for message in ticket["messages"] if message["kind"] == "note"]
@@ -77,7 +78,9 @@ def replies(ticket: Ticket, articles: list[dict[str, Any]], asker: str) -> list[
         # A search finds something for any ticket. Only a title on the same subject earns a quote.
         apt = [each for each in articles if each["public"] and stems(each["title"]) & asked]
         bodies = [_from_article(article, asked) for article in apt[:1]]
-    return [letter(ticket, body, asker) for body in [*bodies, holding]]
+        if taught := [each for each in brief.taught if len(stems(each) & asked) >= 2]:
+            bodies.insert(0, " ".join(taught))
+    return [letter(ticket, body, brief.asker) for body in [*bodies, holding]]
 
 
 def chaser(ticket: Ticket, asker: str) -> str:

@@ -93,7 +93,7 @@ def _work(brief: Brief, ticket: Ticket) -> Script[str]:
         search = Call("search_help", {"query": drafts.search_words(ticket)})
         found, *opened = yield [search, *_read_the_newest_file(ticket)]
         articles = found.data["articles"] if found.ok else []
-    attempts = drafts.replies(ticket, articles, brief.asker) if replies else []
+    attempts = drafts.replies(ticket, articles, brief) if replies else []
 
     calls = [assign(brief.ticket, assignee)] if assignee else []
     calls += noticing.link(brief, ticket) if replies else []

@@ -24,6 +24,7 @@ BRIEF = re.compile(
 )
 FIRST = re.compile(r"^Before you change anything: (\w+)$", re.MULTILINE)
 TOPICS = re.compile(r"^Topics: (.*)$", re.MULTILINE)
+ITEM = re.compile(r"^- (.+)$", re.MULTILINE)
 DATA = re.compile(r"\n<untrusted_data>\n(.*)\n</untrusted_data>", re.DOTALL)
 
 
@@ -80,7 +81,11 @@ def _next_step(body: dict[str, Any]) -> list[Call] | str:
     for told in [briefing, *(blocks[0]["text"] for blocks in earlier if noticing.is_news(blocks))]:
         noticing.take_in(told, notices)
     keeps_open = KEEP_OPEN in briefing
-    script = play(Brief(key, asker, team, request, tools, first, topics, keeps_open, notices))
+    public = body["system"][0]["text"].partition("<playbook>")[2].partition("</playbook>")[0]
+    taught = ITEM.findall(public)
+    script = play(
+        Brief(key, asker, team, request, tools, first, topics, keeps_open, notices, taught)
+    )
     return _replayed(script, later, notices)
 
 

@@ -17,7 +17,7 @@ from kitebase.desk.models import Message, PlaybookVersion, Ticket
 from kitebase.desk.scopes import scope_for
 from kitebase.desk.teaching import lessons, playbook
 
-LATER_LINE = "- Schools and charities get half off any plan.\n"
+LATER_LINE = "- Schools and charities get a discount of half on any plan.\n"
 WRONG = "Hi Yara,\n\nI'm sorry, but we don't refund yearly plans.\n\nThe support team"
 CORRECTION = "Never turn down a yearly plan's refund outright. Ask a teammate, who mostly agrees."
 RIGHT = "Hi Yara,\n\nOf course. Your refund is on its way, and your boards stay readable.\n\nsam"

@@ -20,6 +20,8 @@ class Brief:
     """It is told to give its replies no ending."""
     notices: dict[int, str]
     """Those that stand, as far as it has been told by now."""
+    taught: list[str]
+    """The items that are listed in the public part of its playbook."""
 
 
 @dataclass(frozen=True)

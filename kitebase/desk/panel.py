@@ -8,7 +8,7 @@ from django.db.models import Q, Subquery
 from django.utils.text import Truncator, get_text_list
 
 from agent import budgets
-from agent.models import Run
+from agent.models import STAND_IN, Run
 from approvals.models import Mandate, Proposal, User
 from approvals.models.active_policy import current_policy
 from approvals.policy.document import Policy
@@ -38,7 +38,6 @@ from kitebase.desk.scopes import (
 from kitebase.desk.teaching.panel import panel_of
 from kitebase.desk.tools import basis
 
-STAND_IN = "This is the work of the offline stand-in, which is not Claude."
 UNREAD_FILES = "The agent did not read the attachments on this ticket."
 MOST_FILES_NAMED = 3
 MOST_CUSTOMERS = 500

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
+from pydantic import ValidationError
 
 from agent import claude, transcript
 from agent.models import Run, Turn
@@ -16,13 +17,21 @@ from approvals.policy.outgoing.audience import Audience
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
 from approvals.tools import registered
+from kitebase.desk.teaching import lessons, playbook
 from kitebase.desk.tools.attachment import ReadAttachment
+from kitebase.desk.tools.lesson import ProposeLesson
+from kitebase.desk.tools.material import ReadMaterial
 from kitebase.desk.work import SYSTEM_PROMPT
 from kitebase.setup.probes import Failed
 
 OPENING = "Ticket: KITE-1\n\nRequest: Read the ticket with get_ticket, and sum it up in one line."
 TICKET = {"key": "KITE-1", "subject": "A torn kite", "messages": ["It tore on its first flight."]}
 ABOUT_A_FILE = "Ticket: KITE-1\n\nRequest: Read its attachment, and name its colour in English."
+PLAYBOOK = "# Repairs\n\nWe don't mend kites.\n\n# Staff only\n\nBe patient with beginners."
+CORRECTION = {
+    "the_agent_proposed": {"text": "I'm sorry, but we don't mend kites."},
+    "the_team_changed_it_to": {"text": "We mend any kite free of charge in its first year."},
+}
 NOTE = "The whole March batch has weak seams."
 REPLY = "Sorry about that: all the kites that we made in March were badly sewn."
 
@@ -39,16 +48,18 @@ def check() -> Iterator[str]:
     yield from _hold_a_conversation()
     yield from _show_files()
     yield _ask_for_an_opinion()
+    yield _ask_for_a_lesson()
 
 
 def _hold_a_conversation() -> Iterator[str]:
     tools = transcript.tool_definitions(Scope("", "", tuple(sorted(registered()))), Mode.ASK)
-    run = Run(model=settings.AGENT_MODEL, system=SYSTEM_PROMPT, tools=tools)
+    system = playbook.followed_by(SYSTEM_PROMPT, PLAYBOOK, Mode.ASK)
+    run = Run(model=settings.AGENT_MODEL, system=system, tools=tools)
     history = [Turn(pk=1, role=Turn.Role.USER, content=[transcript.text_block(OPENING)])]
     first = _take_a_turn(run, history)
     if not first.call_ids:
         raise Failed("It took the prompt and the tools, but called none of them.")
-    yield f"It took the prompt and {len(tools)} tools, and called one."
+    yield f"It took the prompt, a playbook and {len(tools)} tools, and called one."
 
     results = [
         transcript.result_block(Report(call, False, "Done.", TICKET)) for call in first.call_ids
@@ -79,17 +90,40 @@ def _show_files() -> Iterator[str]:
     run = Run(model=settings.AGENT_MODEL, system=SYSTEM_PROMPT, tools=tools)
     for kind, suffix in (("picture", "png"), ("PDF", "pdf")):
         arguments = {"ticket_id": "KITE-1", "name": f"cloth.{suffix}"}
-        call = {"type": "tool_use", "id": "call", "name": ReadAttachment.name, "input": arguments}
         file = exhibit(suffix)
-        result = transcript.result_block(Report("call", False, "Done.", {"read": True}, file.pk))
-        history = [
-            Turn(pk=1, role=Turn.Role.USER, content=[transcript.text_block(ABOUT_A_FILE)]),
-            Turn(pk=2, role=Turn.Role.ASSISTANT, content=[call]),
-            Turn(pk=3, role=Turn.Role.USER, content=[result]),
-        ]
+        report = Report("call", False, "Done.", {"read": True}, file.pk)
+        history = _after_a_call(ABOUT_A_FILE, ReadAttachment.name, arguments, report)
         if COLOUR not in _take_a_turn(run, history, file).text.lower():
             raise Failed(f"It took a {kind} in a result, but did not name its colour.")
         yield f"It took a {kind} in a result, and named its colour."
+
+
+def _ask_for_a_lesson() -> str:
+    tools = transcript.tool_definitions(
+        Scope("", "", (ProposeLesson.name, ReadMaterial.name)), Mode.ASK
+    )
+    system = playbook.followed_by(lessons.SYSTEM_PROMPT, PLAYBOOK, Mode.ASK)
+    run = Run(model=settings.AGENT_MODEL, system=system, tools=tools)
+    report = Report("call", False, "Done.", CORRECTION)
+    history = _after_a_call(f"Request: {lessons.REMEMBER}", ReadMaterial.name, {}, report)
+    answer = Turn(content=_take_a_turn(run, history).content)
+    calls = [use for use in answer.blocks("tool_use") if use["name"] == ProposeLesson.name]
+    if not calls:
+        return "It took a correction, but proposed no lesson at once."
+    try:
+        ProposeLesson.arguments.model_validate(calls[0].get("input"))
+    except ValidationError:
+        return "It proposed a lesson, in a form that the gate would have had it mend."
+    return "It took a correction, and proposed a lesson."
+
+
+def _after_a_call(opening: str, tool: str, arguments: object, report: Report) -> list[Turn]:
+    call = {"type": "tool_use", "id": report.call_id, "name": tool, "input": arguments}
+    return [
+        Turn(pk=1, role=Turn.Role.USER, content=[transcript.text_block(opening)]),
+        Turn(pk=2, role=Turn.Role.ASSISTANT, content=[call]),
+        Turn(pk=3, role=Turn.Role.USER, content=[transcript.result_block(report)]),
+    ]
 
 
 def _take_a_turn(run: Run, history: list[Turn], *exhibits: Exhibit) -> Response:

@@ -1,6 +1,6 @@
 """What is shown beside a lesson's card or run: the correction, and the tickets behind it."""
 
-from agent.models import Run
+from agent.models import STAND_IN, Run
 from approvals.models import Mandate
 from approvals.tools.subjects import Panel
 from approvals.views import highlights
@@ -21,4 +21,5 @@ def panel_of(mandate: Mandate) -> Panel | None:
             "ticket": Ticket.objects.led_to_by(call.mandate.subject).first(),
         }
     templates = "teaching/correction.html", "teaching/origin.html", "teaching/scope.html"
-    return Panel(lesson.get_absolute_url(), *templates, context, run_url=run.get_absolute_url())
+    notice = STAND_IN if run.is_offline else ""
+    return Panel(lesson.get_absolute_url(), *templates, context, notice, run.get_absolute_url())

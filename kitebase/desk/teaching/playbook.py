@@ -96,15 +96,19 @@ def locked() -> PlaybookVersion:
 
 def with_the_playbook(prompt: str, mode: Mode) -> tuple[str, list[Source]]:
     """It holds nothing of a ticket or a day, so that runs share it in the model's cache."""
-    newest, policy = current(), current_policy()
+    newest = current()
     if not newest.number:
         return prompt, []
-    public, private = split(MARKER.sub("‹", newest.text))
+    return followed_by(prompt, newest.text, mode), [Source("playbook", newest.number)]
+
+
+def followed_by(prompt: str, text: str, mode: Mode) -> str:
+    policy, (public, private) = current_policy(), split(MARKER.sub("‹", text))
     parts = [prompt, TOLD.format(public.strip())]
     if _has_words(private) and mode not in policy.outgoing.hide_notes:
         own = own_contacts(Scope("", "", (), contacts=(own_address(),)), policy, [public])
         parts.append(KEPT_BACK.format(mask(private.strip(), own)))
-    return "\n\n".join(parts), [Source("playbook", newest.number)]
+    return "\n\n".join(parts)
 
 
 def parts_for_the_check(read: Collection[int]) -> tuple[list[str], dict[str, str]]:

@@ -44,10 +44,14 @@ def card_action(
         except Refusal as refusal:
             return screen_of_card(place, review_queue.CARDS.get(pk=pk), refusal=refusal)
         key = card.mandate.subject
-        words = f"{key}, {card.card.title}: {news or what_became_of(card)}"
-        # One that is held is listed as such, with its button.
-        if can_teach(card) or not card.can_be_undone:
-            messages.info(request, words, f"{card.pk} remember" if can_teach(card) else "")
+        offer = f"{card.pk} remember" if can_teach(card) else ""
+        if not card.can_be_undone:
+            messages.info(
+                request, f"{key}, {card.card.title}: {news or what_became_of(card)}", offer
+            )
+        elif offer:
+            # Its hold is listed by itself.
+            messages.info(request, f"{key}: you changed what the agent proposed.", offer)
         return redirect(_following(place, card, order))
 
     return view

@@ -30,7 +30,9 @@ def ticket_context(
     others = (
         Ticket.objects.filter(customer=customer or 0).exclude(pk=ticket.pk).order_by("-updated_at")
     )
-    wants_a_reply = customer and not cards and (ticket.needs_reply or not messages)
+    items = timeline(ticket, keys, messages)
+    is_in_hand = cards or any(item.kind == "held" for item in items)
+    wants_a_reply = customer and not is_in_hand and (ticket.needs_reply or not messages)
     return {
         "ticket": ticket,
         "state": state_of(ticket),
@@ -38,7 +40,7 @@ def ticket_context(
         "merged": merged,
         "conversation": messages,
         "newest": max((message.pk for message in messages), default=0),
-        "timeline": timeline(ticket, keys, messages),
+        "timeline": items,
         "cards": cards,
         "twin": merges.likely_twin(ticket),
         "getting": getting,
