@@ -8,6 +8,8 @@ from kitebase.demo.turns import Brief
 from kitebase.desk.plain_text import GAP
 
 EXCERPT = 1200
+# The search would find no answer to a whole mail's words.
+WORDS_ASKED, WORDS_MINDED = 6, 16
 IF_NOT_SOLVED = "If that doesn't solve it, reply here and we will take a closer look."
 ASKS = "Could you"
 PROMISE = re.compile(r"will be \w+ by \w+day")
@@ -42,11 +44,11 @@ ALSO_CALLED = {
 Ticket = dict[str, Any]
 
 
-def search_words(ticket: Ticket) -> str:
+def search_words(ticket: Ticket, most: int = WORDS_ASKED) -> str:
     text = f"{ticket['subject']} {last_from_customer(ticket)[:2000]}".lower()
     also = " ".join(words for pattern, words in ALSO_CALLED.items() if re.search(pattern, text))
-    words = [word for word in re.findall(r"[^\W_]+", text) if word not in COMMON_WORDS]
-    return " ".join(dict.fromkeys([*words[:16], *also.split()]))[:500] or "help"
+    words = [w for w in dict.fromkeys(re.findall(r"[^\W_]+", text)) if w not in COMMON_WORDS]
+    return " ".join(dict.fromkeys([*words[:most], *also.split()]))[:500] or "help"
 
 
 def summary(ticket: Ticket) -> str:
@@ -74,7 +76,7 @@ def replies(ticket: Ticket, articles: list[dict[str, Any]], brief: Brief) -> lis
             f"{no_reset}",
         ]
     else:
-        asked = stems(search_words(ticket))
+        asked = stems(search_words(ticket, WORDS_MINDED))
         # A search finds something for any ticket. Only a title on the same subject earns a quote.
         apt = [each for each in articles if each["public"] and stems(each["title"]) & asked]
         bodies = [_from_article(article, asked) for article in apt[:1]]
