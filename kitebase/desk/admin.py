@@ -1,18 +1,19 @@
 """What an admin keeps by hand: companies, customers, orders and help articles."""
 
-from typing import Any
+from typing import Any, cast
 
 from django.contrib import admin
 from django.db import transaction
-from django.db.models import QuerySet, URLField
+from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from approvals.admin.base import ReadOnly, RecordAdmin, story_link
+from approvals.models import User
 from approvals.plumbing.text import clean
 from approvals.views.versions import ModelFormShowingNewerVersion
-from kitebase.desk import refunds, search, tickets
-from kitebase.desk.articles import article_changed
+from kitebase.desk import articles, refunds, search, tickets
 from kitebase.desk.erasure.admin import erase_customers
+from kitebase.desk.help.forms import ArticleForm
 from kitebase.desk.models import Article, Company, Customer, Order, Refund, Ticket
 
 
@@ -67,24 +68,21 @@ class TicketAdmin(RecordAdmin):
 
 @admin.register(Article)
 class ArticleAdmin(admin.ModelAdmin[Article]):
-    form = ModelFormShowingNewerVersion
+    form = ArticleForm
     list_display = ["title", "public", "updated_at"]
     list_filter = ["public"]
     search_fields = ["title"]
-    formfield_overrides = {URLField: {"assume_scheme": "https"}}
 
     def save_model(self, request: HttpRequest, obj: Article, form: Any, change: bool) -> None:
-        super().save_model(request, obj, form, change)
-        article_changed(obj.pk)
+        articles.save(obj, by=cast(User, request.user))
 
     def delete_model(self, request: HttpRequest, obj: Article) -> None:
-        self.delete_queryset(request, Article.objects.filter(pk=obj.pk))
+        articles.delete(obj, by=cast(User, request.user))
 
     @transaction.atomic
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Article]) -> None:
-        for pk in queryset.values_list("pk", flat=True):
-            article_changed(pk)
-        queryset.delete()
+        for article in queryset:
+            articles.delete(article, by=cast(User, request.user))
 
 
 class RefundInline(ReadOnly, admin.TabularInline[Refund, Order]):

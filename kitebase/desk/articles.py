@@ -1,4 +1,4 @@
-"""Ties a draft to the help articles that its run read, so that a correction reaches its card."""
+"""Changes help articles, and ties a draft to those it read, so that a change reaches its card."""
 
 import hashlib
 import json
@@ -47,6 +47,13 @@ def save(article: Article, *, by: User | None) -> None:
     article.save()
     audit.record(AuditAction.ARTICLE_SAVED, None, by=by, detail=str(article.pk))
     article_changed(article.pk)
+
+
+@transaction.atomic
+def delete(article: Article, *, by: User) -> None:
+    audit.record(AuditAction.ARTICLE_DELETED, None, by=by, detail=str(article.pk))
+    article_changed(article.pk)
+    article.delete()
 
 
 def article_changed(pk: int) -> None:

@@ -1,4 +1,4 @@
-"""Draws the team's Markdown as HTML that runs nothing and loads nothing."""
+"""Draws the team's Markdown as HTML that runs nothing and loads nothing, or as plain text."""
 
 from urllib.parse import urlsplit
 
@@ -34,6 +34,16 @@ def as_html(source: str) -> SafeString:
         token.children = token.children and list(map(_without_picture, token.children))
     drawn = READER.renderer.render(tokens, READER.options, {})
     return format_html('<div class="prose" dir="auto">{}</div>', mark_safe(drawn))
+
+
+def as_text(source: str) -> str:
+    """As a person would write it in a mail: with no marks or pictures, and links spelled out."""
+    # Slow to load, and most pages never need it.
+    from bs4 import BeautifulSoup
+
+    from kitebase.desk.plain_text import plain_text
+
+    return plain_text(BeautifulSoup(f"<div>{READER.render(source)}</div>", "lxml"))
 
 
 def _without_picture(token: Token) -> Token:

@@ -9,6 +9,8 @@ from pathlib import Path
 from django.contrib.admin.models import CHANGE, LogEntry
 from django.db.models import Q, QuerySet
 
+from approvals.audit import AuditAction
+from approvals.models import AuditEvent
 from approvals.plumbing.text import accept
 from kitebase.desk.articles import article_changed
 from kitebase.desk.imports.ledger import Ledger, article_state
@@ -52,7 +54,7 @@ class Shelf:
             if not page.understood:
                 self.report.warn(place, "Its front matter can't be read, so it is staff-only.")
             if new.public and (not old.public if old else _staff_only_elsewhere(new)):
-                remark = "It stays staff-only. To publish it, tick “Public” in the admin site."
+                remark = "It stays staff-only. To publish it, tick “Public” in its editor."
                 self.report.warn(place, remark)
                 new.public = False
             self.report.count(self._update(old, new, place) if old else self._add(new))
@@ -152,7 +154,8 @@ def _last_read(article: Article) -> str:
         object_id=str(article.pk),
         action_flag=CHANGE,
     )
-    return "" if edits.exists() else _digest(article)
+    saves = AuditEvent.objects.filter(action=AuditAction.ARTICLE_SAVED, detail=str(article.pk))
+    return "" if edits.exists() or saves.exists() else _digest(article)
 
 
 def _digest(article: Article) -> str:

@@ -8,12 +8,15 @@ from django.utils.html import format_html
 
 from kitebase.desk import corrections, markdown
 from kitebase.desk.folders import Folder
+from kitebase.desk.help.inserts import is_a_saved_answer
 from kitebase.desk.models import Message, Ticket
 from kitebase.desk.recipients import recipients
 
 register = template.Library()
 register.filter(corrections.may_be_a_persons)
 register.filter("markdown", markdown.as_html)
+register.filter("unmarked", markdown.as_text)
+register.filter(is_a_saved_answer)
 
 
 @register.filter
