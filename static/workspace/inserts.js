@@ -43,10 +43,11 @@ async function fetchOffers(query, signal) {
   return [...new DOMParser().parseFromString(await response.text(), "text/html").body.children];
 }
 
-// Beside the box and never over it, on the side that has more room.
+// Beside the box, on the side that has more room, or over the top of one that fills the screen.
 function place() {
   if (list.hidden) return;
-  const { top, bottom, left, width } = asked.box.getBoundingClientRect();
+  const { y, bottom, left, width } = asked.box.getBoundingClientRect();
+  const top = Math.max(y, TALLEST / 2);
   const below = innerHeight - bottom;
   const isBelow = below >= Math.min(top, TALLEST);
   Object.assign(list.style, {

@@ -411,7 +411,8 @@ def test_an_auditor_is_offered_no_button_that_they_would_be_refused(rows, people
     offered = []
     for path in [*(path.format(**rows) for path in PAGES), *others]:
         answer = client.get(path)
-        page = BeautifulSoup(answer.text if answer.status_code == 200 else "", "lxml")
+        is_a_page = answer.status_code == 200 and "html" in answer["Content-Type"]
+        page = BeautifulSoup(answer.text if is_a_page else "", "lxml")
         for button in page.select("button:not([hidden], [type=button], [popovertarget])"):
             form = (
                 page.find(id=button["form"]) if button.get("form") else button.find_parent("form")
