@@ -31,6 +31,7 @@ NOT_FORMS = {
     # The demo has a playbook, so its set-up page doesn't ask for one.
     "/playbook/start/",
     "/review/{card}/preview/",
+    "/help/preview/",
     "/tickets/KITE-142/reply/check/",
     "/tickets/KITE-142/files/",
 }
@@ -153,9 +154,9 @@ SIGNED_IN = [
     Step("/imports/{unwanted}/", "#discard"),
     Step("/accounts/me/", named("Make a token")),
     Step("/accounts/me/", named("Revoke old")),
-    Step("/help/new/", named("Save"), typed={"url": "https://k.example/new"}),
-    Step("/help/1/edit/", named("Save"), typed={"url": "https://k.example/edited"}),
-    Step("/help/2/edit/", named("Delete")),
+    Step("/help/new/", named("Save"), typed={"title": "New", "body": "A", "url": "k.example"}),
+    Step("/help/1/edit/", named("Save"), typed={"title": "B", "body": "C", "url": "k.example"}),
+    Step("/help/2/edit/", "[form=delete]"),
     Step("/admin/desk/article/add/", "[name=_save]", typed={"url": "https://k.example/"}),
     Step("/admin/", named("Stop the agent")),
     Step("/admin/", named("Log out")),
