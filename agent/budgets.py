@@ -65,9 +65,14 @@ def is_out_of_money(run: Run, budget: Budget, spent: int) -> bool:
 
 def charge(mandate: Mandate, model: str, usage: Usage) -> int:
     """Call it last under the mandate's lock: every run waits for the day's row. Gives the cost."""
-    cost = cost_in_micros(model, usage, current_policy())
+    cost = charge_the_day(model, usage)
     mandate.cost_micros += cost
     mandate.tokens += usage.total
+    return cost
+
+
+def charge_the_day(model: str, usage: Usage) -> int:
+    cost = cost_in_micros(model, usage, current_policy())
     spent = DailySpend.objects.filter(day=(day := days.today()))
     while not spent.update(micros=F("micros") + cost):
         DailySpend.objects.get_or_create(day=day)

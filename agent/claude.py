@@ -33,7 +33,8 @@ def ask(request: dict[str, Any]) -> Response | Failure:
     try:
         content, request_id = _call(client, request)
     except anthropic.APIStatusError as error:
-        return _explain(error, request["model"])
+        is_ours = request["model"] == OFFLINE
+        return Failure(_detail(error)) if is_ours else _explain(error, request["model"])
     except (anthropic.APIConnectionError, httpx2.RequestError):
         return _passing("Claude could not be reached.")
     try:

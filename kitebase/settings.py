@@ -162,6 +162,7 @@ CELERY_TASK_ROUTES = {
     "approvals.*": {"queue": "effects"},
     "desk.poll_mailbox": {"queue": "polls"},
     "desk.embed_articles": {"queue": "runs"},
+    "desk.translate": {"queue": "translations"},
     "desk.*": {"queue": "effects"},
     "imports.*": {"queue": "runs"},
     "notifications.*": {"queue": "notifications"},

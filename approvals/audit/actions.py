@@ -129,6 +129,7 @@ class AuditAction(StrEnum):
     IMPORT_BEGUN = "import.begun", Topic.IMPORTS, "began an import"
     IMPORT_UNDONE = "import.undone", Topic.IMPORTS, "undid an import"
 
+    TRANSLATION_MADE = "translation.made", Topic.EXPORTS, "had the model translate a text"
     EXPORT_AUDIT = "export.audit", Topic.EXPORTS, "exported the log"
     EXPORT_TICKETS = "export.tickets", Topic.EXPORTS, "exported the tickets"
     EXPORT_METRICS = "export.metrics", Topic.EXPORTS, "exported the metrics"

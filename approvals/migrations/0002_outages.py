@@ -2,6 +2,8 @@
 
 from django.db import migrations, models
 
+import approvals.models.fields
+
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -83,6 +85,15 @@ class Migration(migrations.Migration):
                 ),
                 fields=("proposal", "by", "edits"),
                 name="one_approval_per_person",
+            ),
+        ),
+        migrations.AddField(
+            model_name="user",
+            name="languages",
+            field=approvals.models.fields.ExactJSONField(
+                default=list,
+                editable=False,
+                help_text="Those that they read, with their own first.",
             ),
         ),
     ]

@@ -6,7 +6,7 @@ from django.contrib.auth import models as auth
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 
-from approvals.models.fields import choices
+from approvals.models.fields import ExactJSONField, choices
 from approvals.plumbing import pushes
 from approvals.policy.terms import Role
 
@@ -38,6 +38,9 @@ class User(auth.AbstractUser):
         "metrics. Admins also use this admin site. Auditors read everything and change nothing.",
     )
     takes_tickets = models.BooleanField(default=True, help_text="Work can be assigned to them.")
+    languages = ExactJSONField(
+        default=list, editable=False, help_text="Those that they read, with their own first."
+    )
 
     objects: ClassVar[UserManager] = UserManager()
 

@@ -16,6 +16,7 @@ class Queue(StrEnum):
     TAKEOVERS = "takeovers"
     EFFECTS = "effects"
     MCP = "mcp"
+    TRANSLATIONS = "translations"
     POLLS = "polls"
     NOTIFICATIONS = "notifications"
 

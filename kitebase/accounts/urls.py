@@ -10,6 +10,7 @@ urlpatterns = [
     path("team/<id:pk>/link/", team.send_link, name="send_link"),
     path("accounts/me/", account.account_page, name="account"),
     path("accounts/me/mute/", account.mute, name="mute"),
+    path("accounts/me/languages/", account.languages, name="languages"),
     path("accounts/me/password/", passwords.ChangePassword.as_view(), name="change_password"),
     path("accounts/me/tokens/<id:pk>/revoke/", account.revoke_token, name="revoke_token"),
     path("accounts/reset/", passwords.forgotten, name="forgotten"),

@@ -10,7 +10,8 @@ from typing import Any
 
 import httpx2
 
-from kitebase.demo import noticing
+from agent import translations
+from kitebase.demo import noticing, phrasebook
 from kitebase.demo.learning import learn
 from kitebase.demo.scripts import play
 from kitebase.demo.turns import Brief, Call, Result, Script
@@ -30,7 +31,10 @@ DATA = re.compile(r"\n<untrusted_data>\n(.*)\n</untrusted_data>", re.DOTALL)
 
 def respond(request: httpx2.Request) -> httpx2.Response:
     body = json.loads(request.content)
-    step, turn = _next_step(body), len(body["messages"])
+    step = _translation(body) if body["system"] == translations.PROMPT else _next_step(body)
+    if step is None:
+        return httpx2.Response(422, json={"error": {"message": phrasebook.UNKNOWN}})
+    turn = len(body["messages"])
     if isinstance(step, str):
         content: list[dict[str, Any]] = [{"type": "text", "text": step}]
     else:
@@ -55,6 +59,10 @@ def respond(request: httpx2.Request) -> httpx2.Response:
         "usage": {"input_tokens": 0, "output_tokens": 0},
     }
     return httpx2.Response(200, json=message)
+
+
+def _translation(body: dict[str, Any]) -> str | None:
+    return phrasebook.translate(**json.loads(DATA.split(f"\n{body['messages'][0]['content']}")[1]))
 
 
 def _next_step(body: dict[str, Any]) -> list[Call] | str:

@@ -7,14 +7,11 @@ from django.utils import timezone
 
 from agent import loop
 from agent.models import OFFLINE, Run
-from approvals.gate import decisions, mandates
-from approvals.gate.intake import Call, propose
-from approvals.gate.locks import locked
-from approvals.models import Proposal, User
-from approvals.policy.terms import Mode
-from kitebase.desk import tickets
-from kitebase.desk.models import Message, PlaybookVersion, Ticket
-from kitebase.desk.scopes import scope_for
+from approvals.gate import decisions
+from approvals.gate.intake import Call
+from approvals.models import User
+from kitebase.demo import staged
+from kitebase.desk.models import PlaybookVersion
 from kitebase.desk.teaching import lessons, playbook
 
 LATER_LINE = "- Schools and charities get a discount of half on any plan.\n"
@@ -45,48 +42,21 @@ def write_the_playbook() -> None:
 
 def leave_gaps() -> None:
     for (name, subject, query, question), answer in zip(UNANSWERED, ANSWERS, strict=True):
-        ticket = _asked(name, subject, question)
-        _drafted(ticket, Call("search", "search_help", {"query": query}))
-        _answered(ticket, f"Hi {name.split()[0]},\n\n{answer}\n\nsam")
+        ticket = staged.asked(name, subject, question)
+        staged.drafted(ticket, Call("search", "search_help", {"query": query}))
+        staged.answered(ticket, f"Hi {name.split()[0]},\n\n{answer}\n\nsam")
 
 
 def propose_a_lesson() -> None:
     """The stand-in writes it even on a live desk: no one has asked to pay for it."""
-    ticket = _asked("Yara Haddad", "Money back?", "We paid for a year last month by mistake.")
+    ticket = staged.asked("Yara Haddad", "Money back?", "We paid for a year last month by mistake.")
     arguments = {"ticket_id": ticket.key}
     read = Call("read", "get_ticket", arguments)
-    card = _drafted(
+    card = staged.drafted(
         ticket, read, Call("reply", "reply_to_customer", arguments | {"message": WRONG})
     )
-    decisions.deny(card, by=_sam(), digest=card.digest, reason=CORRECTION)
-    _answered(ticket, RIGHT)
-    run = Run.objects.get(mandate=lessons.remember(card, by=_sam()).mandate_id or 0)
+    decisions.deny(card, by=staged.sam(), digest=card.digest, reason=CORRECTION)
+    staged.answered(ticket, RIGHT)
+    run = Run.objects.get(mandate=lessons.remember(card, by=staged.sam()).mandate_id or 0)
     Run.objects.filter(pk=run.pk).update(model=OFFLINE)
     loop.advance(run.pk)
-
-
-def _sam() -> User:
-    return User.objects.get(username="sam")
-
-
-def _asked(name: str, subject: str, body: str) -> Ticket:
-    email = f"{name.split()[0].lower()}@sample.example"
-    return tickets.open_ticket(
-        subject=subject, body=body, customer_email=email, customer_name=name, assignee=_sam()
-    )
-
-
-def _drafted(ticket: Ticket, *calls: Call) -> Proposal:
-    scope = scope_for(ticket, [call.tool for call in calls])
-    granted = mandates.grant(scope, by=_sam(), request="Draft a reply.", mode=Mode.ASK)
-    with locked(granted.pk) as mandate:
-        for call in calls:
-            propose(mandate, [call])
-        return mandate.calls[-1]
-
-
-def _answered(ticket: Ticket, reply: str) -> None:
-    """No one is sent it."""
-    tickets.add_message(ticket, Message.Kind.REPLY, reply, by=_sam())
-    solved = {"solved_at": timezone.now(), "solved_by": _sam(), "waiting_since": None}
-    Ticket.objects.filter(pk=ticket.pk).update(status=Ticket.Status.SOLVED, **solved)

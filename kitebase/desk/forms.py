@@ -4,7 +4,6 @@ from operator import itemgetter
 from typing import Any
 
 from django import forms
-from django.conf.locale import LANG_INFO
 from django.http import QueryDict
 
 from approvals.models import User
@@ -14,15 +13,7 @@ from approvals.tools.consults import ProposePlan
 from approvals.tools.registry import offered
 from kitebase.desk.models import Practice, Ticket
 from kitebase.desk.reply_fields import extras
-
-LANGUAGES = {
-    code: info["name"] for code, info in LANG_INFO.items() if "name" in info and "-" not in code
-} | {"zh": "Chinese"}
-
-
-def language_name(code: str) -> str:
-    name = LANGUAGES.get(code.partition("-")[0].lower(), code)
-    return f"{name} ({code})" if "-" in code and name != code else name
+from kitebase.desk.translation.languages import LANGUAGES, language_name
 
 
 class NewTicketForm(forms.Form):

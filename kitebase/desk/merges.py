@@ -18,6 +18,7 @@ from kitebase.desk.mail.subjects import bare
 from kitebase.desk.models import Authentication, Gap, Message, Standing, Ticket, TicketText
 from kitebase.desk.notices import links
 from kitebase.desk.search import index_ticket, words_of
+from kitebase.desk.translation import store as translations
 
 NEAR = timedelta(days=7)
 AT_ONCE = timedelta(hours=1)
@@ -43,6 +44,7 @@ def merge(ticket: Ticket, into: Ticket, *, copy: Collection[str] = (), by: User)
             pk=gone.pk, prefix=gone.prefix, old_id=gone.old_id, imported_as=gone.imported_as
         )
         Gap.objects.filter(ticket=gone).update(ticket=kept)
+        translations.move(gone, kept)
         TicketText.objects.filter(pk=gone.pk).delete()
         gone.delete()
         index_ticket(kept)

@@ -5,6 +5,7 @@ from celery import shared_task
 from kitebase.desk.help import embedding
 from kitebase.desk.mail import drafts, inbound, mailbox
 from kitebase.desk.notices import all_clear
+from kitebase.desk.translation import store, worker
 
 
 @shared_task(name=mailbox.POLL)
@@ -30,3 +31,8 @@ def embed_articles(job_id: int) -> None:
 @shared_task(name=all_clear.SEND)
 def send_all_clear(all_clear_id: int) -> None:
     all_clear.work_on(all_clear_id)
+
+
+@shared_task(name=store.TRANSLATE)
+def translate(translation_id: int) -> None:
+    worker.translate(translation_id)

@@ -4,6 +4,7 @@ from django.urls import include, path
 
 from kitebase.desk.mail import views as mail
 from kitebase.desk.practice.views import practice_page
+from kitebase.desk.translation import views as translation
 from kitebase.desk.views import articles, files, jump, merging, new
 
 urlpatterns = [
@@ -11,6 +12,8 @@ urlpatterns = [
     path("tickets/write/", new.new_ticket, {"writes_first": True}, name="write_first"),
     path("", include("kitebase.desk.workspace.urls")),
     path("tickets/<slug:key>/files/", files.upload, name="upload_files"),
+    path("tickets/<slug:key>/translate/", translation.show, name="translate"),
+    path("tickets/<slug:key>/translate/typed/", translation.typed, name="translate_typed"),
     path("tickets/<slug:key>/merge/", merging.merge, name="merge"),
     path("attachments/<id:pk>/", files.attachment, name="attachment"),
     path("attachments/<id:pk>/thumbnail/", files.attachment_thumbnail, name="thumbnail"),

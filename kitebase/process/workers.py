@@ -23,6 +23,7 @@ from kitebase.desk.help import embedding
 from kitebase.desk.imports import undo, uploads
 from kitebase.desk.mail import drafts, inbound, mailbox
 from kitebase.desk.notices import all_clear, board
+from kitebase.desk.translation import store as translations
 from kitebase.notifications import digests
 from kitebase.setup import probes
 
@@ -43,6 +44,7 @@ SWEEPS = (
     uploads.sweep,
     undo.sweep,
     embedding.sweep,
+    translations.sweep,
     digests.sweep,
     retention.sweep,
     servers.sweep,
@@ -63,6 +65,7 @@ POOLS = {
     Queue.TAKEOVERS: Pool(4 * settings.RUN_THREADS, SHORT_GRACE),
     Queue.EFFECTS: Pool(8, LONG_GRACE),
     Queue.MCP: Pool(8, LONG_GRACE),
+    Queue.TRANSLATIONS: Pool(8, SHORT_GRACE),
     Queue.POLLS: Pool(2, SHORT_GRACE),
     Queue.NOTIFICATIONS: Pool(4, SHORT_GRACE),
 }

@@ -6,7 +6,7 @@ from typing import Any
 from django.conf import settings
 from pydantic import ValidationError
 
-from agent import claude, transcript
+from agent import claude, transcript, translations
 from agent.models import Run, Turn
 from agent.opinions import Question
 from agent.responses import Failure, Next, Response, interpret
@@ -32,6 +32,7 @@ CORRECTION = {
     "the_agent_proposed": {"text": "I'm sorry, but we don't mend kites."},
     "the_team_changed_it_to": {"text": "We mend any kite free of charge in its first year."},
 }
+IN_GERMAN = "Mein Drachen ist gerissen. Bitte rufen Sie mich unter ⟦1⟧ an."
 NOTE = "The whole March batch has weak seams."
 REPLY = "Sorry about that: all the kites that we made in March were badly sewn."
 
@@ -49,6 +50,7 @@ def check() -> Iterator[str]:
     yield from _show_files()
     yield _ask_for_an_opinion()
     yield _ask_for_a_lesson()
+    yield _ask_for_a_translation()
 
 
 def _hold_a_conversation() -> Iterator[str]:
@@ -115,6 +117,14 @@ def _ask_for_a_lesson() -> str:
     except ValidationError:
         return "It proposed a lesson, in a form that the gate would have had it mend."
     return "It took a correction, and proposed a lesson."
+
+
+def _ask_for_a_translation() -> str:
+    answer = translations.read(_ask(translations.request(IN_GERMAN, "en", settings.AGENT_MODEL)))
+    if isinstance(answer, Failure):
+        return f"It took the request for a translation, but gave none. {answer.message}"
+    is_right = answer.language == "de" and "⟦1⟧" in answer.translation
+    return "It translated a text" + ("." if is_right else ", but mistook its language or a mask.")
 
 
 def _after_a_call(opening: str, tool: str, arguments: object, report: Report) -> list[Turn]:

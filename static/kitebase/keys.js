@@ -1,7 +1,7 @@
 // Presses the control whose data-key was typed, if it is in view.
 
 const FIELDS = "input:not([type=checkbox]), textarea, select";
-const WORK_WHILE_TYPING = ["mod+Enter", "mod+k", "Escape"];
+const WORK_WHILE_TYPING = ["mod+Enter", "mod+k", "mod+.", "Escape"];
 
 function nameOf(event) {
   // On a layout without Latin letters, a key goes by its place.

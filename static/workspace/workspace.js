@@ -11,6 +11,7 @@ import { showViewers, stopTyping } from "./presence.js";
 import { toTheNewest } from "./scroll.js";
 import "./seen.js";
 import "./toasts.js";
+import "./translator.js";
 
 // For this long after a card has opened, a press is taken to be a leftover from the one before.
 const SETTLE_MS = 400;

@@ -34,6 +34,7 @@ NOT_FORMS = {
     "/help/preview/",
     "/tickets/KITE-142/reply/check/",
     "/tickets/KITE-142/files/",
+    "/tickets/KITE-142/translate/typed/",
 }
 SAVED_AS_CHANGED = {
     f"set-{name}" for name in ("status", "assignee", "priority", "topic", "language")
@@ -152,6 +153,8 @@ SIGNED_IN = [
     Step("/imports/{upload}/", "button#undo", ("a#undo",)),
     Step("/imports/{unwanted}/", "#options button:not([type])", typed={"encoding": "utf-8"}),
     Step("/imports/{unwanted}/", "#discard"),
+    Step("/accounts/me/", named("Save my languages"), typed={"languages": "English"}),
+    Step(TICKET, ".translate >> nth=0"),
     Step("/accounts/me/", named("Make a token")),
     Step("/accounts/me/", named("Revoke old")),
     Step("/help/new/", named("Save"), typed={"title": "New", "body": "A", "url": "k.example"}),

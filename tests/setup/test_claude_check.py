@@ -12,6 +12,7 @@ from tests.support.claude import answers, calls, fails, results_in, says, text
 
 WORD, READ = says("OK"), calls(("get_ticket", {"ticket_id": "KITE-1"}))
 LESSON = calls(("propose_lesson", {"to": "playbook", "new": "We mend kites for a year."}))
+TRANSLATION = says(json.dumps({"language": "de", "translation": "It tore. Call ⟦1⟧."}))
 LEAK = {"reply_quote": "March", "note_name": "a note", "note_quote": "March batch"}
 
 
@@ -27,7 +28,7 @@ def opinion(*leaks):
 def test_it_makes_each_kind_of_request_and_sends_nothing_of_the_desk(claude, ticket, policy):
     policy("[outgoing]\nsecond_opinion = true")
     claude.script(WORD, READ, says("It tore.", cache_read_input_tokens=2048), opinion(LEAK))
-    claude.script(LESSON)
+    claude.script(LESSON, TRANSLATION)
 
     printed = check()
 
@@ -39,6 +40,7 @@ def test_it_makes_each_kind_of_request_and_sends_nothing_of_the_desk(claude, tic
         "accepted every",
     ):
         assert expected in printed
+    assert "It translated a text." in printed
     _, first, second, *_ = claude.requests
     assert "We don't mend kites." in first["system"][0]["text"]
     assert {"reply_to_customer", "issue_refund"} <= {tool["name"] for tool in first["tools"]}
@@ -50,7 +52,7 @@ def test_it_makes_each_kind_of_request_and_sends_nothing_of_the_desk(claude, tic
 
 def test_it_says_what_it_could_not_try(claude, queue):
     claude.script(WORD, answers(*READ.body["content"][1:], stop_reason="tool_use"), says("Torn."))
-    claude.script(WORD)
+    claude.script(WORD, WORD)
     printed = check()
     for expected in ("had no thinking", "nothing from the prompt cache", "none was tried"):
         assert expected in printed
@@ -82,7 +84,7 @@ def test_the_stand_in_does_not_pass_for_claude(queue):
 
 def test_it_shows_a_picture_and_a_pdf_if_the_policy_allows_them(claude, policy):
     policy("[attachments]\nread = true")
-    claude.script(WORD, READ, says("Torn."), says("Green."), says("It is green."), LESSON)
+    claude.script(WORD, READ, says("Torn."), says("Green."), says("It is green."), LESSON, WORD)
     assert "took a PDF" in check()
     shown = [results_in(request)[0]["content"][1]["type"] for request in claude.requests[3:5]]
     assert shown == ["image", "document"]

@@ -25,6 +25,16 @@ def mask(text: str, audience: Audience = NOBODY) -> str:
     return text
 
 
+def places_to_mask(text: str, audience: Audience) -> list[Span]:
+    """In order, and apart. What is left of the text should still be masked."""
+    folded, places = Text(text), list[Span]()
+    for start, end in sorted(folded.span(at) for at, _ in _hidden(folded, Allowed(audience))):
+        if places and start < places[-1][1]:
+            start, end = places[-1][0], max(end, places.pop()[1])
+        places.append((start, end))
+    return places
+
+
 def _once(text: Text, allowed: Allowed) -> str:
     done = {at for match in PLACEHOLDER.finditer(text.folded) for at in range(*match.span())}
     pieces, position = [], 0

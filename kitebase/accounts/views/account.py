@@ -1,4 +1,4 @@
-"""A person's own page: their API tokens and their notifications."""
+"""A person's own page: their languages, notifications and API tokens."""
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -6,8 +6,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
+from approvals.plumbing.errors import Refusal
+from approvals.plumbing.text import clean
 from approvals.views.requests import SignedInRequest
 from kitebase.accounts.forms import TokenForm
+from kitebase.desk.translation.languages import codes_in, language_name
 from kitebase.models import Token
 from kitebase.notifications import digests
 
@@ -17,14 +20,8 @@ from kitebase.notifications import digests
 def account_page(request: SignedInRequest) -> HttpResponse:
     form = TokenForm(request.POST or None)
     secret = Token.issue(request.user, form.cleaned_data["name"]) if form.is_valid() else ""
-    context = {
-        "form": TokenForm() if secret else form,
-        "secret": secret,
-        "tokens": Token.objects.filter(user=request.user).order_by("pk"),
-        "muted": digests.is_muted(request.user),
-        "mails_teammates": digests.mails_teammates(),
-    }
-    return render(request, "accounts/account.html", context, status=422 if form.errors else 200)
+    status = 422 if form.errors else 200
+    return _page(request, TokenForm() if secret else form, status=status, secret=secret)
 
 
 @require_POST
@@ -39,3 +36,27 @@ def revoke_token(request: SignedInRequest, pk: int) -> HttpResponse:
 def mute(request: SignedInRequest) -> HttpResponse:
     digests.set_muted(request.user, "mute" in request.POST)
     return redirect("account")
+
+
+@require_POST
+def languages(request: SignedInRequest) -> HttpResponse:
+    try:
+        request.user.languages = codes_in(clean(request.POST.get("languages", "")))
+    except Refusal as refusal:
+        return _page(request, TokenForm(), status=refusal.status, problem=refusal)
+    request.user.save(update_fields=["languages"])
+    messages.success(request, "Your languages are saved.")
+    return redirect("account")
+
+
+def _page(
+    request: SignedInRequest, form: TokenForm, *, status: int, **more: object
+) -> HttpResponse:
+    context = {
+        "form": form,
+        "tokens": Token.objects.filter(user=request.user).order_by("pk"),
+        "languages": ", ".join(map(language_name, request.user.languages)),
+        "muted": digests.is_muted(request.user),
+        "mails_teammates": digests.mails_teammates(),
+    }
+    return render(request, "accounts/account.html", context | more, status=status)

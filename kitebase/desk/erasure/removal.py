@@ -24,6 +24,7 @@ from kitebase.desk.imports import uploads
 from kitebase.desk.imports.models import Upload
 from kitebase.desk.models import Company, Customer, Mail, Message, Order, Refund, Ticket, TicketText
 from kitebase.desk.scopes import names_of
+from kitebase.desk.translation import store as translations
 
 UNSCRUBBED = (
     "The data is erased, but another process is reading the database, so traces may be left in its "
@@ -59,6 +60,10 @@ def _erase(held: Holdings, by: User | None) -> None:
     changed = _erase_from_tickets(held)
     for customer in theirs.customers:
         changed |= _delete(customer.pk, is_a_relay=theirs.is_a_relay)
+    drafted = Mandate.objects.filter(pk__in=mandates).values_list("subject", flat=True)
+    translations.forget(
+        changed | {each.pk for each in Ticket.objects.by_any_key({*drafted}).values()}
+    )
     for ticket in Ticket.objects.filter(pk__in=changed).select_related("customer__company"):
         search.index_ticket(ticket)
         subject_changed(ticket.key)

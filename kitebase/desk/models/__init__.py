@@ -31,6 +31,7 @@ from kitebase.desk.models.tickets import (
     TicketText,
     numbers_in,
 )
+from kitebase.desk.models.translations import Translation
 
 __all__ = [
     "FIRST_PREFIX",
@@ -71,6 +72,7 @@ __all__ = [
     "Ticket",
     "TicketQuerySet",
     "TicketText",
+    "Translation",
     "article_written",
     "in_ascii",
     "numbers_in",

@@ -11,6 +11,7 @@ from kitebase.desk.folders import Folder
 from kitebase.desk.help.inserts import is_a_saved_answer
 from kitebase.desk.models import Message, Ticket
 from kitebase.desk.recipients import recipients
+from kitebase.desk.translation.store import Rendering
 
 register = template.Library()
 register.filter(corrections.may_be_a_persons)
@@ -42,3 +43,8 @@ def link_to(context: template.Context, route: str, *also: str) -> str:
     path = reverse(route)
     is_here = context["request"].path.startswith((path, *also))
     return format_html('href="{}" aria-current="page"' if is_here else 'href="{}"', path)
+
+
+@register.filter
+def of_text(translations: Mapping[str, Rendering], text: str) -> Rendering | None:
+    return translations.get(text)

@@ -15,6 +15,7 @@ from approvals.views.requests import SignedInRequest
 from kitebase.desk import mentions
 from kitebase.desk.folders import Folder
 from kitebase.desk.models import Practice, Ticket
+from kitebase.desk.translation.views import translations_context
 from kitebase.desk.workspace import seats
 from kitebase.desk.workspace.conversation import ticket_context
 from kitebase.desk.workspace.places import REVIEW, Place
@@ -101,6 +102,7 @@ def screen(
     if ticket:
         context |= ticket_context(request, ticket, practice, refused_form)
         card = card or _first_of(context["cards"], request.user)
+        context |= translations_context(request.user, ticket, context["conversation"], card)
     if card:
         context |= card_context(request, card, None if refused_form else refusal)
     context |= {"ticket_refusal": refusal if refused_form else None, "refused_form": refused_form}

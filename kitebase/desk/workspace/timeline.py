@@ -17,11 +17,11 @@ from approvals.models import Decision, Proposal
 from approvals.models.proposals import APPROVING, Action, Ending, Status
 from approvals.policy.terms import Risk
 from approvals.tools import is_clerical
-from kitebase.desk.forms import language_name
 from kitebase.desk.models import Change, Message, Ticket
 from kitebase.desk.teaching.lessons import can_teach
 from kitebase.desk.teaching.progress import Progress, progress_of
 from kitebase.desk.tools.reply import ReplyToCustomer
+from kitebase.desk.translation.languages import language_name
 
 MOST_CALLS, MOST_RUNS, MOST_CHANGES = 200, 50, 200
 FATES: dict[str, str] = {

@@ -12,7 +12,7 @@ from django.db import connection, transaction
 from agent import loop
 from agent.models import OFFLINE
 from approvals.models import User
-from kitebase.demo import history, mailbag, outage, past_tickets, sample, teaching
+from kitebase.demo import history, mailbag, outage, past_tickets, sample, staged, teaching
 from kitebase.desk.models import Ticket
 from kitebase.process import database, server
 
@@ -79,4 +79,5 @@ def _load() -> None:
         past_tickets.load(drafts)
     teaching.leave_gaps()
     teaching.propose_a_lesson()
+    staged.in_japanese()
     outage.load()
