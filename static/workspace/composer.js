@@ -3,7 +3,6 @@
 import { check } from "../kitebase/checks.js";
 import { draftNamed, forgetDraft, keepDraft } from "../kitebase/drafts.js";
 import { nameOf } from "../kitebase/forms.js";
-import "./inserts.js";
 
 const tabs = () => [...document.querySelectorAll("#composer [data-opens]")];
 const formOf = (mode) => document.getElementById(`write-${mode}`);
