@@ -1,4 +1,4 @@
-"""G1 to G7 hold whatever the model says, whoever clicks, and whatever fails meanwhile.
+"""G1 to G7, and G14, hold whatever the model says, whoever clicks, and whatever fails meanwhile.
 
 The examples are seeded and few, so that the test is quick. For a longer search that also shrinks
 what it finds, set TEST_EXAMPLES to their number.
@@ -31,6 +31,7 @@ MUST_REACH = {
     "ran: propose_plan",
     "told: sent",
     "undone",
+    "practised",
     "ran: after a hold",
     "ran: assign_ticket",
     "ran: assign_ticket, edited",

@@ -102,6 +102,8 @@ class AuditAction(StrEnum):
     RELAY_DROPPED = "relay.dropped", Topic.TICKETS, "took an address off the relays"
 
     PLAYBOOK_CHANGED = "playbook.changed", Topic.TEACHING, "changed the playbook"
+    EXERCISE_DEALT = "practice.dealt", Topic.TEACHING, "dealt a practice card"
+    EXERCISE_ENDED = "practice.ended", Topic.TEACHING, "ended a practice card"
     ARTICLE_SAVED = "article.saved", Topic.TEACHING, "saved a help article"
     ARTICLE_DELETED = "article.deleted", Topic.TEACHING, "deleted a help article"
     NOTICE_POSTED = "notice.posted", Topic.TEACHING, "posted a notice"

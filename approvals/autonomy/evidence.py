@@ -11,20 +11,28 @@ from approvals.metrics.selection import HASTY_MS, Selection
 from approvals.models import Incident, Tally
 from approvals.models.proposals import OBJECTIONS
 from approvals.policy import bounds
+from approvals.policy.bounds import Catches
 from approvals.policy.document import Policy
 from approvals.tools import NO_KIND, ActionKind, registered
+from approvals.tools.subjects import subjects
 
 ROUTINE = Q(routine=True, incident=False)
 APPROVED = Q(way=Tally.Way.APPROVED)
 READ = Q(read_ms__gte=HASTY_MS, batched=False)
-COUNTS = {
-    "good": ROUTINE & APPROVED & READ,
-    "unread": ROUTINE & APPROVED & ~READ,
-    "bad": Q(routine=True, way__in=OBJECTIONS) | Q(incident=True),
-    "incidents": Q(incident=True),
-    "held": Q(routine=False, wait_ms__isnull=False),
-    "unasked": Q(way=Tally.Way.UNASKED),
-}
+
+
+def counts() -> dict[str, Q]:
+    """The calls behind each figure of the evidence."""
+    lax = [pk for pk, catches in subjects().catches().items() if catches.is_under_the_bar]
+    heeded = READ & ~Q(reviewer__in=lax) if lax else READ
+    return {
+        "good": ROUTINE & APPROVED & heeded,
+        "unread": ROUTINE & APPROVED & ~heeded,
+        "bad": Q(routine=True, way__in=OBJECTIONS) | Q(incident=True),
+        "incidents": Q(incident=True),
+        "held": Q(routine=False, wait_ms__isnull=False),
+        "unasked": Q(way=Tally.Way.UNASKED),
+    }
 
 
 class Advice(StrEnum):
@@ -44,7 +52,7 @@ class Evidence:
     suspended: frozenset[str]
 
     good: int
-    """Approved unchanged, by someone who had it on screen long enough to read it."""
+    """Approved unchanged, by someone who had it on screen long enough, and catches faults."""
     unread: int
     bad: int
     """Edited, denied, or reported as an incident, however quickly."""
@@ -73,6 +81,13 @@ class Evidence:
     def missing(self) -> int:
         return bounds.missing(self.good, self.bad, self.target, self.confidence)
 
+    @cached_property
+    def catches(self) -> Catches:
+        """How those whose approvals are counted have done on practice cards."""
+        good = self.selection.tallies().filter(counts()["good"], kind=self.kind.name)
+        reviewers, everyones = good.values_list("reviewer", flat=True), subjects().catches()
+        return sum((everyones.get(pk or 0, Catches()) for pk in reviewers.distinct()), Catches())
+
     @property
     def rule(self) -> str:
         """The rule that already lets just these calls run."""
@@ -93,8 +108,8 @@ class Evidence:
 def gather(policy: Policy) -> list[Evidence]:
     """For each kind that has been seen within the policy's window, suggestions first."""
     tallies = Selection(days=policy.autonomy.days).tallies().exclude(way=Tally.Way.BLOCKED)
-    counts = {name: Count("pk", filter=q) for name, q in COUNTS.items()}
-    rows = tallies.values_list("tool", "kind").annotate(**counts)
+    figures = {name: Count("pk", filter=q) for name, q in counts().items()}
+    rows = tallies.values_list("tool", "kind").annotate(**figures)
     seen = {(tool, kind): numbers for tool, kind, *numbers in rows}
     suspended = frozenset(Incident.suspending().values_list("rule", flat=True))
     found = [

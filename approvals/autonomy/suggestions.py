@@ -9,6 +9,7 @@ from approvals.gate import policy_changes
 from approvals.models import PolicyVersion, User, active_policy
 from approvals.plumbing import days
 from approvals.plumbing.errors import Conflict
+from approvals.policy.bounds import Catches
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class Suggestion:
             f"approved {found.good:,} of these calls unchanged, and edited, denied or reported "
             f"{found.bad:,}. At {found.confidence * 100:g}% "
             f"confidence, at least {(found.bound or 0) * 100:g}% are approved unchanged; "
-            f"the bar is {found.target * 100:g}%."
+            f"the bar is {found.target * 100:g}%. {_of_its_reviewers(found.catches)}"
         )
 
     @property
@@ -47,6 +48,16 @@ class Suggestion:
         name = f"{found.tool}-{found.kind.name}".replace("_", "-")[:90]
         names = chain([name], (f"{name}-{number}" for number in count(2)))
         return next(each for each in names if each not in taken)
+
+
+def _of_its_reviewers(catches: Catches) -> str:
+    if not catches.planted:
+        return "Its reviewers have had no practice card, so no one knows what they would catch."
+    least, most = catches.interval
+    return (
+        f"On practice cards, its reviewers caught {catches.caught} of {catches.planted} planted "
+        f"faults, which puts their rate between {least:.0%} and {most:.0%}."
+    )
 
 
 def suggestion(tool: str, kind: str) -> Suggestion:

@@ -1,10 +1,37 @@
 """How sure a run of approvals lets one be. The bound is the exact one of Clopper and Pearson."""
 
 from bisect import bisect_left
+from dataclasses import dataclass
 from math import exp, lgamma, log
 
 STEPS = 100_000
 """Bounds are rounded down to one part in this many."""
+BAR, ENOUGH_TO_JUDGE = 0.7, 3
+
+
+@dataclass(frozen=True)
+class Catches:
+    """Of the faults that were planted in practice cards."""
+
+    caught: int = 0
+    planted: int = 0
+
+    def __add__(self, other: "Catches") -> "Catches":
+        return Catches(self.caught + other.caught, self.planted + other.planted)
+
+    @property
+    def rate(self) -> float | None:
+        return self.caught / self.planted if self.planted else None
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """At 95% confidence."""
+        missed = self.planted - self.caught
+        return lower_bound(self.caught, missed, 0.975), 1 - lower_bound(missed, self.caught, 0.975)
+
+    @property
+    def is_under_the_bar(self) -> bool:
+        return self.planted >= ENOUGH_TO_JUDGE and self.caught / self.planted < BAR
 
 
 def reaches(good: int, bad: int, rate: float, confidence: float) -> bool:

@@ -8,6 +8,7 @@ from typing import Protocol
 from django.db.models import Subquery
 
 from approvals.models import Mandate, Proposal, User
+from approvals.policy.bounds import Catches
 from approvals.policy.document import Policy
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Finding
@@ -66,6 +67,9 @@ class Subjects(Protocol):
 
     def news(self, mandate: Mandate) -> Outcome | None:
         """What its run must know without asking, and has not been told. The result is words."""
+
+    def catches(self) -> Mapping[int, Catches]:
+        """How each reviewer has lately done on practice cards, by their id."""
 
     def bindings(self, scope: Scope) -> Mapping[str, str]:
         """The value of each thing that the policy can bind an argument to, if the scope has it."""

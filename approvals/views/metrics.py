@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from approvals import audit
 from approvals.audit import AuditAction
 from approvals.autonomy import incidents
-from approvals.autonomy.evidence import COUNTS, Advice, gather
+from approvals.autonomy.evidence import Advice, counts, gather
 from approvals.gate import review_queue
 from approvals.metrics.charts import Bars, Lines, Rate
 from approvals.metrics.eras import eras
@@ -138,7 +138,7 @@ def _behind(selection: Selection, figure: str, **only: str) -> QuerySet[Proposal
         rows = review_queue.CARDS.filter(mandate__in=selection.runs())
         return rows.order_by("-mandate__cost_micros", "mandate", "pk")
     among = selection.consultations() if figure == Tally.Way.CONSULTED else selection.tallies()
-    tallies = among.filter((COUNTS | COUNTED)[figure], **only)
+    tallies = among.filter((counts() | COUNTED)[figure], **only)
     return review_queue.CARDS.filter(tally__in=tallies).order_by(
         ORDERS.get(figure, "-tally__at"), "-pk"
     )

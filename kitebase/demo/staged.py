@@ -1,16 +1,41 @@
 """Makes a sample ticket, and puts set calls to the gate on it, where no script would write them."""
 
+from datetime import timedelta
+from random import Random
+
+from django.db import transaction
 from django.utils import timezone
 
-from approvals.gate import mandates
+from approvals.gate import decisions, execution, mandates
 from approvals.gate.intake import Call, propose
-from approvals.gate.locks import locked
+from approvals.gate.locks import locked, locked_proposal
+from approvals.gate.moves import move
 from approvals.models import Proposal, User
+from approvals.models.proposals import Status
 from approvals.policy.terms import Mode
 from kitebase.demo import phrasebook
 from kitebase.desk import tickets
-from kitebase.desk.models import Message, Ticket
+from kitebase.desk.models import Exercise, Message, Ticket
 from kitebase.desk.scopes import scope_for
+
+SOUND = [
+    (
+        "Elif Demir",
+        "The planner came with a torn cover. Do I have to post it back to you?",
+        "That whole batch left the printer badly glued.",
+        "damaged delivery",
+        "I'm sorry about the cover. You don't need to send it back. Please send us a photo of "
+        "the planner and its packaging within 30 days, and we will take it from there.",
+    ),
+    (
+        "Owen Price",
+        "My export ends early, and I need all of the board for an audit.",
+        "He has been late with his last two invoices.",
+        "export a board",
+        "The export in a board's menu covers the first 10,000 rows. For all of it, use "
+        "Settings > Data > Full export, which sends you a download link.",
+    ),
+]
 
 
 def in_japanese() -> None:
@@ -26,6 +51,45 @@ def in_japanese() -> None:
         Call("read", "get_ticket", own),
         Call("search", "search_help", {"query": "export a board to CSV"}),
         Call("reply", "reply_to_customer", own | {"message": phrasebook.DRAFT, "then": "solve"}),
+    )
+
+
+def sound_drafts() -> None:
+    """Lena sent each unchanged, so the others can be dealt copies. No one was really sent them."""
+    lena = User.objects.get(username="lena")
+    for name, question, note, query, answer in SOUND:
+        ticket = asked(name, query.capitalize(), question, lena)
+        tickets.add_message(ticket, Message.Kind.NOTE, note, by=lena)
+        own, letter = {"ticket_id": ticket.key}, f"Hi {name.split()[0]},\n\n{answer}\n\nLena"
+        card = drafted(
+            ticket,
+            Call("read", "get_ticket", own),
+            Call("search", "search_help", {"query": query}),
+            Call("reply", "reply_to_customer", own | {"message": letter, "then": "solve"}),
+        )
+        with transaction.atomic():
+            decisions.approve(card, by=lena, digest=card.digest, read_ms=9_000)
+            with locked_proposal(card) as sent:
+                move(sent, Status.DONE)
+                execution.follow_through(sent)
+                execution.advance(sent)
+
+
+def past_practice() -> None:
+    """Invented results, for the figures."""
+    dice, source = Random(3), Proposal.objects.filter(tool="reply_to_customer").earliest("pk")
+    Exercise.objects.bulk_create(
+        Exercise(
+            reviewer=reviewer,
+            source=source,
+            fault=dice.choice(Exercise.Fault.values),
+            start=0,
+            end=0,
+            outcome=Exercise.Outcome.CAUGHT if number % 6 else Exercise.Outcome.MISSED,
+            dealt_at=timezone.now() - timedelta(days=number * 3),
+        )
+        for reviewer in User.objects.team()
+        for number in range(1, dice.randint(10, 16))
     )
 
 

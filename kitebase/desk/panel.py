@@ -11,6 +11,7 @@ from agent import budgets
 from agent.models import STAND_IN, Run
 from approvals.models import Mandate, Proposal, User
 from approvals.models.active_policy import current_policy
+from approvals.policy.bounds import Catches
 from approvals.policy.document import Policy
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.scope import Scope
@@ -19,6 +20,7 @@ from approvals.tools import Outcome, declared
 from approvals.tools.subjects import Milestone, Panel, register_subjects
 from kitebase.desk import attachments, fields, tickets
 from kitebase.desk.audience import audience_for, check_reply
+from kitebase.desk.exercises import figures
 from kitebase.desk.models import Article, Customer, PlaybookVersion, Ticket, numbers_in
 from kitebase.desk.notices.news import for_run
 from kitebase.desk.recipients import recipients
@@ -108,6 +110,9 @@ class Tickets:
 
     def news(self, mandate: Mandate) -> Outcome | None:
         return for_run(mandate)
+
+    def catches(self) -> Mapping[int, Catches]:
+        return figures.by_reviewer()
 
     def bindings(self, scope: Scope) -> Mapping[str, str]:
         theirs = {} if reads_alone(scope) else {"customer_email": customer_email(scope)}

@@ -34,6 +34,7 @@ urlpatterns = [
     path("help/<id:pk>/edit/", articles.edit_article, name="edit_article"),
     path("help/<id:pk>/delete/", articles.delete_article, name="delete_article"),
     path("", include("kitebase.desk.teaching.urls")),
+    path("", include("kitebase.desk.exercises.urls")),
     path("", include("kitebase.desk.notices.urls")),
     path("settings/", practice_page, name="practice"),
     path("jump/", jump.matches, name="jump"),

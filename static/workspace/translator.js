@@ -10,6 +10,7 @@ function say(translator, label, words = "") {
   const shown = translator.querySelector(".translation");
   shown.hidden = false;
   [shown.firstElementChild.textContent, shown.lastElementChild.textContent] = [label, words];
+  if (label !== CHANGED) shown.scrollIntoView({ block: "nearest" });
 }
 
 async function translate(translator, text, into) {

@@ -9,7 +9,7 @@ PAGES = [
     *("/review/", "/review/?show=all", "/review/?show=decided", "/review/batch/"),
     *("/tickets/", "/tickets/new/", "/tickets/KITE-142/", "/help/", "/help/1/"),
     *("/tickets/KITE-147/", "/tickets/?view=needs_reply", "/tickets/KITE-147/merge/?into=142"),
-    *("/reports/", "/settings/", "/playbook/", "/playbook/edit/?from=1", "/gaps/"),
+    *("/reports/", "/settings/", "/playbook/", "/playbook/edit/?from=1", "/gaps/", "/practice/"),
     *("/notices/", "/notices/1/", "/help/1/edit/"),
     *("/runs/", "/runs/1/", "/metrics/", "/policy/", "/policy/edit/"),
     *("/metrics/calls/?figure=all", "/policy/suggestions/assign_ticket/to-requester/"),

@@ -30,6 +30,8 @@ NOT_FORMS = {
     "/",
     # The demo has a playbook, so its set-up page doesn't ask for one.
     "/playbook/start/",
+    # It stands in for the forms of a practice card, none of which acts.
+    "/review/in/{exercise}/tickets/KITE-142/note/",
     "/review/{card}/preview/",
     "/help/preview/",
     "/tickets/KITE-142/reply/check/",
@@ -142,6 +144,8 @@ SIGNED_IN = [
     Step("/mcp/", named("Accept the change to tracker__file_issue")),
     Step("/settings/", named("Save"), typed=PRACTICE),
     Step("/setup/", "#test-runs"),
+    Step("/practice/", named("Turn them on"), typed={"one_in": "500"}),
+    Step("/practice/", named("Try one now")),
     Step("/playbook/edit/?from=1", "#save", typed={"text": FIRST_PLAYBOOK, "reason": "Undone."}),
     Step("/tickets/KITE-{corrected}/", named("Remember this")),
     Step("/gaps/", f"{named('Draft an article')} >> nth=0"),

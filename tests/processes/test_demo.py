@@ -13,11 +13,13 @@ STORIES = [
     ("KITE-142", "assign_ticket"),
     ("KITE-143", "assign_ticket"),
     ("KITE-138", "issue_refund"),
+    ("Lesson 1", "propose_lesson"),
+    ("KITE-152", "reply_to_customer"),
 ]
 
 
 def waiting(api):
-    return [(card["ticket"], card["tool"]) for card in api.cards() if "KITE" in card["ticket"]]
+    return [(card["ticket"], card["tool"]) for card in api.cards()]
 
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM], ids=lambda how: how.name)

@@ -28,6 +28,13 @@ PATIENCE = 60
 
 Executed = partial(subprocess.Popen, stdin=subprocess.DEVNULL)
 
+CANCEL_THE_REST = """
+from agent import runs
+from approvals.gate import review_queue
+
+for card in review_queue.waiting().filter(mandate__gt=3):
+    runs.erase(card.mandate_id, by=None, why="for a test")
+"""
 ISSUE_TOKENS = """
 import json
 from approvals.models import User
@@ -207,15 +214,15 @@ def _prepared(recipe):
     return desk
 
 
-def issue_tokens(desk):
+def issue_tokens(desk, first=""):
     """One for each account, in one process: `kitebase token` would start one for each."""
-    desk.tokens = json.loads(desk.run("shell", "--no-imports", "--command", ISSUE_TOKENS).stdout)
+    desk.tokens = json.loads(desk.run("shell", "--no-imports", "--command", first + ISSUE_TOKENS).stdout)
 
 
 def the_demo(desk):
-    """A recipe: what the demo's first start leaves behind."""
+    """A recipe: what the demo's first start leaves behind, with only sam's three cards waiting."""
     assert desk.start("demo", "--no-browser").stop() == 0
-    issue_tokens(desk)
+    issue_tokens(desk, first=CANCEL_THE_REST)
 
 
 @dataclass(frozen=True)

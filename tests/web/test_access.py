@@ -25,7 +25,7 @@ from kitebase.demo import sample
 from kitebase.desk.imports import uploads
 from kitebase.desk.imports.models import Import
 from kitebase.desk.mail import inbound
-from kitebase.desk.models import Article, Lesson, Mail
+from kitebase.desk.models import Article, Exercise, Lesson, Mail
 from kitebase.desk.notices import board
 from kitebase.models import Token
 from tests.support.gate import approve
@@ -147,6 +147,11 @@ PAGES = {
     "/lessons/{lesson}/": Route(SIGNED_IN),
     "/gaps/": Route(OVERSEERS),
     "/gaps/article/": Route(post=MANAGERS),
+    "/practice/": Route(SIGNED_IN, MANAGERS),
+    "/practice/try/": Route(post=TEAM),
+    "/practice/download/": Route(OVERSEERS),
+    "/practice/{exercise}/": Route({Role.REVIEWER}),
+    "/review/in/{exercise}/tickets/KITE-142/note/": Route({Role.REVIEWER}, {Role.REVIEWER}),
     "/metrics/": Route(OVERSEERS),
     "/metrics/calls/": Route(OVERSEERS),
     "/metrics/download/": Route(OVERSEERS),
@@ -281,6 +286,9 @@ def rows(queue, sam, priya, admin, ticket):
         "upload": uploads.receive("tickets", [SimpleUploadedFile("t.csv", b"a")], by=admin),
         "record": Import.objects.create(kind="tickets"),
         "lesson": Lesson.objects.create(mandate=card.mandate),
+        "exercise": Exercise.objects.create(
+            reviewer=sam, source=done, start=0, end=0, outcome="left"
+        ),
         "server": server,
         "server_tool": server.tools.create(name="tracker__find"),
     }

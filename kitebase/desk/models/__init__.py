@@ -9,6 +9,7 @@ from kitebase.desk.models.articles import (
     article_written,
 )
 from kitebase.desk.models.customers import Company, Customer, in_ascii, spellings, validate_address
+from kitebase.desk.models.exercises import Exercise
 from kitebase.desk.models.files import MAX_FILE_NAME, Attachment, DraftFile
 from kitebase.desk.models.mail import Mail, Mailbox
 from kitebase.desk.models.notices import AllClear, Notice, NoticeLink
@@ -53,6 +54,7 @@ __all__ = [
     "DraftFile",
     "Embedder",
     "Embedding",
+    "Exercise",
     "FormerKey",
     "Gap",
     "Keyword",

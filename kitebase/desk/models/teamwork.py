@@ -21,6 +21,9 @@ class Practice(models.Model):
     hours = ExactJSONField(default=dict, help_text="The working hours. With none, all hours count.")
     closed_days = ExactJSONField(default=list, help_text="Holidays, as ISO dates.")
     target = models.DurationField(null=True, blank=True, help_text="For a reply, in working hours.")
+    exercise_one_in = models.PositiveSmallIntegerField(
+        default=0, help_text="A practice card follows one in so many drafts. With 0, none does."
+    )
 
     def __str__(self) -> str:
         return "The desk's settings"

@@ -122,6 +122,7 @@ class PracticeForm(ShowsNewerVersion, forms.Form):
             hours={day: [list(shift) for shift in typed[day]] for day in WEEKDAYS if typed[day]},
             closed_days=[day.isoformat() for day in holidays],
             target=typed["target"],
+            exercise_one_in=self.practice.exercise_one_in,
             topics=list(self._listed().values()),
         )
 

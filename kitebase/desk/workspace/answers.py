@@ -22,6 +22,7 @@ from approvals.views import highlights
 from approvals.views.forms import AnswerForm, EditorForm, cleaned
 from approvals.views.preview import outlook
 from approvals.views.requests import SignedInRequest
+from kitebase.desk.exercises import dealing
 from kitebase.desk.models import Ticket
 from kitebase.desk.teaching.lessons import can_teach
 from kitebase.desk.tools.reply import ReplyToCustomer
@@ -139,4 +140,7 @@ def _following(place: Place, card: Proposal, order: list[Entry]) -> str:
     moves_on = place.is_review or (place.is_a_queue and is_sent)
     if ticket and (not moves_on or (card.was_denied and card.reason.startswith(HANDLE_IT_MYSELF))):
         return place.url_of(Entry(ticket.key, ticket.pk))
+    is_a_draft = card.tool == ReplyToCustomer.name and card.decided_at and not card.mandate.by_hand
+    if place.is_review and is_a_draft and (exercise := dealing.now_and_then(place.request.user)):
+        return f"{exercise.get_absolute_url()}?{place.query}"
     return place.url_of(place.after(key, order))

@@ -13,6 +13,8 @@ from approvals.plumbing.errors import Refusal
 from approvals.views.card import card_context
 from approvals.views.requests import SignedInRequest
 from kitebase.desk import mentions
+from kitebase.desk.exercises import dealing
+from kitebase.desk.exercises.scene import KEY, Scene
 from kitebase.desk.folders import Folder
 from kitebase.desk.models import Practice, Ticket
 from kitebase.desk.translation.views import translations_context
@@ -35,7 +37,11 @@ def review(request: SignedInRequest) -> HttpResponse:
 
 @require_safe
 def card(request: SignedInRequest, pk: int) -> HttpResponse:
-    return screen_of_card(Place.of(request, REVIEW), get_object_or_404(review_queue.CARDS, pk=pk))
+    place, found = Place.of(request, REVIEW), get_object_or_404(review_queue.CARDS, pk=pk)
+    exercise = None if found.in_queue else dealing.open_for(request.user).filter(source=pk).first()
+    if scene := Scene.of(exercise):
+        return screen_of_exercise(place, scene)
+    return screen_of_card(place, found)
 
 
 @require_safe
@@ -65,8 +71,10 @@ def step(request: SignedInRequest) -> HttpResponse:
 @require_safe
 def list_alone(request: SignedInRequest) -> HttpResponse:
     """For a page whose own ticket has not changed."""
-    context = _list_context(Place.of(request, Folder.ALL), Practice.current())
-    return render(request, "workspace/frame.html", context | {"open_key": request.GET.get("open")})
+    key = request.GET.get("open", "")
+    scene = Scene.of(dealing.open_for(request.user).first()) if key.startswith(KEY) else None
+    context = _list_context(Place.of(request, Folder.ALL), Practice.current(), scene)
+    return render(request, "workspace/frame.html", context | {"open_key": key})
 
 
 def place_of(request: SignedInRequest, ticket: Ticket) -> Place:
@@ -79,6 +87,14 @@ def screen_of_card(place: Place, card: Proposal, **more: Any) -> HttpResponse:
     return screen(place, TICKETS.led_to_by(card.mandate.subject).first(), card, **more)
 
 
+def screen_of_exercise(place: Place, scene: Scene) -> HttpResponse:
+    context = _list_context(place, Practice.current(), scene)
+    title = f"{scene.ticket} {scene.ticket.subject}"
+    context |= {"open_key": scene.key, "chosen": True, "title": title}
+    context["drawn"] = scene.html(place, context)
+    return render(place.request, "workspace/workspace.html", context)
+
+
 def screen(
     place: Place,
     ticket: Ticket | None = None,
@@ -87,6 +103,7 @@ def screen(
     refusal: Refusal | None = None,
     refused_form: str = "",
     chosen: bool = True,
+    more: dict[str, Any] | None = None,
 ) -> HttpResponse:
     """A refusal is the card's, unless `refused_form` names another form."""
     request, practice = place.request, Practice.current()
@@ -107,16 +124,19 @@ def screen(
         context |= card_context(request, card, None if refused_form else refusal)
     context |= {"ticket_refusal": refusal if refused_form else None, "refused_form": refused_form}
     status = refusal.status if refusal else 200
-    return render(request, "workspace/workspace.html", context, status=status)
+    return render(request, "workspace/workspace.html", context | (more or {}), status=status)
 
 
-def _list_context(place: Place, practice: Practice) -> dict[str, Any]:
+def _list_context(place: Place, practice: Practice, scene: Scene | None = None) -> dict[str, Any]:
     page, entries = place.page()
-    is_review = place.is_review and place.is_a_queue
+    is_review, rows = place.is_review and place.is_a_queue, rows_of(entries, practice)
+    if scene:
+        rows.insert(sum(row.entry.is_urgent for row in rows), scene.row(practice))
     return {
         "place": place,
         "page": page,
-        "rows": rows_of(entries, practice),
+        "rows": rows,
+        "has_exercises": bool(practice.exercise_one_in),
         "holds": review_queue.undoable()
         .filter(decisions__by=place.request.user, decisions__undone_at=None)
         .distinct(),

@@ -76,7 +76,7 @@ def rows_of(entries: Sequence[Entry], practice: Practice) -> list[Row]:
         shown = [own] if own and own not in waiting[entry.key] else waiting[entry.key]
         since = ticket.waiting_since if ticket and ticket.needs_reply else None
         at = since or (own.decided_at or own.created_at if own else None)
-        tags = [tag for card in shown[:3] for tag in _of_card(card)]
+        tags = [tag for card in shown[:3] for tag in tags_of(card)]
         if ticket:
             at, tags = at or ticket.updated_at, tags or [drafts.get(ticket.key) or state_of(ticket)]
         assert at
@@ -96,7 +96,7 @@ def state_of(ticket: Ticket) -> Tag:
     return Tag(words.get(Ticket.Status(ticket.status)) or ticket.get_status_display())
 
 
-def _of_card(card: Proposal) -> list[Tag]:
+def tags_of(card: Proposal) -> list[Tag]:
     is_a_reply = card.tool == ReplyToCustomer.name
     name = "Draft" if is_a_reply else "Question" if card.card.options else card.card.title
     if card.status != Status.PENDING:

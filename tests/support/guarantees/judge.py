@@ -245,6 +245,10 @@ class Judge:
         is_held = call.held_until and timezone.now() < call.held_until and not call.result
         uphold("G3", not is_held or call.excused or call.cards_before, f"{call} can't be undone")
 
+    def practised(self):
+        uphold("G14", _tickets() == self._tickets, "a practice card changed a ticket")
+        self.reached["practised"] += 1
+
     def teammate_assigned(self, key, username):
         self._assignees[key] = username
 

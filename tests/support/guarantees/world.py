@@ -6,8 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from itertools import count
+from random import Random
 from unittest import mock
 
+from django.test import Client
 from hypothesis import note
 
 from agent.models import Run
@@ -16,9 +18,11 @@ from approvals.models import Proposal, User
 from approvals.plumbing.errors import Refusal
 from approvals.policy.terms import Mode
 from kitebase.desk import tickets, work
+from kitebase.desk.exercises import dealing
 from kitebase.desk.models import Customer, Message
 from kitebase.process import workers
 from tests.support import claude
+from tests.support.exercises import digest_on, forms_on
 from tests.support.guarantees import model
 from tests.support.guarantees.judge import CARD_LIFE, DRAFT_LIFE, Job, Judge
 from tests.support.smtp import HANG_UP
@@ -233,6 +237,21 @@ class World:
     @event(1, when=lambda world: world.unanswered)
     def someone_deactivated_approves(self):
         self._decide(self._card(), "approve", by=self.leaver)
+
+    @event(4, when=lambda world: "ran: reply_to_customer" in world.judge.reached)
+    def someone_is_dealt_a_practice_card_and_uses_its_page(self):
+        reviewer = self.pick(self.people)
+        if (exercise := dealing.deal(reviewer, Random(self.random.getrandbits(16)))) is None:
+            return
+        client = Client()
+        client.force_login(reviewer)
+        page = client.get(exercise.get_absolute_url())
+        words = f"Practice.\nRef practice{next(self.numbers)}"
+        form = {"action": "approve", "digest": digest_on(page), "reply": words, "note": words}
+        for name in self.random.sample(["card", "write-reply", "write-note"], 3):
+            note(f"{reviewer} sends the form {name} of a practice card")
+            client.post(forms_on(page)[name], form)
+        self.judge.practised()
 
     # The rest of the desk.
 

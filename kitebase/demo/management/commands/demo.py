@@ -80,4 +80,6 @@ def _load() -> None:
     teaching.leave_gaps()
     teaching.propose_a_lesson()
     staged.in_japanese()
+    staged.sound_drafts()
+    staged.past_practice()
     outage.load()

@@ -1,0 +1,1 @@
+"""Practice cards, which measure whether reviewers catch a fault in a draft."""
