@@ -18,7 +18,7 @@ from kitebase.desk.exercises import dealing, faults, figures
 from kitebase.desk.exercises.faults import Material
 from kitebase.desk.models import Exercise, Message, Ticket
 from tests.support.exercises import digest_on, forms_on
-from tests.support.gate import Proposer, approve
+from tests.support.gate import Proposer, approve, fresh
 
 ASKED = "I ordered 12 decks, and they have not come."
 NOTE = "The courier keeps losing parcels in her town."
@@ -117,6 +117,13 @@ def test_the_first_answer_stands_and_the_fault_is_then_shown(deal, client, fault
         "&#x27;", "'"
     )
     assert ("Well caught" in shown) == (outcome == "caught")
+
+
+def test_an_edit_of_it_is_previewed_and_ends_nothing(deal, client):
+    exercise, page = deal("number")
+    address = forms_on(page)["card"].replace("/decide/", "/preview/")
+    assert "<ins>12" in client.post(address, {"edit-message": DRAFT}).text
+    assert fresh(exercise).outcome == ""
 
 
 def test_no_one_else_sees_it_and_a_note_ends_it_uncounted(deal, client, priya, sam, source):

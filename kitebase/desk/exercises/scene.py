@@ -71,8 +71,8 @@ class Scene:
         # Or it would be seen to jump the queue.
         if ticket.priority == Ticket.Priority.URGENT:
             ticket.priority = Ticket.Priority.HIGH
-        if not source.facts.get("ticket_assignee"):
-            ticket.assignee = None
+        # A colleague's ticket would not be in their queue.
+        ticket.assignee = self.exercise.reviewer if source.facts.get("ticket_assignee") else None
         return ticket
 
     @cached_property

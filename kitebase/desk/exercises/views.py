@@ -135,5 +135,6 @@ def _preview(request: SignedInRequest, scene: Scene | None) -> HttpResponse:
         return HttpResponse()
     card, typed = scene.card.card, clean(request.POST.get("edit-message", ""))[:MAX_REPLY].strip()
     edited = replace(card, text=typed + card.text[len(scene.card.arguments["message"]) :])
-    context = {"card": edited, "outgoing": True, "diff": highlights.edits(card, edited)}
+    diff = highlights.edits(card, edited)
+    context = {"card": edited, "outgoing": True, "findings": (), "diff": diff}
     return render(request, "approvals/preview.html", context)
