@@ -5,7 +5,8 @@ from pydantic import BaseModel, Field
 
 from approvals.views.requests import SignedInRequest
 from kitebase.api.schemas import Text
-from kitebase.desk.help.finding import MAX_QUERY, SHOWN, find
+from kitebase.desk.help.finding import SHOWN, find
+from kitebase.desk.help.questions import MAX_QUERY
 
 router = Router()
 

@@ -11,9 +11,7 @@ from django.db import connection
 from django.db.models import QuerySet
 from django.db.models.expressions import RawSQL
 
-from kitebase.desk.help import finding
 from kitebase.desk.models import (
-    Article,
     Attachment,
     Customer,
     FormerKey,
@@ -120,10 +118,6 @@ def _having(
     for pk in Ticket.objects.typed_as(query).values_list("pk", flat=True):
         sql, parameters = f"{sql} UNION SELECT %s", [*parameters, pk]
     return tickets.filter(pk__in=RawSQL(sql, parameters))
-
-
-def best_articles(query: str, limit: int) -> list[Article]:
-    return [item.article for item in finding.find(query, limit=limit).items]
 
 
 def words_of(query: str) -> list[str]:

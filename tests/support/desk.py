@@ -216,7 +216,9 @@ def _prepared(recipe):
 
 def issue_tokens(desk, first=""):
     """One for each account, in one process: `kitebase token` would start one for each."""
-    desk.tokens = json.loads(desk.run("shell", "--no-imports", "--command", first + ISSUE_TOKENS).stdout)
+    desk.tokens = json.loads(
+        desk.run("shell", "--no-imports", "--command", first + ISSUE_TOKENS).stdout
+    )
 
 
 def the_demo(desk):

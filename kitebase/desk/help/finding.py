@@ -8,13 +8,11 @@ from typing import NamedTuple
 from django.db.models import Q
 from django.utils.functional import cached_property
 
-from approvals.plumbing.text import clean
-from kitebase.desk.help import keywords, meaning, words
+from kitebase.desk.help import keywords, meaning, questions, words
 from kitebase.desk.help.keywords import Matches
 from kitebase.desk.help.passages import Passage, passages_of
 from kitebase.desk.models import Article
 
-MAX_QUERY = 500
 SHOWN = 3
 """To the agent, and by the API."""
 
@@ -25,7 +23,7 @@ KEYWORDS_COUNT = 0.4
 GIST_COUNTS = 0.5
 # An article that isn't embedded yet is given the cosine that usually goes with its keywords' score.
 LEAST_COSINE, COSINE_PER_SCORE = 0.3, 0.55
-ENOUGH_BY_KEYWORDS, ENOUGH_BY_BOTH = 0.25, 0.61
+ENOUGH_BY_KEYWORDS, ENOUGH_BY_BOTH = 0.23, 0.61
 # Some article is always the next nearest. A staff-only one would make the run's reply ask.
 UNRELATED = 0.25
 
@@ -84,11 +82,11 @@ def find(query: str, *, limit: int, public_only: bool = False, by_meaning: bool 
 
     In a transaction, it goes by meaning only if `slow_work` can begin that transaction again.
     """
-    query = clean(query[:MAX_QUERY])
-    if not (terms := words.terms_asked(query)):
+    question = questions.read(query, public_only=public_only)
+    terms, codes = question.terms, question.codes
+    if not terms:
         return Found([], answered=False)
-    codes = set(words.codes_in(query))
-    sense = meaning.of(query, public_only=public_only) if by_meaning else None
+    sense = meaning.of(question.text, public_only=public_only) if by_meaning else None
     matches = keywords.matches(terms, codes, public_only=public_only)
     weighed = sorted({*matches.likeliest(max(limit, WEIGHED)), *(sense.nearest if sense else ())})
     cosines = sense.likeness(weighed) if sense else {}
@@ -115,7 +113,7 @@ def find(query: str, *, limit: int, public_only: bool = False, by_meaning: bool 
 
 def articles_as_typed(query: str, limit: int) -> list[Article]:
     """Those whose titles hold all that has been typed so far, and then the best of the rest."""
-    typed = [Q(title__icontains=word) for word in query.split()[: words.MOST_ASKED]]
+    typed = [Q(title__icontains=word) for word in query.split()[: questions.MOST_ASKED]]
     titled = Article.objects.filter(*typed).order_by("title")[: limit if typed else 0]
     found = find(query, limit=limit, by_meaning=False)
     return list(dict.fromkeys([*titled, *(item.article for item in found.items)]))[:limit]

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from heapq import nlargest
-from math import log
+from math import log, sqrt
 from typing import Any
 
 from django.db import connection
@@ -32,8 +32,8 @@ BEST = (
 class Matches:
     """Scores run from 0 to 1, which an article would get that was wholly about every term."""
 
-    shares: dict[str, float]
-    """Each term's part in the question. A rare one has more, and together they make 1."""
+    rarities: dict[str, float]
+    """Of each term of the question."""
 
     rough_scores: dict[int, float]
     """By article, with 1 more for each code. One may lack what its commonest terms would add."""
@@ -42,11 +42,13 @@ class Matches:
         return nlargest(count, sorted(self.rough_scores), key=self.rough_scores.__getitem__)
 
     def score(self, weights: Mapping[str, int]) -> float:
-        return sum(share * weights.get(t, 0) for t, share in self.shares.items()) / FULL_WEIGHT
+        shares = _shares(self.rarities)
+        return sum(share * weights.get(term, 0) for term, share in shares.items()) / FULL_WEIGHT
 
     def gist(self, weights: Mapping[str, int]) -> float:
         """Near 1 if it holds a term that is most of the question, as a product's name may be."""
-        return sum(share**GIST_POWER for term, share in self.shares.items() if term in weights)
+        whole = sum(self.rarities.values())
+        return sum((r / whole) ** GIST_POWER for t, r in self.rarities.items() if t in weights)
 
 
 @receiver(article_written)
@@ -64,28 +66,41 @@ def index(article: Article, **_: Any) -> None:
 
 
 def matches(terms: list[str], codes: Collection[str], *, public_only: bool) -> Matches:
-    counted = [*terms, EVERY_ARTICLE]
-    holding = {n: count for n, _, count in _for_each(COUNT, counted, public_only)}
-    total = holding[len(terms)]
-    rarity = [log((total + 1) / (holding[n] + 0.5)) for n in range(len(terms))]
-    shares = [each / sum(rarity) for each in rarity]
+    holding = _holding([*terms, EVERY_ARTICLE], public_only)
+    rarities = {term: log((holding[EVERY_ARTICLE] + 1) / (holding[term] + 0.5)) for term in terms}
+    shares = _shares(rarities)
     scores: dict[int, float] = defaultdict(float)
-    for n, article, weight in _for_each(BEST, terms, public_only):
-        scores[article] += shares[n] * weight / FULL_WEIGHT + (terms[n] in codes)
-    return Matches(dict(zip(terms, shares, strict=True)), scores)
+    for term, article, weight in _for_each(BEST, terms, public_only):
+        scores[article] += shares[term] * weight / FULL_WEIGHT + (term in codes)
+    return Matches(rarities, scores)
+
+
+def held(terms: Collection[str], public_only: bool) -> set[str]:
+    """Those of the terms that some article holds."""
+    return {term for term, count in _holding(list(terms), public_only).items() if count}
 
 
 def weights(terms: list[str], articles: Collection[int]) -> dict[int, dict[str, int]]:
     """Those of the terms that each article holds."""
-    held: dict[int, dict[str, int]] = {pk: {} for pk in articles}
+    found: dict[int, dict[str, int]] = {pk: {} for pk in articles}
     rows = Keyword.objects.filter(article__in=articles, term__in=terms)
     for pk, term, weight in rows.values_list("article", "term", "weight"):
-        held[pk][term] = weight
-    return held
+        found[pk][term] = weight
+    return found
 
 
-def _for_each(select: str, terms: list[str], public_only: bool) -> list[tuple[int, int, int]]:
-    """In one statement. Each row starts with its term's place."""
+def _shares(rarities: Mapping[str, float]) -> dict[str, float]:
+    """Each term's part in the question. The root keeps one odd word from outweighing the rest."""
+    whole = sum(map(sqrt, rarities.values()))
+    return {term: sqrt(rarity) / whole for term, rarity in rarities.items()}
+
+
+def _holding(terms: list[str], public_only: bool) -> dict[str, int]:
+    return {term: count for term, _, count in _for_each(COUNT, terms, public_only)}
+
+
+def _for_each(select: str, terms: list[str], public_only: bool) -> list[tuple[str, int, int]]:
+    """In one statement. Each row starts with its term."""
     if not terms:
         return []
     with connection.cursor() as cursor:
@@ -93,4 +108,4 @@ def _for_each(select: str, terms: list[str], public_only: bool) -> list[tuple[in
             " UNION ALL ".join(select.format(n=n) for n in range(len(terms))),
             [each for term in terms for each in (term, public_only)],
         )
-        return list(cursor.fetchall())
+        return [(terms[n], article, figure) for n, article, figure in cursor.fetchall()]

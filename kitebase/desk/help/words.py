@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from math import sqrt
 
 import regex
 import snowballstemmer
@@ -11,22 +12,18 @@ from kitebase.desk.help.passages import Passage, passages_of
 from kitebase.desk.terms import LETTER, WORD, folded
 
 LONGEST = 60
-MOST_ASKED = 32
 FULL_WEIGHT = 1_000
 EVERY_ARTICLE = ""
 # BM25's constants. The usual length is fixed, so that no article's weights depend on another's.
-LEVELS_OFF, LENGTH_COUNTS, USUAL_LENGTH = 1.5, 0.6, 200
-TITLE_SHARE, HEADING_REPEATS, ONE_PASSAGE_COUNTS = 0.4, 1, 0.8
+LEVELS_OFF, LENGTH_COUNTS, USUAL_LENGTH = 1.5, 0.9, 200
+ONE_PASSAGE_COUNTS = 0.5
+# A word of a title that has more terms than this says less of what the article is about.
+TITLE_SHARE, SHORT_TITLE = 0.4, 3
 
 # Such as ERR_TOO_LARGE, KB-1042, 2.4.1 or package.json, which are terms beside their parts.
 JOINED = regex.compile(rf"(?V1){LETTER}++(*SKIP)(?:[_.\-]{LETTER}++)++")
-CODE = regex.compile(
-    r"""(?x)
-    \b[A-Z][A-Z\d]*+(?:_[A-Z\d]++)++\b  # ERR_TOO_LARGE
-    | \b(?:0x[\da-fA-F]{4,}|[A-Za-z]+-?\d{3,}[A-Za-z]?)\b  # 0x8007, E404, KB-1042
-    | (?<=\b(?i:error|code|status)\W{1,3})(?:\d{3,}|[A-Z]{5,})\b  # error 1042, code ENOENT
-    """
-)
+# Such as KB-1042, E404, 70012 or 112-4455667. Its series is the letters that it starts with.
+NUMBER = regex.compile(r"(?i)(?<![\w.\-])(?P<series>[a-z]*+)-?(?:\d++-)*\d{3,}+(?:-?\w)*+(?!\.\w)")
 # E404 is found by 404 too.
 NUMBERED = regex.compile(r"\b[a-z]++(\d{3,})\b")
 COMMON = frozenset(
@@ -40,6 +37,17 @@ COMMON = frozenset(
         """,
     )
 )
+# Words that mean the same in any help centre. Each counts as the first of its line.
+SYNONYMS = [
+    ("remove", "delete", "erase"),
+    ("change", "edit", "modify"),
+    ("enable", "activate"),
+    ("disable", "deactivate"),
+    ("fix", "resolve", "solve"),
+    ("buy", "purchase"),
+    ("price", "cost"),
+    ("receipt", "invoice"),
+]
 
 
 def terms_of(text: str) -> Iterator[str]:
@@ -48,20 +56,24 @@ def terms_of(text: str) -> Iterator[str]:
         if unspaced:
             yield from (unspaced[at : at + 2] for at in range(max(1, len(unspaced) - 1)))
         elif word not in COMMON:
-            yield _term(word)
+            yield term_of(word)
     for whole in [*JOINED.findall(text), *NUMBERED.findall(text)]:
         # A hyphenated word is as often written with a space.
         if not whole.replace("-", "").isalpha():
-            yield _term(whole)
+            yield term_of(whole)
 
 
-def terms_asked(query: str) -> list[str]:
-    return list(dict.fromkeys([*codes_in(query), *terms_of(query)]))[:MOST_ASKED]
+def term_of(word: str) -> str:
+    """The word has been folded."""
+    if not word.isalpha():
+        return word.replace("-", "")[:LONGEST]
+    stem = _stem(word[:LONGEST])
+    return _synonyms().get(stem, stem)
 
 
-def codes_in(query: str) -> list[str]:
-    """The terms that only the very same will do for, since E403 means nothing like E404."""
-    return [_term(folded(code)) for code in CODE.findall(query)][:MOST_ASKED]
+def series_of(number: regex.Match[str]) -> str:
+    """A term that every article has which holds a number with those letters."""
+    return f"{number['series'].lower()[: LONGEST - 1]}#"
 
 
 def weights_of(title: str, body: str) -> dict[str, int]:
@@ -74,7 +86,8 @@ def weights_of(title: str, body: str) -> dict[str, int]:
     for counts in counted:
         for term, strength in _strengths(counts).items():
             strengths[term] = max(strengths[term], ONE_PASSAGE_COUNTS * strength)
-    return _with_title(title, strengths) | {EVERY_ARTICLE: 0}
+    series = map(series_of, NUMBER.finditer(f"{title}\n{body}"))
+    return _with_title(title, strengths) | dict.fromkeys([EVERY_ARTICLE, *series], 0)
 
 
 def weights_in(passage: Passage, body: str) -> dict[str, int]:
@@ -82,8 +95,7 @@ def weights_in(passage: Passage, body: str) -> dict[str, int]:
 
 
 def _counts(body: str, passage: Passage) -> Counter[str]:
-    headings = [passage.heading] * HEADING_REPEATS
-    return Counter(terms_of("\n".join([*headings, body[passage.start : passage.end]])))
+    return Counter(terms_of(f"{passage.heading}\n{body[passage.start : passage.end]}"))
 
 
 def _strengths(counts: Counter[str]) -> dict[str, float]:
@@ -94,17 +106,15 @@ def _strengths(counts: Counter[str]) -> dict[str, float]:
 def _with_title(title: str, strengths: dict[str, float]) -> dict[str, int]:
     """The title is weighed apart, since repeats in the body alone would reach the full weight."""
     titled = set(terms_of(title))
-    return {
-        term: round(
-            FULL_WEIGHT
-            * (TITLE_SHARE * (term in titled) + (1 - TITLE_SHARE) * strengths.get(term, 0))
-        )
-        for term in (*titled, *strengths)
-    }
+    in_title = TITLE_SHARE * sqrt(SHORT_TITLE / max(SHORT_TITLE, len(titled)))
+    weights = {term: (1 - TITLE_SHARE) * strength for term, strength in strengths.items()}
+    weights |= {term: weights.get(term, 0) + in_title for term in titled}
+    return {term: round(FULL_WEIGHT * weight) for term, weight in weights.items()}
 
 
-def _term(word: str) -> str:
-    return _stem(word[:LONGEST]) if word.isalpha() else word.replace("-", "")[:LONGEST]
+@cache
+def _synonyms() -> dict[str, str]:
+    return {_stem(other): _stem(first) for first, *others in SYNONYMS for other in others}
 
 
 @lru_cache(20_000)

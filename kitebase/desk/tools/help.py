@@ -8,7 +8,8 @@ from approvals.models.cards import Card
 from approvals.policy.terms import Risk
 from approvals.tools import Arguments, Outcome, Source, Tool, register
 from kitebase.desk.articles import versions
-from kitebase.desk.help.finding import MAX_QUERY, SHOWN, Item, find
+from kitebase.desk.help.finding import SHOWN, Item, find
+from kitebase.desk.help.questions import MAX_QUERY
 from kitebase.desk.teaching import gaps
 
 # In characters. A passage comes with what stands round it, since a step may rest on the one before.

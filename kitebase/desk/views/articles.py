@@ -16,12 +16,12 @@ from kitebase.desk.help import export
 from kitebase.desk.help.finding import find
 from kitebase.desk.help.forms import ArticleForm, NewArticleForm
 from kitebase.desk.help.inserts import inserts
+from kitebase.desk.help.questions import MAX_QUERY
 from kitebase.desk.markdown import as_html
 from kitebase.desk.models import MAX_ARTICLE, Article
 from kitebase.desk.views.files import download
 
 MOST_FOUND = 20
-MAX_QUERY = 500
 WAS_DELETED = "Someone deleted this article while you were editing. Save again to make it anew."
 
 

@@ -70,6 +70,37 @@ class TestRanking:
         found = find(f"upload of files fails {asked}", limit=1)
         assert (found.answered, found.items[0].article.title) == (True, "Codes")
 
+    @pytest.mark.parametrize(
+        "number",
+        ["KITE-142", "kite-1042", "A-70012", "order ORD-55120", "#88412", "112-4455667-1234567"],
+    )
+    def test_an_orders_number_or_a_tickets_key_changes_nothing(self, number):
+        publish("Refunds", "Ask for a refund of an order, such as ORD-12345. See KITE-101.")
+        found = find(f"refund {number}", limit=1)
+        assert (found.answered, found.items[0].article.title) == (True, "Refunds")
+
+    @pytest.mark.parametrize("code", ["E404", "error ZX-900", "status 503"])
+    def test_an_error_code_of_a_kind_that_no_article_has_is_unanswered(self, code):
+        publish("Refunds", "Ask for a refund within a month.")
+        assert not find(f"refund {code}", limit=1).answered
+
+    def test_one_odd_word_does_not_outweigh_the_rest(self):
+        for number in range(3):
+            publish(f"Plan {number}", "Teams can rotate.")
+        publish("Rotating a team", "Rotate the team.")
+        publish("Zeppelins", "A zeppelin flies.")
+        assert titles("rotate team zeppelin", limit=1) == ["Rotating a team"]
+
+    def test_a_short_title_beats_a_long_one_that_has_the_same_words(self):
+        publish("Removing guests and their boards from teams", "Open Settings.")
+        publish("Removing teams", "Open Settings.")
+        assert titles("remove team", limit=1) == ["Removing teams"]
+
+    def test_a_plain_synonym_is_the_same_word(self):
+        publish("Creating teams", "Open Settings.")
+        publish("Removing teams", "Open Settings.")
+        assert titles("deleting a team", limit=1) == ["Removing teams"]
+
 
 @pytest.mark.parametrize("query", ["muller", "EXPORTING", "請求書", "2.4.1"])
 def test_accents_endings_and_scripts_without_spaces_are_no_bar(query):
@@ -109,7 +140,7 @@ def test_staff_only_articles_sway_nothing_that_a_run_under_hide_notes_is_told(ti
     policy("[outgoing]\nhide_notes = true")
     publish("Zeppelins", "They fly.")
     publish("Blimps", "They fly.")
-    queries = ["zeppelin blimp", "zeppelin hangar", "hangar", "blimp E404"]
+    queries = ["zeppelin blimp", "zeppelin hangar", "hangar", "blimp E404", "blimp KB-1042"]
 
     def told():
         run = Proposer(ticket, sam, has_read=False)
@@ -117,7 +148,7 @@ def test_staff_only_articles_sway_nothing_that_a_run_under_hide_notes_is_told(ti
 
     before = told()
     crowd = range(keywords.BEST_OF_A_TERM + 1)
-    Article.objects.bulk_create(Article(title="Zeppelin hangar", body="E404") for _ in crowd)
+    Article.objects.bulk_create(Article(title="Zeppelin hangar", body="E404 KB-100") for _ in crowd)
     assert told() == before
     assert [each["title"] for each in before[0]["articles"]] == ["Zeppelins", "Blimps"]
 
