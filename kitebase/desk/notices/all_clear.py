@@ -6,7 +6,9 @@ own, which makes the proposal and marks the link together, so that none is ever 
 
 import logging
 import re
-from collections.abc import Collection, Mapping
+from collections import Counter
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from functools import partial
 
 from django.conf import settings
@@ -51,6 +53,12 @@ def listed(notice: Notice) -> list[Row]:
     """Those who are owed it. Past the limit, the ones that need no look come first."""
     owed = rows(links.owed().filter(notice=notice))
     return sorted(owed, key=lambda row: (bool(row.doubt), row.ticket.needs_reply))[:MOST_LISTED]
+
+
+def twins(listed: Iterable[Row]) -> set[int]:
+    """The customers with several of these tickets, who would get a mail on each."""
+    counts = Counter(row.ticket.customer_id for row in listed)
+    return {pk for pk, count in counts.items() if pk and count > 1}
 
 
 @transaction.atomic
@@ -154,10 +162,11 @@ def _refuse_what_no_one_may_get(text: str, notice: Notice) -> None:
     text = text.replace(NAME, NO_NAME)
     if blank := re.search(r"\{\s*\w[\w ]{0,30}\}", text):
         raise Invalid(f"Only {NAME} can be filled in, and not {blank[0]}.")
-    tellable, _ = playbook.parts_for_the_check([])
+    tellable, private = playbook.parts_for_the_check([])
     anyone = Scope("", "", (), contacts=(own_address(),))
     published = [settings.MAIL_SIGNATURE, notice.text, *tellable]
-    found = check_reply(text, own_contacts(anyone, current_policy(), published))
+    audience = replace(own_contacts(anyone, current_policy(), published), private=private)
+    found = check_reply(text, audience)
     if blocks := [each.message for each in found if each.severity is Severity.BLOCK]:
         raise Invalid(" ".join(["The outgoing check blocks this text.", *blocks]))
 

@@ -18,6 +18,11 @@ from kitebase.desk.waiting import ASKS_FOR_AN_ANSWER
 State = NoticeLink.State
 EXCERPT = 300
 NO_NAME = "there"
+FAMILY_FIRST = re.compile(r"^\S+, *")
+TITLE = re.compile(
+    r"^(?:(?:mrs?|ms|miss|dr|prof|herr|frau|mme|sra?)\.? +)+(?:\S+$)?", re.IGNORECASE
+)
+"""With a word that follows it alone, which is a family name."""
 GIVEN_NAME = re.compile(r"[^\W\d_]{2,30}([-'’][^\W\d_]{1,30})?")
 FATES: dict[str, tuple[str, str]] = {
     Status.DONE: ("Sent", "sent"),
@@ -55,7 +60,9 @@ class Row:
     @property
     def name(self) -> str:
         """A sender chooses their own name, so only a plain word of it is repeated to them."""
-        given = self.ticket.customer_name.rpartition(",")[2].split()
+        name = TITLE.sub("", FAMILY_FIRST.sub("", self.ticket.customer_name))
+        # In “van Dijk, Ann” and “Ann Oak, PhD” there is no telling which word it is.
+        given = [] if "," in name else name.split()
         return given[0] if given and GIVEN_NAME.fullmatch(given[0]) else NO_NAME
 
     @property

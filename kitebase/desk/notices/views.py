@@ -118,6 +118,7 @@ def all_clear_page(request: SignedInRequest, pk: int) -> HttpResponse:
         "ready": [row for row in listed if not (row.doubt or row.ticket.needs_reply)],
         "unanswered": [row for row in listed if row.ticket.needs_reply and not row.doubt],
         "apart": [row for row in listed if row.doubt],
+        "twins": all_clear.twins(listed),
         "shown": " ".join(str(row.link.pk) for row in listed),
         "more": links.owed().filter(notice=notice).count() - len(listed),
         "ticks": set(request.POST.getlist("ticket")),

@@ -1,138 +1,149 @@
-"""Holds a lesson to the rule that nothing of one customer's reaches the runs of others."""
+"""Finds the names, addresses and numbers in a ticket's messages, however a lesson spells them.
+
+Each finder gives patterns for folded text.
+"""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+import unicodedata
+from collections.abc import Iterable, Iterator
 
-from django.db.models import Q
+from approvals.policy.outgoing.text import HAN, UNSPACED, Text
+from approvals.policy.outgoing.words import EVERYDAY_WORDS, FUNCTION_WORDS, any_of, set_of
 
-from approvals.policy.document import Policy
-from approvals.policy.outgoing.links import find_links
-from approvals.policy.outgoing.masks import own_contacts
-from approvals.policy.outgoing.text import UNSPACED, Text
-from approvals.policy.outgoing.words import EVERYDAY_WORDS, FUNCTION_WORDS, set_of
-from approvals.policy.scope import Scope
-from approvals.policy.terms import Finding, Severity
-from kitebase.desk.audience import check_reply
-from kitebase.desk.mail.addresses import own_address
-from kitebase.desk.models import Customer, FormerKey, Message, Order, Ticket
-
-NOT_A_LESSONS_FAULT = ("promise", "echo")
+NAMES_TOO = set_of("will may april june august page price best good")
+"""Everyday words that are names when they have a capital."""
 COMMON_WORDS = (
     FUNCTION_WORDS
     | EVERYDAY_WORDS
-    | set_of("admin accounts billing contact help info office sales support team mr mrs ms dr")
+    | set_of("admin accounts billing contact help info office sales frau herr madame monsieur")
+) - NAMES_TOO
+LETTER = rf"[^\W\d_{UNSPACED}]"
+UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
+SHORTEST_TO_INFLECT = 4
+SHORTEST_TO_DECLINE = 7
+"""A Latin name of this length starts few other words, so it may take any short ending."""
+
+_GREETING = any_of(
+    "hi, hello, hey, dear, hallo, liebe*, sehr geehrte*, guten tag, hola, estimad*, bonjour, ciao"
 )
-# These are for folded text.
-GREETED = re.compile(
-    r"\A\s*(?:hi|hello|hey|dear|hallo|liebe|lieber|hola|bonjour) (.{1,40}?)[,!:\n]"
+_FAREWELL = any_of(
+    """thanks, thank you, regards, cheers, best, wishes, sincerely, gruß, grüße*, danke, saludo*,
+    gracias, cordialement, merci, saluti, groet*, уважением"""
 )
-SIGNED = re.compile(
-    r"(?:thanks|regards|cheers|best|grusse|saludos|cordialement),\s+([\w' ]{2,30})\s*\Z"
+GREETED = re.compile(rf"\A\s*{_GREETING} (.{{1,40}}?)[,!:\n]")
+SIGNED = re.compile(rf"{_FAREWELL}(?=(?:,\s+|[.!]?\n)([\w' -]{{2,30}})$)", re.MULTILINE)
+
+_LABEL = any_of(
+    """order, orders, ticket, invoice, case, booking, customer, account, ref, reference, tracking,
+    bestell*, rechnung*, kunden*, pedido, factura, commande, facture, ordine, encomenda, zamówieni*,
+    заказ*, رقم, 注文, 订单, 訂單, 주문"""
 )
 REFERENCE = re.compile(
-    r"(?:#|\b(?:order|ticket|invoice|case|booking|customer|account|ref|reference|tracking|bestell"
-    r"|rechnung|pedido|commande)\w*+(?: (?:no|nr|number|id|is))*+[ .:#]*+)"
-    r"((?=[\w/-]*\d\d)[\w/-]{3,}+)|\b(\d{6,}+)\b"
+    rf"(?:#|(?:n°|{_LABEL})[^\W\da-z]*+(?: (?:no|nr|number|id|is))*+[ .:#]*+)"
+    r"((?=[a-z/-]{0,20}+\d[a-z\d/-]{0,20}\d)[a-z\d/-]{3,}+)|(?<!\d)(\d{6,}+)(?<!000)"
 )
+MAY_BE_AN_AMOUNT = re.compile(r"\d{1,3}")
+YEAR = re.compile(r"20[1-4]\d")
+
+_AFTER_ITS_NAME = any_of(
+    """street, st, road, rd, avenue, ave, lane, drive, way, close, square, boulevard, blvd, court,
+    crescent, terrace, place"""
+)
+_BEFORE_ITS_NAME = any_of("rue, chemin, calle, avenida, plaza, piazza, rua, ul., ул., улица")
 STREET = re.compile(
-    r"\b\d+[a-z]?,? (?:[\w'-]+ ){1,3}(?:street|st|road|rd|avenue|ave|lane|drive|way|close|square)\b"
-    r"|\b[\w-]+ ?(?:strasse|str\.|weg|platz|gasse|allee|laan|straat|gatan) \d+"
-    r"|\b(?:rue|boulevard|chemin|calle|avenida|plaza|rua)(?: (?:de|du|des|la|del))* [\w'-]+"
+    rf"\b\d{{1,5}}[a-z]?,? (?:[\w'-]++ ){{1,3}}{_AFTER_ITS_NAME}"
+    r"|\b[\w-]{1,40} ?(?:strasse|str\.|weg|platz|gasse|allee|laan|straat|gatan) \d+"
+    rf"|(?<!\w){_BEFORE_ITS_NAME}(?: (?:de|du|des|la|del))* [\w'-]+"
+    rf"|[{HAN}]{{2}}\d{{1,3}}(?:号|番地|丁目|-\d+-\d+)"
     r"|\b[a-z]{1,2}\d[a-z\d]? \d[a-z]{2}\b"
 )
-GIVES = {
-    "name": "It names a customer",
-    "company": "It names the customer's company",
-    "street": "It gives the customer's address",
-    "number": "It gives the number of an order, a ticket or the like",
-}
+# These two are for text that has kept its capitals.
+POSTCODE = re.compile(r"(?:, |\n)\d{4,5} [A-Z][a-z]+|\b[A-Z]{2} \d{5}\b")
+NUMBERED_PLACE = re.compile(r"\b(?=([A-Z][a-z]+,? \d+|\d+[a-z]?,? [A-Z][a-z]+))")
+ADDRESS_REACH = 50
 
 
-@dataclass(frozen=True)
-class Origin:
-    """The tickets that a lesson is drawn from."""
-
-    tickets: Sequence[Ticket]
-    messages: Sequence[Message]
-    people: Sequence[Customer]
-
-    @classmethod
-    def of(cls, tickets: Collection[Ticket]) -> "Origin":
-        said = list(Message.objects.filter(ticket__in=tickets).select_related("ticket"))
-        ids = {each.customer_id for each in tickets} | {each.writer_id for each in said}
-        copied = Q(email__in=[address for each in tickets for address in each.participants])
-        people = Customer.objects.filter(Q(pk__in=ids) | copied).select_related("company")
-        return cls(list(tickets), said, list(people))
-
-    def findings(
-        self, text: str, policy: Policy, *, known: Sequence[str], private: Mapping[str, str]
-    ) -> list[Finding]:
-        """What is `known` may be repeated, but for people's details. What is `private` may not."""
-        replies = [Text(m.body) for m in self.messages if m.kind == Message.Kind.REPLY]
-        theirs = {f"{m} on {m.ticket}": m.body for m in self.messages if m.kind != m.Kind.REPLY}
-        audience = replace(
-            own_contacts(Scope("", "", (), contacts=(own_address(),)), policy, known),
-            private={**theirs, **private},
-            public=[f"https://{link.host}/" for each in replies for link in find_links(each)],
-        )
-        details = list(self._details_in(Text(text)))
-        taken = {at for each in details if each.span for at in range(*each.span)}
-        return details + [
-            each
-            for each in check_reply(text, audience)
-            if each.kind not in NOT_A_LESSONS_FAULT
-            if each.severity is Severity.BLOCK or taken.isdisjoint(range(*each.span or (0, 0)))
-        ]
-
-    def _details_in(self, lesson: Text) -> Iterator[Finding]:
-        said = [Text(each.body).folded for each in self.messages]
-        said += [Text(each.subject).folded for each in self.tickets]
-        details = {
-            "name": self._names(said),
-            "company": _with_first_words(str(each.company or "") for each in self.people),
-            "street": {found for each in said for found in STREET.findall(each)},
-            "number": self._numbers(said),
-        }
-        for kind, spellings in details.items():
-            if found := _pattern(spellings).search(lesson.folded):
-                span = lesson.span(found.span())
-                message = f"{GIVES[kind]}: “{lesson.original[slice(*span)]}”."
-                yield Finding("customer", Severity.BLOCK, message, span)
-
-    def _names(self, said: Sequence[str]) -> set[str]:
-        """With those that the messages greet or sign by, since a mail may come with none."""
-        whole = {Text(each.name).folded for each in self.people}
-        for message, text in zip(self.messages, said, strict=False):
-            naming = {Message.Kind.REPLY: GREETED, Message.Kind.CUSTOMER: SIGNED}
-            if message.kind in naming:
-                whole.update(naming[Message.Kind(message.kind)].findall(text))
-        parts = {part for name in whole for part in re.findall(r"[^\W\d_]{2,}", name)}
-        return parts - COMMON_WORDS | {name for name in whole if " " in name.strip()}
-
-    def _numbers(self, said: Sequence[str]) -> set[str]:
-        merged = FormerKey.objects.filter(ticket__in=self.tickets)
-        orders = Order.objects.filter(customer__in=self.people).values_list("key", flat=True)
-        keyed: list[Ticket | FormerKey] = [*self.tickets, *merged]
-        found = {Text(key).folded for key in [*orders, *(each.old_id for each in keyed)]}
-        found |= {"".join(groups) for each in said for groups in REFERENCE.findall(each)}
-        found |= {digits for key in found for digits in re.findall(r"\d{4,}", key)}
-        # Alone, a short number may as well be an amount.
-        labels = ("#", "ticket ", "order ")
-        short = {key for key in found if re.fullmatch(r"\d{1,3}", key)}
-        short |= {str(each.pk) for each in keyed}
-        found |= {str(each).lower() for each in keyed} | {a + b for a in labels for b in short}
-        return {key for key in found if not re.fullmatch(r"\d{1,3}|20[1-4]\d", key)}
+def greeted_in(reply: Text) -> Iterator[str]:
+    return _named_by(GREETED, reply)
 
 
-def _with_first_words(names: Iterable[str]) -> set[str]:
-    whole = {Text(name).folded for name in names if name}
-    return (whole | {name.split()[0] for name in whole}) - COMMON_WORDS
+def signed_in(message: Text) -> Iterator[str]:
+    return _named_by(SIGNED, message)
 
 
-def _pattern(spellings: Iterable[str]) -> re.Pattern[str]:
-    """Any of them, as whole words, however their parts are joined."""
-    parts = (re.findall(r"#|[^\W\d_]+|\d+", each) for each in sorted(spellings, key=len)[::-1])
-    choices = "|".join(r"[\W_]{0,3}".join(map(re.escape, each)) for each in parts if each)
-    letter = rf"[^\W_{UNSPACED}]"
-    return re.compile(rf"(?<!{letter})(?:{choices or '(?!)'})(?!{letter})")
+def names(whole: Iterable[str]) -> Iterator[str]:
+    """Each of these, and each part of one."""
+    for name in whole:
+        name = unicodedata.normalize("NFC", name).lower()
+        parts = re.split(r"[\s\d,.()'\"’@_-]+", name)
+        # Written with no space, it is a family name and a given one.
+        if re.fullmatch(f"[{HAN}]{{3,}}", name):
+            parts += [name[:2], name[-2:]]
+        if len(parts) > 1:
+            yield _as_words(name)
+        for part in {*parts, *(each.translate(UMLAUTS) for each in parts)}:
+            if len(part) > 1 and Text(part).folded not in COMMON_WORDS:
+                yield _inflected(part)
+
+
+def companies(whole: Iterable[str]) -> Iterator[str]:
+    for name in filter(str.strip, whole):
+        short_and_long = {name, name.split()[0]}
+        yield from (_as_words(n) for n in short_and_long if Text(n).folded not in COMMON_WORDS)
+
+
+def addresses(text: Text) -> Iterator[str]:
+    """A street or a postcode, and the numbered places beside it, such as “Flat 3”."""
+    for found in [*STREET.finditer(text.folded), *POSTCODE.finditer(text.cased)]:
+        start = max(text.sentence(found.start())[0], found.start() - ADDRESS_REACH)
+        end = min(text.sentence(found.end() - 1)[1], found.end() + ADDRESS_REACH)
+        yield from map(_as_words, [found[0], *NUMBERED_PLACE.findall(text.cased, start, end)])
+
+
+def references_in(text: Text) -> Iterator[str]:
+    """Numbers that it labels as an order's or the like, and long ones that aren't round."""
+    return map("".join, REFERENCE.findall(text.folded))
+
+
+def numbers(keys: Iterable[str]) -> Iterator[str]:
+    """Each of these, and its digits alone. A short number needs a label to count."""
+    for key in keys:
+        for spelling in {key, *re.findall(r"\d{4,}", key)}:
+            if MAY_BE_AN_AMOUNT.fullmatch(spelling) or YEAR.fullmatch(spelling):
+                yield from (_as_words(label + spelling) for label in ("#", "ticket ", "order "))
+            else:
+                yield _as_words(spelling)
+
+
+def _named_by(pattern: re.Pattern[str], text: Text) -> Iterator[str]:
+    """Several words are a name only if each has a capital."""
+    for found in pattern.finditer(text.folded):
+        words = text.original[slice(*text.span(found.span(1)))].split()
+        if len(words) == 1 or all(word[0].isupper() for word in words):
+            yield " ".join(words)
+
+
+def _inflected(name: str) -> str:
+    """With what its script's languages join to a name: Müllers, Ивану, 민준님께, لمحمد."""
+    folded, alphabet = Text(name).folded, unicodedata.name(name[0], "").partition(" ")[0]
+    if len(folded) < SHORTEST_TO_INFLECT:
+        return _as_words(name)
+    if alphabet == "LATIN":
+        is_long = len(folded) >= SHORTEST_TO_DECLINE
+        return _as_words(name, ending=f"{LETTER}{{0,3}}" if is_long else "s?")
+    if alphabet in ("CYRILLIC", "GREEK"):
+        return _as_words(re.sub("(?:[аяйь]|[αηοάήό]?ς)$", "", name), ending=f"{LETTER}{{0,3}}")
+    return re.escape(folded)
+
+
+def _as_words(spelling: str, ending: str = "") -> str:
+    """Whole, however its parts are joined."""
+    if not (parts := re.findall(r"#|[^\W\d_]+|\d+", Text(spelling).folded)):
+        return "(?!)"
+    joined = r"[\W_]{0,3}".join(map(re.escape, parts))
+    return f"(?<!{_kind_of(parts[0][0])}){joined}{ending}(?!{_kind_of(parts[-1][-1])})"
+
+
+def _kind_of(edge: str) -> str:
+    """The characters that would make a longer word of it. A script without spaces has none."""
+    return r"\d" if edge.isdigit() else LETTER if re.match(LETTER, edge) else r"[^\s\S]"

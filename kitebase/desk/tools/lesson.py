@@ -24,7 +24,7 @@ from kitebase.desk.models import MAX_ARTICLE, Article, PlaybookVersion
 from kitebase.desk.scopes import sources_of
 from kitebase.desk.teaching import changes, lessons, playbook
 from kitebase.desk.teaching.changes import Change
-from kitebase.desk.teaching.details import Origin
+from kitebase.desk.teaching.origin import Origin
 from kitebase.desk.teaching.outline import STAFF_ONLY, sections, split
 from kitebase.desk.tools.material import LessonTool
 
@@ -117,22 +117,19 @@ class ProposeLesson(LessonTool[LessonArguments]):
             raise OutOfScope("This run's one lesson has been learned.")
         if self.lesson.correction_id is None and self.args.to != "new_article":
             raise OutOfScope("This run may propose only a new article.")
-        _ = self.playbook
+        _ = self.playbook  # Takes the lock.
+        # What once fitted and no longer does is stale. The agent may then write it again.
         has_waited = self.proposal.pk and self.args.model_dump() == self.proposal.arguments
         try:
             self._refuse_what_does_not_fit()
         except (Invalid, OutOfScope) as fault:
             raise (Overtaken if has_waited else OutOfScope)(str(fault)) from None
-        now, then = self.card(), self.proposal.card
-        if has_waited and (now.replaces, now.lines[FOR_WHOM]) != (
-            then.replaces,
-            then.lines[FOR_WHOM],
-        ):
+        if has_waited and _rests_on(self.card()) != _rests_on(self.proposal.card):
             raise Overtaken(CHANGED)
 
     def check(self) -> Sequence[Finding]:
-        tellable, private = playbook.parts_for_the_check(sources_of(self.mandate, "playbook"))
-        read = list(Article.objects.filter(pk__in=self._articles_read()))
+        tellable, private = playbook.parts_for_the_check(self._read("playbook"))
+        read = list(Article.objects.filter(pk__in=[*self._read("article"), self.args.article_id]))
         private |= {
             f"the staff-only article “{each}”": each.body for each in read if not each.public
         }
@@ -146,13 +143,8 @@ class ProposeLesson(LessonTool[LessonArguments]):
 
         is_new = self.args.heading not in (each.heading for each in sections(self.document))
         heading = found_in(self.args.heading) if is_new and not self.args.old else []
-        return [
-            *(replace(each, span=None) for each in heading),
-            *(
-                replace(each, span=each.span and (each.span[0] + offset, each.span[1] + offset))
-                for each in found_in(self.args.new)
-            ),
-        ]
+        in_the_heading = [replace(each, span=None) for each in heading]
+        return in_the_heading + [_shifted(each, offset) for each in found_in(self.args.new)]
 
     def card(self) -> Card:
         change, article = self.change, self.article
@@ -221,12 +213,20 @@ class ProposeLesson(LessonTool[LessonArguments]):
         is_kept = not was[1] or was[1].partition("\n")[0] == will_be[1].partition("\n")[0]
         return is_kept and was[other].strip() == will_be[other].strip()
 
-    def _articles_read(self) -> list[int]:
+    def _read(self, kind: str) -> list[int]:
         """By this run, or by the one whose draft it has seen."""
         correction = self.lesson.correction
         mandates = [self.mandate, *([correction.mandate] if correction else [])]
-        read = [pk for each in mandates for pk in sources_of(each, "article")]
-        return [*read, self.args.article_id or 0]
+        return [pk for each in mandates for pk in sources_of(each, kind)]
 
     def _approver(self) -> User:
         return self.proposal.approvals().select_related("by").latest("pk").by
+
+
+def _rests_on(card: Card) -> tuple[str | None, str]:
+    return card.replaces, card.lines[FOR_WHOM]
+
+
+def _shifted(finding: Finding, by: int) -> Finding:
+    """From its place in the new words to its place in the card's paragraph."""
+    return replace(finding, span=finding.span and (finding.span[0] + by, finding.span[1] + by))

@@ -8,9 +8,10 @@ from bs4 import BeautifulSoup
 from approvals.models import AuditEvent, Proposal, User
 from approvals.plumbing.errors import Conflict, Invalid
 from kitebase.desk import corrections, merges, tickets, work
-from kitebase.desk.models import Message, NoticeLink
+from kitebase.desk.models import Customer, Message, NoticeLink
 from kitebase.desk.notices import all_clear, board, links
 from kitebase.desk.notices.rows import rows
+from kitebase.desk.teaching import playbook
 from tests.desk.notices.conftest import DOWN
 from tests.support.gate import at_once, fresh
 
@@ -126,7 +127,10 @@ def test_what_is_wrong_for_everyone_is_refused_at_once(notice, told, screen, sen
     told()
     with pytest.raises(Conflict, match="still stands"):
         send({1: ""})
-    for text, why in [("See https://evil.example/x", "blocks"), ("Hi {first name}", "Only")]:
+    private = "Anyone who complains about an outage may have three months at half price."
+    playbook.apply(f"# Staff only\n\n{private}", by=priya, reason="To begin.")
+    wrong = {"See https://evil.example/x": "blocks", "Hi {first name}": "Only", private: "playbook"}
+    for text, why in wrong.items():
         with pytest.raises(Invalid, match=why):
             send(screen(), text)
     send(screen())
@@ -189,3 +193,20 @@ def test_the_screen_takes_one_query_however_long(notice, told, screen, django_as
     told(), told("Ben Oak"), screen()
     with django_assert_num_queries(1):
         assert len({(row.tick, row.fate) for row in all_clear.listed(notice)}) == 2
+
+
+def test_no_one_is_greeted_by_a_title_or_a_family_name(told):
+    ticket = told()
+    greetings = {"Dr Ann Oak": "Ann", "Oak, Ann": "Ann"}
+    greetings |= dict.fromkeys(["Mrs Oak", "Ann Oak, PhD", "van Dijk, Ann"], "there")
+    for name, greeting in greetings.items():
+        Customer.objects.filter(pk=ticket.customer_id).update(name=name)
+        assert rows(links.linked())[0].name == greeting
+
+
+def test_the_screen_says_who_would_get_two(notice, told, screen, client, priya):
+    for name in ("Ann Oak", "Ann Oak", "Ben Oak"):
+        told(name)
+    screen()
+    client.force_login(priya)
+    assert client.get(f"/notices/{notice.pk}/all-clear/").text.count("another ticket here") == 2

@@ -10,7 +10,7 @@ from django.core.management import call_command
 
 from approvals.gate import decisions, review_queue
 from approvals.gate.intake import Call, weigh
-from approvals.models import Tally
+from approvals.models import Mandate, Tally
 from approvals.models.active_policy import in_force
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from kitebase.desk import work
@@ -130,6 +130,15 @@ def test_a_lesson_cannot_make_private_text_public(teacher):
         {"new": "Hush.\n\n# Staff only", "heading": "Refunds"},
     ]
     assert [teacher.propose(**each).status for each in tries] == ["blocked"] * len(tries)
+
+
+def test_nor_what_was_private_when_the_corrected_draft_was_written(asked, teach, sam, priya):
+    drafter = Proposer(asked, sam)
+    told = [{"kind": "playbook", "id": playbook.current().number}]
+    Mandate.objects.filter(pk=drafter.mandate.pk).update(sources=told)
+    denied = deny(drafter.reply(), sam)
+    playbook.apply("# Refunds\n", by=priya, reason="Shorter.")
+    assert "staff-only part" in teach(denied).propose(SECRET).reason
 
 
 @pytest.mark.parametrize(
