@@ -65,7 +65,10 @@ def is_out_of_money(run: Run, budget: Budget, spent: int) -> bool:
 
 def charge(mandate: Mandate, model: str, usage: Usage) -> int:
     """Call it last under the mandate's lock: every run waits for the day's row. Gives the cost."""
-    cost = charge_the_day(model, usage)
+    is_live = not mandate.is_rehearsed
+    cost = (
+        charge_the_day(model, usage) if is_live else cost_in_micros(model, usage, current_policy())
+    )
     mandate.cost_micros += cost
     mandate.tokens += usage.total
     return cost
@@ -103,7 +106,8 @@ def _cards(run: Run, budget: Budget) -> Use:
 
 
 def _limits(run: Run, budget: Budget, spent: int) -> list[Use]:
-    return [*_running_totals(run, budget), *([] if run.past_daily_limit else [_day(spent, budget)])]
+    is_exempt = run.past_daily_limit or run.mandate.is_rehearsed
+    return [*_running_totals(run, budget), *([] if is_exempt else [_day(spent, budget)])]
 
 
 def _was_refused_a_card(history: list[Turn], budget: Budget) -> bool:

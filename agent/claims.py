@@ -42,6 +42,8 @@ class Claim:
     """The row that the policy, the stops and the day's spend last came with."""
     spent_today: int
     claude_is_failing: bool
+    stake: int = 0
+    """In a rehearsal, for the call of the model that is under way."""
 
     @classmethod
     def take(cls, run_id: int) -> Self | None:
@@ -105,7 +107,7 @@ class Claim:
             pushes.refresh_pages(pushes.run(run.pk))
             if run.status != Run.Status.RUNNING:
                 pushes.refresh_run(run.pk, mandate.subject)
-            if run.status == Run.Status.FAILED:
+            if run.status == Run.Status.FAILED and not mandate.is_rehearsed:
                 pushes.refresh_pages(pushes.Topic.OUTAGES)
             if run.limited_at:
                 pushes.refresh_pages(pushes.Topic.LIMITS)

@@ -9,7 +9,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from agent import budgets, claude, exhibits, opinions, transcript
+from agent import budgets, claude, exhibits, opinions, stakes, transcript
 from agent.claims import Claim, LeaseLost
 from agent.models import Run, Turn
 from agent.responses import CLAUDE, Failure, Next, Response, interpret
@@ -51,7 +51,7 @@ def _step(claim: Claim) -> None:
     run, last = claim.run, claim.history[-1]
     if stop_switch.agent_is_stopped():
         with claim.locked():
-            run.lease, run.due_at, run.attempts = None, timezone.now(), run.attempts - 1
+            _put_off(run)
     elif run.attempts > MAX_ATTEMPTS:
         with claim.locked():
             _fail(run, "Its worker stopped each time it took this run.")
@@ -76,7 +76,10 @@ def _ask_the_model(claim: Claim) -> None:
         with claim.locked():
             remember(run.mandate, news)
             claim.tell([transcript.text_block(news.result)])
-    answer = _ask(claim, transcript.request_for(run, claim.history))
+    request = transcript.request_for(run, claim.history)
+    if not _may_spend(claim, request):
+        return
+    answer = _ask(claim, request)
     if isinstance(answer, Failure):
         with claim.locked():
             if not (answer.content_refused and exhibits.withdraw_newest(run, claim.history)):
@@ -94,6 +97,7 @@ def _act_on(claim: Claim, response: Response) -> opinions.Question | None:
         if run.lease and last.stop_reason == "tool_use" and not stop_switch.agent_is_stopped():
             question = _put_to_the_gate(run, last)
         claim.spent_today += budgets.charge(run.mandate, run.model, response.usage)
+        stakes.give_back(run, claim.stake)
         return question
 
     as_asked = claim.copy()
@@ -101,7 +105,7 @@ def _act_on(claim: Claim, response: Response) -> opinions.Question | None:
         return claim.weighing(act)
     except Exception:
         # A response that came too late, or could not be acted on, has still been paid for.
-        _pay(claim.run, claim.run.model, response)
+        _pay(claim, claim.run.model, response)
         with as_asked.locked():
             _take_response(as_asked, response)
         raise
@@ -114,12 +118,30 @@ def _ask_for_an_opinion(claim: Claim, question: opinions.Question) -> None:
         answer = Failure("The stand-in can't give one.")
     elif budgets.is_out_of_money(run, current_policy().budget, claim.spent_today):
         answer = Failure("The budget is spent.")
+    elif _may_spend(claim, request := question.request()):
+        answer = _ask(claim, request)
     else:
-        answer = _ask(claim, question.request())
+        return
     if isinstance(answer, Response):
-        _pay(run, question.model, answer)
+        _pay(claim, question.model, answer)
     with claim.locked():
         run.opinions.create(call_id=question.call_id, flags=question.flags(answer))
+
+
+def _may_spend(claim: Claim, request: dict[str, Any]) -> bool:
+    """Otherwise the run has been put off, or has ended at its rehearsal's cap."""
+    run = claim.run
+    if not run.mandate.is_rehearsed:
+        return True
+    claim.stake = stakes.most_for(run, request)
+    with claim.locked():
+        room = stakes.place(run, claim.stake)
+        if room is stakes.Room.LATER:
+            _put_off(run)
+        elif room is stakes.Room.NONE:
+            run.limit = Run.Limit.CAP
+            _fail(run, f"It stopped at {Run.Limit.CAP.label}.")
+    return room is stakes.Room.TAKEN
 
 
 def _ask(claim: Claim, request: dict[str, Any]) -> Response | Failure:
@@ -127,16 +149,20 @@ def _ask(claim: Claim, request: dict[str, Any]) -> Response | Failure:
     run, began = claim.run, timezone.now()
     with kept_alive(run):
         answer = claude.ask(request)
-    if not run.is_offline and (claim.claude_is_failing or isinstance(answer, Failure)):
+    if run.mandate.is_rehearsed:
+        if isinstance(answer, Failure):
+            stakes.give_back(run, claim.stake)
+    elif not run.is_offline and (claim.claude_is_failing or isinstance(answer, Failure)):
         claim.claude_is_failing = claude.report(answer)
     if not (isinstance(answer, Failure) and answer.is_outage):
         run.seconds_worked += (timezone.now() - began).total_seconds()
     return answer
 
 
-def _pay(run: Run, model: str, response: Response) -> None:
-    with locked(run.pk) as mandate:
+def _pay(claim: Claim, model: str, response: Response) -> None:
+    with locked(claim.run.pk) as mandate:
         budgets.charge(mandate, model, response.usage)
+        stakes.give_back(claim.run, claim.stake)
 
 
 def _take_response(claim: Claim, response: Response) -> None:
@@ -186,8 +212,10 @@ def _put_to_the_gate(run: Run, turn: Turn) -> opinions.Question | None:
         turn.batch = propose(run.mandate, opinions.with_opinions(run, calls), turn.text)
         if turn.pk:
             turn.save(update_fields=["batch"])
+    if run.mandate.is_rehearsed and any(call.would_have_asked for call in run.mandate.calls):
+        _finish(run, Run.Status.DONE)
     # The mandate is locked, so the batch can't settle between this look and the run's wait.
-    if turn.batch.settled_at is None:
+    elif turn.batch.settled_at is None:
         _release(run, Run.Status.WAITING)
     return None
 
@@ -222,9 +250,17 @@ def _recover(claim: Claim) -> None:
         _take_failure(stored.run, failure)
 
 
+def _put_off(run: Run) -> None:
+    """Until the next sweep, at the cost of no attempt."""
+    run.lease, run.due_at, run.attempts = None, timezone.now(), run.attempts - 1
+
+
 def _await_extension(run: Run, use: budgets.Use) -> None:
-    run.limit, run.limited_at = use.limit, timezone.now()
-    run.problem = f"It stopped at {use.limit.label}: {use}."
+    run.limit, run.problem = use.limit, f"It stopped at {use.limit.label}: {use}."
+    if run.mandate.is_rehearsed:
+        _fail(run, run.problem)
+        return
+    run.limited_at = timezone.now()
     _release(run, Run.Status.WAITING)
     audit.record(AuditAction.RUN_LIMITED, run.mandate, detail=use.limit)
 

@@ -32,6 +32,7 @@ class Run(Leased):
         SECONDS = "seconds", "its limit of working time"
         USD = "usd", "its limit of cost"
         DAY = "usd_per_day", "the desk's limit of cost for the day"
+        CAP = "cap", "its rehearsal's limit of cost"
 
     mandate = models.OneToOneField(Mandate, models.PROTECT, primary_key=True, related_name="+")
 
@@ -59,6 +60,9 @@ class Run(Leased):
         null=True, help_text="Since when it has awaited an extension."
     )
     past_daily_limit = models.BooleanField(default=False, help_text="A manager let it go on.")
+    staked_micros = models.BigIntegerField(
+        default=0, help_text="In a rehearsal, the most that its unanswered calls may have cost."
+    )
     finished_at = models.DateTimeField(null=True)
 
     class Meta:

@@ -19,7 +19,7 @@ from approvals.gate import mandates, stop_switch
 from approvals.gate.execution import remember
 from approvals.gate.locks import RUNNING_RECORD, locked
 from approvals.gate.sweep import AT_ONCE
-from approvals.models import Mandate, User
+from approvals.models import Mandate, Stage, User
 from approvals.models.active_policy import current_policy
 from approvals.plumbing import days, pushes, task_queue
 from approvals.plumbing.errors import Conflict, NoAuthority
@@ -32,6 +32,7 @@ from approvals.tools.subjects import subjects
 
 ADVANCE = "agent.advance"
 SUSPECT_FROM = MAX_ATTEMPTS - 2
+LIVE = Q(mandate__stage=None)
 
 
 @transaction.atomic
@@ -47,10 +48,18 @@ def start(
     holder: User | None = None,
     checkpoint: bool = False,
     told: Sequence[Source] = (),
+    stage: Stage | None = None,
 ) -> Run:
     """`told` is what `system` and `briefing` give it to read."""
     mandate = mandates.grant(
-        scope, by=by, request=request, mode=mode, holder=holder, checkpoint=checkpoint, told=told
+        scope,
+        by=by,
+        request=request,
+        mode=mode,
+        holder=holder,
+        checkpoint=checkpoint,
+        told=told,
+        stage=stage,
     )
     run = Run.objects.create(
         mandate=mandate,
@@ -62,8 +71,7 @@ def start(
     first = "".join(f"\nBefore you change anything: {tool}" for tool in mandate.preconditions)
     opening = f"{briefing}{first}{_first_news(mandate)}\n\nRequest: {mandate.request}"
     run.turns.create(role=Turn.Role.USER, content=[text_block(opening)])
-    task_queue.enqueue(ADVANCE, run.pk)
-    pushes.refresh_run(mandate.pk, mandate.subject)
+    _queue(mandate)
     return run
 
 
@@ -72,7 +80,8 @@ def wake(mandate: Mandate, **_: Any) -> None:
 
 
 def can_retry(run: Run) -> bool:
-    return run.status == Run.Status.FAILED and not (run.limit or run.mandate.erased_at)
+    is_barred = run.limit or run.mandate.erased_at or run.mandate.is_rehearsed
+    return run.status == Run.Status.FAILED and not is_barred
 
 
 def retry(run: Run, *, by: User) -> None:
@@ -86,11 +95,27 @@ def retry(run: Run, *, by: User) -> None:
         pushes.refresh_pages(pushes.Topic.OUTAGES)
 
 
+def rehearse_on(stage: Stage) -> list[int]:
+    """Those that its cap or a fault had stopped carry on. Gives their ids."""
+    stopped = Run.objects.filter(mandate__stage=stage, mandate__erased_at=None)
+    stopped = stopped.filter(status=Run.Status.FAILED, limit__in=["", Run.Limit.CAP])
+    ids = list(stopped.order_by("pk").values_list("pk", flat=True))
+    for pk in ids:
+        with locked(pk) as mandate:
+            _resume(mandate, status=Run.Status.FAILED)
+    return ids
+
+
+def live_work_waits() -> bool:
+    """For a free thread, or for Claude to answer again."""
+    return Run.objects.filter(LIVE, due_at__isnull=False, lease=None).exists()
+
+
 def failed() -> QuerySet[Run]:
     """Those that need a person: no one has retried or dismissed them, or begun anything since."""
     since = Mandate.objects.filter(subject=OuterRef("mandate__subject"), pk__gt=OuterRef("pk"))
     unheeded = Run.objects.filter(status=Run.Status.FAILED, failing_since__isnull=False)
-    return unheeded.filter(~Exists(since), mandate__erased_at=None).order_by("pk")
+    return unheeded.filter(LIVE, ~Exists(since), mandate__erased_at=None).order_by("pk")
 
 
 def dismiss(run: Run, *, by: User) -> None:
@@ -124,7 +149,7 @@ def cancel(run: Run, *, by: User) -> None:
         mandates.cancel(mandate, by=by)
 
 
-def withdraw(runs: Iterable[Run], why: str, *, by: User) -> None:
+def withdraw(runs: Iterable[Run], why: str, *, by: User | None) -> None:
     """End runs whose subject is no longer what they were started for, whoever asked."""
     for run in runs:
         with locked(run.pk) as mandate:
@@ -210,9 +235,10 @@ def sweep() -> None:
             with locked(pk) as mandate:
                 _resume(mandate, status=Run.Status.WAITING, limit=Run.Limit.DAY)
                 pushes.refresh_pages(pushes.Topic.LIMITS)
-    due = Run.objects.filter(due_at__lte=now, lease=None).order_by("due_at", "pk")
-    task_queue.top_up(ADVANCE, list(due.values_list("pk", flat=True)))
+    due = Run.objects.filter(due_at__lte=now).order_by("due_at", "pk").values_list("pk", flat=True)
+    task_queue.top_up(ADVANCE, list(due.filter(LIVE, lease=None)))
     task_queue.top_up(ADVANCE, _abandoned(now), Queue.TAKEOVERS)
+    task_queue.top_up(ADVANCE, list(due.exclude(LIVE)), Queue.REHEARSALS)
 
 
 def _first_news(mandate: Mandate) -> str:
@@ -227,7 +253,8 @@ def _first_news(mandate: Mandate) -> str:
 def _abandoned(now: datetime) -> list[int]:
     """Runs whose workers keep dying go one at a time, or the one at fault would doom the others."""
     suspect = Q(attempts__gte=SUSPECT_FROM)
-    runs = Run.objects.exclude(lease=None).order_by("due_at", "pk").values_list("pk", flat=True)
+    held = Run.objects.filter(LIVE).exclude(lease=None)
+    runs = held.order_by("due_at", "pk").values_list("pk", flat=True)
     due = list(runs.filter(~suspect, due_at__lte=now))
     next_suspect = runs.filter(suspect, due_at__lte=now).first()
     if next_suspect and not runs.filter(suspect, shows_life()).exists():
@@ -271,5 +298,9 @@ def _resume(mandate: Mandate, **only_if: str) -> None:
         finished_at=None,
     )
     if resumed:
-        task_queue.enqueue(ADVANCE, mandate.pk)
-        pushes.refresh_run(mandate.pk, mandate.subject)
+        _queue(mandate)
+
+
+def _queue(mandate: Mandate) -> None:
+    task_queue.enqueue(ADVANCE, mandate.pk, Queue.REHEARSALS if mandate.is_rehearsed else None)
+    pushes.refresh_run(mandate.pk, mandate.subject)

@@ -26,4 +26,29 @@ class Migration(migrations.Migration):
                 name="runs_failing",
             ),
         ),
+        migrations.AddField(
+            model_name="run",
+            name="staked_micros",
+            field=models.BigIntegerField(
+                default=0,
+                help_text="In a rehearsal, the most that its unanswered calls may have cost.",
+            ),
+        ),
+        migrations.AlterField(
+            model_name="run",
+            name="limit",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("steps", "its limit of steps"),
+                    ("cards", "its limit of cards"),
+                    ("seconds", "its limit of working time"),
+                    ("usd", "its limit of cost"),
+                    ("usd_per_day", "the desk's limit of cost for the day"),
+                    ("cap", "its rehearsal's limit of cost"),
+                ],
+                help_text="What it stopped at.",
+                max_length=20,
+            ),
+        ),
     ]

@@ -48,6 +48,18 @@ def atomic() -> Iterator[None]:
 
 
 @contextmanager
+def undone() -> Iterator[None]:
+    """A savepoint that is always rolled back, with its events and what was to follow the commit."""
+    token = _unsaved.set([])
+    try:
+        with transaction.atomic():
+            yield
+            transaction.set_rollback(True)
+    finally:
+        _unsaved.reset(token)
+
+
+@contextmanager
 def acting(user: User) -> Iterator[None]:
     token = actor.set(user)
     try:

@@ -78,6 +78,7 @@ def _calls(policies: list[Policy], days: int) -> Any:
         created_at__gte=Selection(days=days).start,
         first_case__isnull=False,
         mandate__by_hand=False,
+        mandate__stage=None,
     )
     return (
         calls.exclude(risk=Risk.CONSULT)

@@ -13,7 +13,7 @@ from approvals.audit import writer
 from approvals.gate import stop_switch
 from approvals.gate.earlier_calls import History
 from approvals.models import Incident, Proposal
-from approvals.models.active_policy import InForce
+from approvals.models.active_policy import InForce, policy_of
 from approvals.models.cards import Card
 from approvals.models.columns import Columns
 from approvals.plumbing.text import MAX_DEPTH, storable
@@ -104,6 +104,10 @@ def assess(
     Only a person's own text may come with `override`.
     """
     mandate = proposal.mandate
+    if mandate.stage and mandate.stage.policy:
+        # Its rules alone: the rest of a policy says what a run may see and spend, which is real.
+        drafted = {"rules": policy_of(mandate.stage.policy).rules}
+        rules = replace(rules, policy=rules.policy.model_copy(update=drafted))
     tool = registered(rules.policy).get(proposal.tool)
     case = Case(proposal.tool, tool.risk if tool else None, mandate.scope, Mode(mandate.mode))
     closed = proposal.pk is None and proposal.tool in mandate.closed_tools

@@ -7,13 +7,13 @@ from typing import Any
 import pydantic
 
 from approvals.models import Proposal
-from approvals.models.proposals import FINDINGS, Ending, Status
+from approvals.models.proposals import FINDINGS, MAY_HAVE_HAPPENED, Ending, Status
 from approvals.policy.repeats import is_repeat
 from approvals.policy.terms import Finding, Risk, Severity
 from approvals.tools import Tool, is_clerical
 from approvals.tools.consults import Checkpoint, ProposePlan
 
-COUNTS_TOWARDS_CAP = (Status.PENDING, Status.APPROVED, Status.UNKNOWN, Status.DONE)
+COUNTS_TOWARDS_CAP = (Status.PENDING, *MAY_HAVE_HAPPENED, Status.REHEARSED)
 
 
 @dataclass(frozen=True)

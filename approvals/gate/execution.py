@@ -24,6 +24,7 @@ from approvals.gate.moves import move, update
 from approvals.gate.reassessment import reassess, rebase
 from approvals.gate.signals import batch_settled
 from approvals.models import Batch, Mandate, Proposal, Tally
+from approvals.models.active_policy import current_policy
 from approvals.models.columns import Columns
 from approvals.models.proposals import Status
 from approvals.plumbing import log_context, task_queue
@@ -86,10 +87,13 @@ def _awaited_by(proposal: Proposal, earlier: list[Proposal]) -> list[Proposal]:
 
 
 def _went_otherwise(write: Proposal) -> bool:
-    return not write.is_open and (write.status != Status.DONE or write.edits > 0)
+    has_run = write.status in (Status.DONE, Status.REHEARSED)
+    return not write.is_open and (not has_run or write.edits > 0)
 
 
 def _act(proposal: Proposal, weighed: Assessment | None) -> None:
+    if _stops_as_rehearsed(proposal):
+        return
     if proposal.hold_left or stop_switch.holds(proposal):
         update(proposal, due_at=proposal.held_until or timezone.now())
         return
@@ -98,7 +102,7 @@ def _act(proposal: Proposal, weighed: Assessment | None) -> None:
         return
     try:
         with audit.atomic():
-            outcome = assessment.tool.act()
+            outcome = _call_act(assessment.tool)
             result = _result_of(assessment.tool, outcome)
             if outcome.exhibit:
                 outcome.exhibit.proposal = proposal
@@ -123,6 +127,28 @@ def _act(proposal: Proposal, weighed: Assessment | None) -> None:
         move(proposal, Status.DONE, **started)
     if proposal.risk != Risk.READ:
         rebase(proposal.mandate, outcome.seen)
+
+
+def _stops_as_rehearsed(proposal: Proposal) -> bool:
+    """Every effect begins in `_act`, so this holds for a team's own tools too."""
+    if not proposal.mandate.is_rehearsed:
+        return False
+    tool = registered().get(proposal.tool)
+    if tool and tool.reads_in_a_rehearsal(current_policy()):
+        return False
+    if proposal.risk == Risk.READ:
+        move(proposal, Status.FAILED, "The policy doesn't let this run use that tool.")
+    else:
+        move(proposal, Status.REHEARSED)
+    return True
+
+
+def _call_act(call: Tool[Any]) -> Outcome:
+    """Even a read may store something, such as a mark on the mail that it has shown."""
+    if not call.mandate.is_rehearsed:
+        return call.act()
+    with audit.undone():
+        return call.act()
 
 
 def attempt(proposal_id: int) -> None:

@@ -26,6 +26,8 @@ NOT_RUN: dict[str, str] = {
     Status.UNKNOWN: "Unknown; it may or may not have happened. {reason} "
     "Do not repeat it: a person will find out.",
 }
+ACCEPTED = "Accepted. A later read may not show it yet."
+"""A model that knew that it was being rehearsed might not write as it usually does."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ def reports(mandate: Mandate, batch: Batch) -> list[Report]:
 
 def _report(proposal: Proposal, decisions: list[Decision], own: Audience) -> Report:
     """A result was masked as it was stored. What people wrote is masked here."""
+    if proposal.status == Status.REHEARSED:
+        return Report(proposal.call_id, False, ACCEPTED)
     if proposal.status != Status.DONE:
         who = decisions[-1].by if decisions else ""
         way = Ending.REVISED if proposal.ending == Ending.REVISED else proposal.status
@@ -93,6 +97,8 @@ def what_became_of(proposal: Proposal) -> str:
             return f"The gate blocked this, so nothing ran. {proposal.reason}"
         case Status.CANCELLED:
             return f"This was cancelled, so nothing ran. {proposal.reason}"
+        case Status.REHEARSED:
+            return "This was only rehearsed, so nothing ran."
         case Status.FAILED:
             return f"{decided} It did not go through. {proposal.reason}".strip()
         case Status.UNKNOWN:

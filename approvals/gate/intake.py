@@ -75,8 +75,8 @@ def _admit(batch: Batch, call: Call) -> tuple[Proposal, Assessment]:
     earlier.append(proposal)
     tell_pages(proposal)
     record_verdict(AuditAction.PROPOSAL_MADE, proposal, assessment)
-    if proposal.status == Status.STALE:
-        audit.record(AuditAction.PROPOSAL_STALE, proposal)
+    if proposal.status in (Status.STALE, Status.REHEARSED):
+        audit.record(AuditAction(f"proposal.{proposal.status}"), proposal)
     if proposal.status == Status.BLOCKED:
         tallies.count(proposal, Tally.Way.BLOCKED)
     if proposal.cause == Cause.REPEAT:
@@ -95,6 +95,8 @@ def _first_state(proposal: Proposal, assessment: Assessment) -> tuple[Status, Co
         return Status.STALE, columns | {"status_reason": changes, "finished_at": now}
     if ruling is Ruling.RUN:
         return Status.APPROVED, columns
+    if proposal.mandate.is_rehearsed:
+        return Status.REHEARSED, columns | {"finished_at": now}
     policy = assessment.policy
     is_a_text = assessment.tool.is_a_letter or assessment.tool.always_asks
     lasts = policy.drafts_last if is_a_text else policy.expires_after

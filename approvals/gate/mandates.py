@@ -14,7 +14,7 @@ from approvals.gate.assessment import call_for
 from approvals.gate.intake import Call, propose
 from approvals.gate.locks import locked
 from approvals.gate.moves import cancel_open, move, update
-from approvals.models import FollowUp, Mandate, Proposal, User
+from approvals.models import FollowUp, Mandate, Proposal, Stage, User
 from approvals.models.active_policy import current_policy
 from approvals.models.proposals import Status
 from approvals.plumbing.errors import Invalid, NoAuthority
@@ -37,11 +37,12 @@ def grant(
     holder: User | None = None,
     checkpoint: bool = False,
     told: Sequence[Source] = (),
+    stage: Stage | None = None,
 ) -> Mandate:
     """`by` is None when mail asks. Cards go to `holder`, or else to whoever asked.
 
     With `checkpoint`, the run must check in before it changes anything. `told` is what its run is
-    given to read as it starts.
+    given to read as it starts. On a `stage`, its calls are only rehearsed.
     """
     if mode is Mode.UNATTENDED and not current_policy().allow_unattended:
         raise Invalid(
@@ -50,6 +51,8 @@ def grant(
     mandate = draft_mandate(scope, by=by, mode=mode, by_hand=by_hand)
     mandate.request = accept(request, name="request", limit=MAX_REQUEST)
     mandate.holder = holder or by
+    if stage:
+        mandate.stage, mandate.subject, mandate.stands_for = stage, str(stage), scope.subject
     mandate.sources = [asdict(source) for source in told]
     demands = {ProposePlan.name: mode is Mode.PLAN, Checkpoint.name: checkpoint}
     mandate.preconditions = [tool for tool, demanded in demands.items() if demanded]
@@ -146,4 +149,5 @@ def drop_drafts(mandate: Mandate, why: str) -> bool:
 
 def _speaks_for(mandate: Mandate, user: User) -> bool:
     """What mail asked for is the whole team's."""
-    return mandate.requester_id in (None, user.pk) and not user.is_auditor
+    is_theirs = mandate.requester_id in (None, user.pk) and not mandate.is_rehearsed
+    return is_theirs and not user.is_auditor

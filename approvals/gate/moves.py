@@ -32,6 +32,7 @@ MOVES: dict[str, set[Status]] = {
         Status.DONE,
         Status.FAILED,
         Status.UNKNOWN,
+        Status.REHEARSED,
         Status.STALE,
         Status.BLOCKED,
         Status.CANCELLED,
@@ -110,7 +111,7 @@ def _store(proposal: Proposal, columns: Mapping[str, object]) -> None:
 
 def tell_pages(proposal: Proposal) -> None:
     """Push to the pages that show it as it stands. A read that runs shows on its run's alone."""
-    acts = bool(proposal.risk) and Risk(proposal.risk).acts
+    acts = bool(proposal.risk) and Risk(proposal.risk).acts and not proposal.mandate.is_rehearsed
     shown_on = {
         pushes.ticket(proposal.mandate.subject): acts or proposal.in_queue,
         pushes.tool(proposal.tool): acts,

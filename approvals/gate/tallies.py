@@ -29,8 +29,9 @@ BLOCKS: dict[str, str] = {
 
 def count(proposal: Proposal, way: str, answer: Decision | None = None) -> None:
     """`answer` is the decision that settled a card."""
-    tool = declared().get(proposal.tool)
-    if not (proposal.mandate.by_hand or (tool and (tool.clerical or tool.always_asks))):
+    tool, mandate = declared().get(proposal.tool), proposal.mandate
+    is_minor = tool and (tool.clerical or tool.always_asks)
+    if not (mandate.by_hand or mandate.is_rehearsed or is_minor):
         draft(proposal, way, timezone.now(), answer).save(force_insert=True)
 
 

@@ -76,7 +76,7 @@ class Selection:
 
     def runs(self) -> QuerySet[Mandate]:
         runs = Mandate.objects.filter(
-            by_hand=False, created_at__gte=self.start, created_at__lt=self.end
+            by_hand=False, stage=None, created_at__gte=self.start, created_at__lt=self.end
         )
         return runs.filter(pk__in=self._tallies().values("mandate")) if self.is_narrowed else runs
 

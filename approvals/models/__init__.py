@@ -3,7 +3,7 @@
 from approvals.models.controls import PolicyVersion, Stop
 from approvals.models.events import AuditEvent, Seal
 from approvals.models.exhibits import Exhibit
-from approvals.models.mandates import Batch, FollowUp, Mandate
+from approvals.models.mandates import Batch, FollowUp, Mandate, Stage
 from approvals.models.oversight import Incident, SpotCheck, Tally
 from approvals.models.people import User
 from approvals.models.proposals import Decision, Proposal
@@ -22,6 +22,7 @@ __all__ = [
     "Seal",
     "ServiceState",
     "SpotCheck",
+    "Stage",
     "Stop",
     "Tally",
     "User",

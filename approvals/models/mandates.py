@@ -20,6 +20,16 @@ def new_salt() -> str:
     return secrets.token_hex(16)
 
 
+class Stage(models.Model):
+    """What the mandates of one rehearsal share. No call that is made on it has an effect."""
+
+    cap_micros = models.BigIntegerField(help_text="Their budget, in place of the day's.")
+    policy = models.TextField(blank=True, help_text="A draft, whose rules give their verdicts.")
+
+    def __str__(self) -> str:
+        return f"Rehearsal {self.pk}"
+
+
 class Mandate(models.Model):
     """The gate's record of one run, or of one action that a teammate took by hand.
 
@@ -49,6 +59,13 @@ class Mandate(models.Model):
     tools = ExactJSONField()
     team = ExactJSONField()
 
+    # A rehearsal is its mandates' subject, so that nothing which looks for a ticket's finds them.
+    stage = models.ForeignKey(Stage, models.PROTECT, null=True, related_name="mandates")
+    stands_for = models.CharField(
+        max_length=64, blank=True, help_text="In a rehearsal, the subject that its tools see."
+    )
+    as_of = models.DateTimeField(null=True, help_text="And the moment at which they see it.")
+
     contacts = ExactJSONField(default=list)
     seen = ExactJSONField(default=dict, help_text="Facts as the run's results last gave them.")
     sources = ExactJSONField(default=list, help_text="What the run has read.")
@@ -74,6 +91,13 @@ class Mandate(models.Model):
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(stage=None, as_of=None)
+                | models.Q(stage__isnull=False, as_of__isnull=False),
+                name="only_a_rehearsal_sees_the_past",
+            )
+        ]
         indexes = [
             models.Index(
                 fields=["created_at"], condition=models.Q(erased_at=None), name="mandates_unerased"
@@ -93,13 +117,18 @@ class Mandate(models.Model):
         return self.requester_id is None
 
     @property
+    def is_rehearsed(self) -> bool:
+        return self.stage_id is not None
+
+    @property
     def asker(self) -> str:
-        return str(self.requester or "New mail")
+        return "A rehearsal" if self.is_rehearsed else str(self.requester or "New mail")
 
     @property
     def scope(self) -> Scope:
         tools, team, contacts = map(tuple, (self.tools, self.team, self.contacts))
-        return Scope(self.subject, self.customer, tools, team, contacts, self.from_mail)
+        subject = self.stands_for or self.subject
+        return Scope(subject, self.customer, tools, team, contacts, self.from_mail, self.as_of)
 
 
 class FollowUp(models.Model):

@@ -30,6 +30,7 @@ class Status(models.TextChoices):
     DONE = "done"
     FAILED = "failed"
     UNKNOWN = "unknown"
+    REHEARSED = "rehearsed"
 
 
 OPEN = (Status.PENDING, Status.APPROVED)
@@ -185,6 +186,11 @@ class Proposal(Leased):
     @property
     def is_open(self) -> bool:
         return self.status in OPEN
+
+    @property
+    def would_have_asked(self) -> bool:
+        """Its rehearsed run would need a person's answer to go on."""
+        return self.status == Status.REHEARSED and not Risk(self.risk).acts
 
     @property
     def was_denied(self) -> bool:

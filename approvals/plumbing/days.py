@@ -6,7 +6,11 @@ from django.utils import timezone
 
 
 def today() -> date:
-    return timezone.localdate(timezone=timezone.get_default_timezone())
+    return day_of(timezone.now())
+
+
+def day_of(moment: datetime) -> date:
+    return timezone.localdate(moment, timezone.get_default_timezone())
 
 
 def midnight(day: date) -> datetime:

@@ -14,6 +14,7 @@ class Queue(StrEnum):
 
     RUNS = "runs"
     TAKEOVERS = "takeovers"
+    REHEARSALS = "rehearsals"
     EFFECTS = "effects"
     MCP = "mcp"
     TRANSLATIONS = "translations"

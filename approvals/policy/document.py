@@ -140,6 +140,14 @@ class Attachments(Table):
     """The agent may read them, though no mask reaches inside a picture or a PDF."""
 
 
+class Rehearsals(Table):
+    usd: Number = Decimal(50)
+    """The highest cap that one may be given."""
+
+    reads: list[str] = []
+    """A team's own read tools, and its servers', that a rehearsal may use. They see today."""
+
+
 class Mail(Table):
     """What a customer's new mail starts."""
 
@@ -197,6 +205,7 @@ class Policy(Table):
     outgoing: Outgoing = Outgoing()
     mail: Mail = Mail()
     attachments: Attachments = Attachments()
+    rehearsals: Rehearsals = Rehearsals()
     autonomy: Autonomy = Autonomy()
     tools: dict[str, ToolSettings] = {}
     prices: dict[str, Price] = {}

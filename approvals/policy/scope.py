@@ -1,6 +1,7 @@
 """What one run may touch, fixed by code before the model sees anything."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 
 @dataclass(frozen=True)
@@ -20,3 +21,6 @@ class Scope:
 
     from_mail: bool = False
     """No one on the team asked for the run."""
+
+    as_of: datetime | None = None
+    """In a rehearsal, the moment that the run is to see. Nothing later may reach it."""

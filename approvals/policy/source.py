@@ -14,12 +14,14 @@ from babel.numbers import list_currencies
 
 from approvals.policy.conditions import Name, fault_in, suggest
 from approvals.policy.document import (
+    Attachments,
     Autonomy,
     Budget,
     Mail,
     Outgoing,
     Policy,
     Price,
+    Rehearsals,
     Restriction,
     Rule,
     Table,
@@ -34,6 +36,8 @@ TABLES: dict[object, type[Table]] = {
     "budget": Budget,
     "outgoing": Outgoing,
     "mail": Mail,
+    "attachments": Attachments,
+    "rehearsals": Rehearsals,
     "autonomy": Autonomy,
     "tools": ToolSettings,
     "prices": Price,
@@ -161,9 +165,13 @@ def _faults_in(policy: Policy, declared: Vocabulary, served: Served) -> Iterator
         },
         **declared,
     }
-    for tool in policy.mail.tools if "tools" in policy.mail.model_fields_set else []:
-        if tool not in vocabulary:
-            yield ("mail", "tools"), f"There is no tool {tool!r}. {suggest(tool, vocabulary)}"
+    lists = {
+        ("mail", "tools"): policy.mail.tools if "tools" in policy.mail.model_fields_set else [],
+        ("rehearsals", "reads"): policy.rehearsals.reads,
+    }
+    for place, tools in lists.items():
+        for tool in (each for each in tools if each not in vocabulary):
+            yield place, f"There is no tool {tool!r}. {suggest(tool, vocabulary)}"
     if policy.mail.mode is Mode.UNATTENDED and not policy.allow_unattended:
         yield ("mail", "mode"), "It needs allow_unattended = true at the top of the file."
     named: dict[str, int] = {}

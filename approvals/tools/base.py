@@ -199,6 +199,9 @@ class Tool(ABC, Generic[A]):
     needs_no_listing: ClassVar[bool] = False
     """While it is offered, runs that mail starts get it whatever the policy lists for them."""
 
+    keeps_to_the_past: ClassVar[bool] = False
+    """A read that shows nothing of its subject or customer from after `scope.as_of`."""
+
     def __init__(self, args: A, proposal: Proposal) -> None:
         self.args = args
         self.proposal = proposal
@@ -214,6 +217,11 @@ class Tool(ABC, Generic[A]):
     def why_closed(cls, policy: Policy) -> str:
         """Why it is closed even to the runs that have it, if it is."""
         return cls.withdrawn
+
+    @classmethod
+    def reads_in_a_rehearsal(cls, policy: Policy) -> bool:
+        is_allowed = cls.keeps_to_the_past or cls.name in policy.rehearsals.reads
+        return cls.risk is Risk.READ and is_allowed
 
     @classmethod
     def action_kinds(cls) -> Sequence[ActionKind]:

@@ -142,7 +142,9 @@ def list_proposals(
     limit: int = Query(100, ge=1, le=500),  # type: ignore[type-arg]
     offset: int = Query(0, ge=0, lt=2**31),  # type: ignore[type-arg]
 ) -> ProposalList:
-    proposals = Proposal.objects.select_related("mandate").order_by("pk")
+    proposals = (
+        Proposal.objects.filter(mandate__stage=None).select_related("mandate").order_by("pk")
+    )
     if status:
         proposals = proposals.filter(status=status)
     items = [ProposalOut.of(proposal) for proposal in proposals[offset : offset + limit]]

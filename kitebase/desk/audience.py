@@ -21,7 +21,7 @@ from kitebase.desk.mail.addresses import own_address
 from kitebase.desk.models import Article, Message, Ticket
 from kitebase.desk.notices import news as notices
 from kitebase.desk.recipients import Recipients
-from kitebase.desk.scopes import sources_of
+from kitebase.desk.scopes import said_on, sources_of
 from kitebase.desk.teaching import playbook
 
 MOST_ORDERS = 200
@@ -41,7 +41,7 @@ def audience_for(
 ) -> Audience:
     mandate, customer = reply.mandate, ticket.known_customer()
     elsewhere = Ticket.objects.once_numbered(set(sources_of(mandate, "ticket")) - {ticket.pk})
-    read = Message.objects.filter(ticket__in=elsewhere.exclude(pk=ticket.pk))
+    read = said_on(elsewhere.exclude(pk=ticket.pk), mandate.scope)
     read = read.select_related("ticket", "proposal", "writer").prefetch_related("attachments")
     messages = [*_before(reply, conversation), *read]
     theirs = [

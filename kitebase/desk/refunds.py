@@ -12,6 +12,7 @@ from approvals.gate.sweep import look_again
 from approvals.models import Proposal
 from approvals.models.proposals import MAY_HAVE_HAPPENED, Status
 from approvals.plumbing import pushes
+from approvals.policy.scope import Scope
 from kitebase.desk import money
 from kitebase.desk.models import Company, Customer, Order, Refund
 from kitebase.desk.scopes import names_of
@@ -65,6 +66,11 @@ def counted(
         call = refund.proposal
         found[call.pk] = Counted(refund.order, refund.amount, call.mandate_id, refund.created_at)
     return list(found.values())
+
+
+def by_then(refunds: list[Counted], scope: Scope) -> list[Counted]:
+    """A rehearsal knows of no later one."""
+    return [each for each in refunds if scope.as_of is None or each.at < scope.as_of]
 
 
 def total(refunds: Sequence[Counted], order: Order, *, but_not_by: int | None = None) -> Decimal:

@@ -11,6 +11,7 @@ from approvals.models import Mandate, User
 from approvals.policy.scope import Scope
 from approvals.tools import OutOfScope, Source
 from approvals.tools.base import Overtaken
+from kitebase.desk import past
 from kitebase.desk.models import Customer, Message, Order, Ticket, TicketQuerySet
 from kitebase.desk.recipients import is_relay, recipients
 
@@ -53,7 +54,7 @@ def reads_alone(scope: Scope) -> bool:
     if reach_of(scope) == ALONE:
         return True
     ticket = _theirs(scope).with_key(scope.subject).first()
-    return ticket is not None and _stands_alone(ticket, scope.from_mail)
+    return ticket is not None and _stands_alone(past.as_seen_by(scope, ticket), scope.from_mail)
 
 
 def contacts_of(ticket: Ticket) -> tuple[str, ...]:
@@ -68,7 +69,8 @@ def customers_in(scope: Scope) -> QuerySet[Customer]:
 def readable_tickets(scope: Scope) -> TicketQuerySet:
     theirs = _theirs(scope)
     own = theirs.with_key(scope.subject)
-    return own if reads_alone(scope) else own | theirs.filter(SURELY_THEIRS)
+    existed = Q(created_at__lt=scope.as_of) if scope.as_of else Q()
+    return own if reads_alone(scope) else own | theirs.filter(SURELY_THEIRS, existed)
 
 
 def readable_orders(scope: Scope) -> QuerySet[Order]:
@@ -86,7 +88,7 @@ def customer_email(scope: Scope) -> str:
 def ticket_to_read(scope: Scope, key: str) -> Ticket:
     readable = _theirs(scope) if key == scope.subject else readable_tickets(scope)
     if ticket := readable.with_key(key).first():
-        return ticket
+        return past.as_seen_by(scope, ticket)
     if key == scope.subject:
         raise Overtaken(f"{key} has another customer now, or has been merged into another ticket.")
     # One answer for "doesn't exist" and "someone else's", so that neither can be told apart.
@@ -97,12 +99,19 @@ def messages_to_read(conversation: Iterable[Message], hides_notes: bool) -> list
     return [m for m in conversation if not (m.is_third_party or (m.is_private and hides_notes))]
 
 
+def said_on(tickets: Iterable[Ticket], scope: Scope) -> QuerySet[Message]:
+    """For a check of what the run may have read on tickets other than its own."""
+    said = Message.objects.filter(ticket__in=tickets)
+    return said.filter(created_at__lt=scope.as_of) if scope.as_of else said
+
+
 def ticket_to_change(scope: Scope, key: str) -> Ticket:
     """The ticket is locked, so that what a call rests on can't change before it acts."""
     if key != scope.subject:
         raise OutOfScope(f"This run may change only {scope.subject}.")
     # Two queries: a join made while waiting for the lock could return a row's old neighbours.
-    lock_rows(_theirs(scope).with_key(key))
+    if scope.as_of is None:
+        lock_rows(_theirs(scope).with_key(key))
     return ticket_to_read(scope, key)
 
 
@@ -128,4 +137,6 @@ def _stands_alone(ticket: Ticket, from_mail: bool) -> bool:
 
 def _is_shared(ticket: Ticket) -> bool:
     others = ticket.messages.exclude(writer=None).exclude(writer=ticket.customer)
+    if ticket.said_by_then is not None:
+        others = others.filter(pk__in=[message.pk for message in ticket.said_by_then])
     return bool(recipients(ticket).cc) or others.exists()

@@ -63,6 +63,8 @@ POOLS = {
     Queue.RUNS: Pool(settings.RUN_THREADS, SHORT_GRACE),
     # A run keeps its thread here too, so there must be room for several workers that die in turn.
     Queue.TAKEOVERS: Pool(4 * settings.RUN_THREADS, SHORT_GRACE),
+    # Few, since they share Anthropic's rate limit with live drafts.
+    Queue.REHEARSALS: Pool(4, SHORT_GRACE),
     Queue.EFFECTS: Pool(8, LONG_GRACE),
     Queue.MCP: Pool(8, LONG_GRACE),
     Queue.TRANSLATIONS: Pool(8, SHORT_GRACE),

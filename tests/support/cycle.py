@@ -52,5 +52,5 @@ def cycles(ticket, by):
         yield once
 
 
-def _no_queue(task, pk):
+def _no_queue(task, pk, queue=None):
     pass

@@ -77,9 +77,17 @@ class Rank(NamedTuple):
     score: float
 
 
-def find(query: str, *, limit: int, public_only: bool = False, by_meaning: bool = True) -> Found:
+def find(
+    query: str,
+    *,
+    limit: int,
+    public_only: bool = False,
+    by_meaning: bool = True,
+    draft: Article | None = None,
+) -> Found:
     """With `public_only`, all is as if the staff-only articles weren't there.
 
+    A `draft` is found by its keywords, in place of the article with its id.
     In a transaction, it goes by meaning only if `slow_work` can begin that transaction again.
     """
     question = questions.read(query, public_only=public_only)
@@ -91,6 +99,12 @@ def find(query: str, *, limit: int, public_only: bool = False, by_meaning: bool 
     weighed = sorted({*matches.likeliest(max(limit, WEIGHED)), *(sense.nearest if sense else ())})
     cosines = sense.likeness(weighed) if sense else {}
     held = keywords.weights(terms, weighed)
+    drafts = {draft.pk: draft} if draft and (draft.public or not public_only) else {}
+    for pk, article in drafts.items():
+        weights = words.weights_of(article.title, article.body)
+        held[pk] = {term: weights[term] for term in terms if term in weights}
+        weighed = sorted({*weighed, pk}) if held[pk] else weighed
+        cosines.pop(pk, None)
 
     def rank(pk: int) -> Rank:
         score = matches.score(held[pk])
@@ -102,7 +116,7 @@ def find(query: str, *, limit: int, public_only: bool = False, by_meaning: bool 
 
     best = nlargest(limit, weighed, key=rank)
     best[1:] = [pk for pk in best[1:] if held[pk] or rank(pk).score > UNRELATED]
-    articles = Article.objects.filter(Q(public=True) if public_only else Q()).in_bulk(best)
+    articles = Article.objects.filter(Q(public=True) if public_only else Q()).in_bulk(best) | drafts
     items = [Item(articles[pk], matches, cosines.get(pk, {})) for pk in best if pk in articles]
     if not items:
         return Found([], answered=False)

@@ -14,6 +14,7 @@ from kitebase.desk.models.files import MAX_FILE_NAME, Attachment, DraftFile
 from kitebase.desk.models.mail import Mail, Mailbox
 from kitebase.desk.models.notices import AllClear, Notice, NoticeLink
 from kitebase.desk.models.orders import Order, Refund
+from kitebase.desk.models.rehearsals import Pin, Rehearsal, Take
 from kitebase.desk.models.teaching import Gap, Lesson, PlaybookVersion
 from kitebase.desk.models.teamwork import WEEKDAYS, Change, Mention, Practice, Seat
 from kitebase.desk.models.tickets import (
@@ -66,11 +67,14 @@ __all__ = [
     "Notice",
     "NoticeLink",
     "Order",
+    "Pin",
     "PlaybookVersion",
     "Practice",
     "Refund",
+    "Rehearsal",
     "Seat",
     "Standing",
+    "Take",
     "Ticket",
     "TicketQuerySet",
     "TicketText",

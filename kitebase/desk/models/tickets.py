@@ -174,6 +174,9 @@ class Ticket(models.Model):
 
     objects = TicketQuerySet.as_manager()
 
+    said_by_then: list["Message"] | None = None
+    """All of its conversation, if this is a copy of the ticket as it once stood."""
+
     class Meta:
         constraints = [
             models.UniqueConstraint(
@@ -238,6 +241,8 @@ class Ticket(models.Model):
         return [address for address, theirs in self.participants.items() if theirs == standing]
 
     def conversation(self) -> list["Message"]:
+        if self.said_by_then is not None:
+            return self.said_by_then
         linked = ("author", "writer", "proposal__mandate__requester", "mail")
         messages = self.messages.select_related(*linked).defer("mail__raw")
         return list(messages.prefetch_related("attachments"))

@@ -49,7 +49,7 @@ class ReadAttachment(Tool[AttachmentArguments]):
     arguments = AttachmentArguments
     identifiers = ("id",)
     needs_no_listing = True
-    shows_files = True
+    shows_files = keeps_to_the_past = True
 
     @classmethod
     def is_offered(cls, policy: Policy) -> bool:

@@ -10,7 +10,7 @@ from approvals.policy.terms import Finding, Severity
 from approvals.tools import declared
 from kitebase.desk.models import Authentication, Message, Order, Ticket
 from kitebase.desk.recipients import Recipients, is_relay, recipients
-from kitebase.desk.scopes import ALONE, reach_of, sources_of
+from kitebase.desk.scopes import ALONE, reach_of, said_on, sources_of
 
 OUR_PACKAGES = ("approvals.", "kitebase.")
 
@@ -24,7 +24,7 @@ def doubts(
     read = _other_tickets(ticket, mandate)
     unseen = [
         *_others_words(conversation, getting),
-        *_strangers_words(read, getting),
+        *_strangers_words(read, getting, mandate),
         *_read_elsewhere(read, getting, mandate),
         *_looked_up(getting, mandate),
     ]
@@ -48,9 +48,11 @@ def _others_words(conversation: Sequence[Message], getting: Recipients) -> Itera
         yield f"The ticket has words from {_listed(others)}, who won't get this reply."
 
 
-def _strangers_words(read: Sequence[Ticket], getting: Recipients) -> Iterator[str]:
+def _strangers_words(
+    read: Sequence[Ticket], getting: Recipients, mandate: Mandate
+) -> Iterator[str]:
     """A merge or a change of customer leaves them on a ticket whose customer never saw them."""
-    written = Message.objects.filter(ticket__in=read, automatic=False).exclude(writer=None)
+    written = said_on(read, mandate.scope).filter(automatic=False).exclude(writer=None)
     writers = set(written.values_list("ticket", "writer__email"))
     for ticket in read:
         known = Recipients("", (*recipients(ticket), *getting))

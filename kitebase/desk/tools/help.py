@@ -10,6 +10,7 @@ from approvals.tools import Arguments, Outcome, Source, Tool, register
 from kitebase.desk.articles import versions
 from kitebase.desk.help.finding import SHOWN, Item, find
 from kitebase.desk.help.questions import MAX_QUERY
+from kitebase.desk.models import Rehearsal
 from kitebase.desk.teaching import gaps
 
 # In characters. A passage comes with what stands round it, since a step may rest on the one before.
@@ -36,6 +37,7 @@ class SearchHelp(Tool[SearchHelpArguments]):
     )
     risk = Risk.READ
     arguments = SearchHelpArguments
+    keeps_to_the_past = True
 
     def check_scope(self) -> None:
         """Articles belong to no customer."""
@@ -44,7 +46,8 @@ class SearchHelp(Tool[SearchHelpArguments]):
         return Card(f"Search help for “{self.args.query}”")
 
     def act(self) -> Outcome:
-        found = find(self.args.query, limit=SHOWN, public_only=self.hides_notes)
+        draft = Rehearsal.article_for(self.mandate)
+        found = find(self.args.query, limit=SHOWN, public_only=self.hides_notes, draft=draft)
         gaps.searched(self.proposal, self.args.query, answered=found.answered)
         articles = [item.article for item in found.items]
         return Outcome(

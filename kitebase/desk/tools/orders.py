@@ -45,6 +45,8 @@ class GetOrders(Tool[GetOrdersArguments]):
     risk = Risk.READ
     arguments = GetOrdersArguments
     identifiers = ("order_id",)
+    # As far as it can: an order has no date, which a rehearsal's page says.
+    keeps_to_the_past = True
 
     def check_scope(self) -> None:
         """An empty list would tell the model that the customer has no orders."""
@@ -59,7 +61,7 @@ class GetOrders(Tool[GetOrdersArguments]):
         if self.args.order_id:
             orders = orders.filter(key=self.args.order_id)
         found = list(orders[:ORDERS_FOUND])
-        counted = refunds.counted(found)
+        counted = refunds.by_then(refunds.counted(found), self.scope)
         listed = []
         seen: dict[str, str] = {}
         for order in found:

@@ -9,7 +9,8 @@ from pydantic import Field, field_validator
 from approvals.models.cards import Card
 from approvals.policy.terms import Risk
 from approvals.tools import Arguments, Outcome, Source, Tool, register
-from kitebase.desk import attachments, search
+from kitebase.desk import attachments, past, search
+from kitebase.desk.help.words import terms_of
 from kitebase.desk.models import Mail, Message, Ticket
 from kitebase.desk.recipients import recipients
 from kitebase.desk.scopes import messages_to_read, people_read, readable_tickets, ticket_to_read
@@ -22,6 +23,7 @@ TICKET_ROOM = 60_000
 NAMES_ROOM = 500
 MOST_NAMES = 50
 TICKETS_FOUND = 20
+PAST_TICKETS_SEARCHED = 50
 
 
 @register
@@ -34,6 +36,7 @@ class GetTicket(Tool[TicketArguments]):
     risk = Risk.READ
     arguments = TicketArguments
     identifiers = ("key", "assignee")
+    keeps_to_the_past = True
 
     @cached_property
     def ticket(self) -> Ticket:
@@ -107,6 +110,7 @@ class SearchTickets(Tool[SearchTicketsArguments]):
     risk = Risk.READ
     arguments = SearchTicketsArguments
     identifiers = ("key", "assignee")
+    keeps_to_the_past = True
 
     def check_scope(self) -> None:
         """The search itself is filtered."""
@@ -116,20 +120,42 @@ class SearchTickets(Tool[SearchTicketsArguments]):
         return Card(f"Search tickets for “{query}”" if query else "List the customer's tickets")
 
     def act(self) -> Outcome:
-        tickets = search.filter_by_whole_words(readable_tickets(self.scope), self.args.query)
-        if self.args.status != "all":
-            tickets = tickets.filter(status=self.args.status)
-        found = list(tickets.order_by("-updated_at", "-pk")[:TICKETS_FOUND])
+        found, total = self._found_in_the_past() if self.scope.as_of else self._found()
         return Outcome(
-            {"tickets": [_summary(ticket) for ticket in found], "total": tickets.count()},
+            {"tickets": [_summary(ticket) for ticket in found], "total": total},
             sources=people_read(ticket.customer_id for ticket in found),
             private=any(map(self._may_reveal, found)),
         )
 
+    def _found(self) -> tuple[list[Ticket], int]:
+        tickets = search.filter_by_whole_words(readable_tickets(self.scope), self.args.query)
+        if self.args.status != "all":
+            tickets = tickets.filter(status=self.args.status)
+        return list(tickets.order_by("-updated_at", "-pk")[:TICKETS_FOUND]), tickets.count()
+
+    def _found_in_the_past(self) -> tuple[list[Ticket], int]:
+        """Not by the index, which holds later words too."""
+        newest = readable_tickets(self.scope).order_by("-created_at")[:PAST_TICKETS_SEARCHED]
+        wanted = set(terms_of(self.args.query))
+        tickets = [
+            ticket
+            for ticket in (past.as_seen_by(self.scope, each) for each in newest)
+            if self.args.status in ("all", ticket.status)
+            if not wanted or wanted <= set(terms_of(_words_on(ticket)))
+        ]
+        tickets.sort(key=lambda ticket: (ticket.updated_at, ticket.pk), reverse=True)
+        return tickets[:TICKETS_FOUND], len(tickets)
+
     def _may_reveal(self, ticket: Ticket) -> bool:
         """The search covers notes, so even a match on the run's own ticket tells of their words."""
-        notes = ticket.messages.filter(kind=Message.Kind.NOTE, shareable=False)
-        return ticket.key != self.scope.subject or (bool(self.args.query) and notes.exists())
+        if ticket.key != self.scope.subject:
+            return True
+        return bool(self.args.query) and any(each.is_private for each in ticket.conversation())
+
+
+def _words_on(ticket: Ticket) -> str:
+    about = [ticket.key, ticket.subject, ticket.customer_name, ticket.customer_email]
+    return " ".join([*about, *(message.body for message in ticket.conversation())])
 
 
 def _summary(ticket: Ticket) -> dict[str, Any]:

@@ -87,7 +87,8 @@ class IssueRefund(OutsideTool[RefundArguments]):
 
     @cached_property
     def earlier(self) -> list[refunds.Counted]:
-        return refunds.counted(refunds.orders_of_account(self.order.customer), before=self.proposal)
+        orders = refunds.orders_of_account(self.order.customer)
+        return refunds.by_then(refunds.counted(orders, before=self.proposal), self.scope)
 
     @property
     def left(self) -> Decimal:
@@ -100,7 +101,7 @@ class IssueRefund(OutsideTool[RefundArguments]):
         return order_basis(self.order, self.earlier, self.mandate)
 
     def facts(self) -> RefundFacts:
-        order, since = self.order, timezone.now() - timedelta(days=30)
+        order, since = self.order, (self.scope.as_of or timezone.now()) - timedelta(days=30)
         recent = [refund for refund in self.earlier if refund.at >= since]
         comparable = [each.amount for each in recent if each.order.currency == order.currency]
         return RefundFacts(
@@ -111,7 +112,7 @@ class IssueRefund(OutsideTool[RefundArguments]):
             refunds_last_30_days=len(recent),
             customer_email=order.customer.email,
             authentication=self.ticket.authentication,
-            **Labels.of(self.ticket),
+            **Labels.of(self.ticket, self.mandate),
         )
 
     def gist(self) -> Mapping[str, object]:

@@ -5,7 +5,9 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 from django.utils.functional import cached_property
 from pydantic import Field, StringConstraints
 
+from approvals.models import Mandate
 from approvals.tools import Arguments, Facts, Tool
+from kitebase.desk import past
 from kitebase.desk.models import Ticket
 from kitebase.desk.recipients import recipients
 from kitebase.desk.scopes import ticket_to_change
@@ -39,10 +41,11 @@ class Labels(Facts):
     topic_is_confirmed: bool = Field(False, description="A person set the topic.")
 
     @staticmethod
-    def of(ticket: Ticket) -> dict[str, Any]:
+    def of(ticket: Ticket, mandate: Mandate) -> dict[str, Any]:
+        triaged = past.triaged_in(mandate)
         return {
-            "priority": ticket.priority,
-            "topic": ticket.topic,
+            "priority": triaged.get("priority", ticket.priority),
+            "topic": triaged.get("topic", ticket.topic),
             "topic_is_confirmed": "topic" in ticket.chosen,
         }
 
@@ -79,7 +82,7 @@ class TicketTool(Tool[A]):
         return news or super().describe_change(fact, was, now)
 
     def facts(self) -> Facts:
-        return TicketFacts.model_validate(self.standing() | Labels.of(self.ticket))
+        return TicketFacts.model_validate(self.standing() | Labels.of(self.ticket, self.mandate))
 
     def standing(self) -> dict[str, Any]:
         ticket, call = self.ticket, self.proposal
