@@ -12,12 +12,15 @@ from PIL import Image, ImageOps
 
 from approvals.plumbing.text import clean
 
-PDF = "application/pdf"
+PDF, UNKNOWN = "application/pdf", "application/octet-stream"
 MEGABYTE = 1_000_000
 MOST_TEXT = 100_000
 """Characters that are decoded, which is more than a result shows."""
-COLOURS = r"\x1b\[[0-9;]*[mK]"
-"""Those of a terminal's log, which would make it pass for a binary file."""
+# Either would make a log pass for a binary file.
+TERMINAL_CODES = r"\x1b\[[0-9;?]*[A-Za-z]"
+"""They set a colour or move the cursor."""
+STRAYS = r"[\a\x08]|\x00{8,}"
+"""Bells, the backspaces of a progress bar, and the hole that a crash leaves."""
 
 PICTURES = ["PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "AVIF"]
 MAX_PIXELS = 50_000_000
@@ -25,6 +28,8 @@ MAX_PIXELS = 50_000_000
 LONGEST_SIDE, PATCH = 2_000, 28
 LARGEST_PNG = 1_500_000
 
+# The script that serves a PDF often prints a blank line first, which viewers pass over.
+BEFORE_A_PDF = re.compile(rb"\A(?:\xef\xbb\xbf|\s){1,1024}(?=%PDF-)")
 MOST_PAGES = 15
 LARGEST_PDF = 10 * MEGABYTE
 PAGE_TOKENS = 4_600
@@ -59,6 +64,7 @@ def contents_of(content: bytes) -> Contents:
     """This can be slow. It raises `Unreadable`, and nothing else, for any bytes."""
     if not content:
         raise Unreadable("It is empty.")
+    content = BEFORE_A_PDF.sub(b"", content)
     media_type, encoding = _kind_of(content)
     if encoding:
         return Contents("text", _decoded(content, encoding))
@@ -71,12 +77,20 @@ def contents_of(content: bytes) -> Contents:
 
 def text_in(content: bytes) -> str:
     """Empty unless it is a text file."""
-    _, encoding = _kind_of(content)
+    _, encoding = _kind_of(BEFORE_A_PDF.sub(b"", content))
     return _decoded(content, encoding) if encoding else ""
 
 
 def _kind_of(content: bytes) -> tuple[str, str | None]:
-    start = re.sub(COLOURS.encode(), b"", content[: 4 * MOST_TEXT])
+    start = re.sub(TERMINAL_CODES.encode(), b"", content[: 4 * MOST_TEXT])
+    kind = _detected(start)
+    # Only now, since those bytes have a meaning in UTF-16 and in other formats' signatures.
+    if kind == (UNKNOWN, None) and (rest := re.sub(STRAYS.encode(), b"", start)):
+        return _detected(rest)
+    return kind
+
+
+def _detected(start: bytes) -> tuple[str, str | None]:
     found = chardet.detect(
         start, encoding_era=chardet.EncodingEra.MODERN_WEB, max_bytes=4 * MOST_TEXT
     )
@@ -85,7 +99,7 @@ def _kind_of(content: bytes) -> tuple[str, str | None]:
 
 def _decoded(content: bytes, encoding: str) -> str:
     text = content[: 4 * MOST_TEXT].decode(encoding, "replace").removeprefix("\ufeff")
-    return clean(re.sub(COLOURS, "", text))[:MOST_TEXT]
+    return clean(re.sub(f"{TERMINAL_CODES}|{STRAYS}", "", text))[:MOST_TEXT]
 
 
 def _picture(content: bytes) -> Contents:

@@ -29,6 +29,18 @@ def test_text_is_not_taken_for_something_else():
     assert contents_of(b"\x1b[31mERROR\x1b[0m full\n" * 9).text == "ERROR full\n" * 9
 
 
+@pytest.mark.parametrize("noise", [b"\x1b[?25l\x1b[1G\x1b[2A", b"\b\b\b\a", bytes(200)])
+def test_a_log_is_read_without_what_a_terminal_or_a_crash_left_in_it(noise):
+    assert contents_of((noise + b"code E404\n") * 9).text == "code E404\n" * 9
+
+
+@pytest.mark.parametrize("before", [b"\r\n", b"\xef\xbb\xbf"])
+def test_a_pdf_is_known_after_a_blank_start(before):
+    contents = contents_of(before + (content := pdf("Total 40 EUR")))
+    assert (contents.shown, contents.text) == (content, "Total 40 EUR")
+    assert contents_of(before + b"It starts with %PDF-1.3").kind == "text"
+
+
 @pytest.mark.parametrize("kind", ["PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF", "AVIF"])
 def test_a_picture_becomes_one_that_the_api_takes(kind):
     shown = drawn(picture(kind))
@@ -71,6 +83,8 @@ def test_a_pdf_goes_as_it_came_with_its_text_if_that_is_cheap():
     ("make", "why"),
     [
         (lambda: b"", "empty"),
+        (lambda: bytes(500), "application/octet-stream"),
+        (lambda: bytes(500) + Random(1).randbytes(500), "application/octet-stream"),
         (lambda: b"PK\x03\x04" + bytes(50), "application/zip"),
         (lambda: picture(size=(400, 400))[:200], "damaged picture"),
         (lambda: picture(size=(8_000, 8_000), mode="1", colour=0), "50,000,000 pixels"),
