@@ -115,6 +115,13 @@ def test_a_saved_answer_is_offered_whole_from_the_start_of_its_title(client, art
     assert ("Saved answer", "They fly on Monday.") in offered(client, "")
 
 
+def test_an_offer_stays_while_the_last_word_is_half_typed(client):
+    client.post("/help/new/", FIELDS | {"body": MOORING})
+    [offer] = offered(client, "moor checklist")
+    assert offered(client, "moor ch") == offered(client, "moor Checkl") == [offer]
+    assert offered(client, "moor eckl") == []
+
+
 def test_nothing_for_staff_only_is_offered(client, article):
     Article.objects.filter(pk=article.pk).update(public=False)
     assert offered(client, "zeppelins") == []

@@ -1,12 +1,13 @@
 """What someone who is writing a reply can put into it from the public articles."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Length
 
-from kitebase.desk.help.finding import find
+from kitebase.desk.help.finding import Item, find
 from kitebase.desk.help.passages import passages_of
 from kitebase.desk.markdown import as_text
 from kitebase.desk.models import Article
@@ -36,9 +37,18 @@ def inserts(query: str) -> list[Insert]:
     typed = [Q(title__icontains=word) for word in query.split()[:MOST_WORDS]]
     titled = list(_public().filter(*typed)[:MOST_ARTICLES])
     found = find(query, limit=MOST_ARTICLES, public_only=True)
-    passages = {item.article: (item.heading, item.passage) for item in found.items}
-    best = list(dict.fromkeys([*titled, *(passages if found.answered else ())]))[:MOST_ARTICLES]
+    answers = found.items if found.answered else _while_typing(query)
+    passages = {item.article: (item.heading, item.passage) for item in [*found.items, *answers]}
+    best = list(dict.fromkeys([*titled, *(item.article for item in answers)]))[:MOST_ARTICLES]
     return [each for article in best for each in _offers(article, *passages.get(article, ()))]
+
+
+def _while_typing(query: str) -> list[Item]:
+    """What answers all but the last word, and has a word that starts as that one does."""
+    whole, _, half = query.rpartition(" ")
+    found = find(whole, limit=MOST_ARTICLES, public_only=True)
+    begun = re.compile(rf"\b{re.escape(half)}", re.IGNORECASE)
+    return [item for item in found.items if found.answered and begun.search(item.article.text)]
 
 
 def _public() -> QuerySet[Article]:
