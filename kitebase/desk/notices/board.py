@@ -24,6 +24,8 @@ MOST_HOURS = 30 * 24
 def post(text: str, hours: float, *, by: User) -> Notice:
     require_manager(by)
     text, ends_at = _accepted(text), _in(hours)
+    if twin := Notice.objects.standing().filter(text=text).first():
+        raise Conflict(f"{twin} says just that already. You can change or extend it on its page.")
     _require_room()
     notice = Notice.objects.create(text=text, ends_at=ends_at, by=by)
     _record(AuditAction.NOTICE_POSTED, notice, by)

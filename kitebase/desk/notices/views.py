@@ -64,6 +64,8 @@ def notice_page(request: SignedInRequest, pk: int) -> HttpResponse:
     if request.method != "POST":
         return _notice_page(request, notice)
     form = ChangeForm(request.POST, initial={"text": notice.text})
+    if "stood" in request.POST and notice.ended_by and request.user.is_manager:
+        form.add_error(None, f"{notice.ended_by} has ended it meanwhile. Saving puts it back up.")
     if _save(request, form, board.change, notice):
         messages.success(request, "Saved.")
         return redirect(notice)
@@ -120,7 +122,7 @@ def all_clear_page(request: SignedInRequest, pk: int) -> HttpResponse:
         "apart": [row for row in listed if row.doubt],
         "twins": all_clear.twins(listed),
         "shown": " ".join(str(row.link.pk) for row in listed),
-        "more": links.owed().filter(notice=notice).count() - len(listed),
+        "more": len(listed) and links.owed().filter(notice=notice).count() - len(listed),
         "ticks": set(request.POST.getlist("ticket")),
         "excerpt": EXCERPT,
     }

@@ -30,6 +30,14 @@ def split(playbook: str) -> tuple[str, str]:
     return playbook[:at], playbook[at:]
 
 
+def made_public(old: str, new: str) -> list[str]:
+    """The private lines whose words a change makes public, however they are now laid out."""
+    was_public, was_private = split(old)
+    told, now = _words_of(was_public), _words_of(split(new)[0])
+    lines = {line: _words_of(line) for line in was_private.splitlines()[1:]}
+    return [line for line, words in lines.items() if words in now and words not in told]
+
+
 def sections(text: str) -> list[Section]:
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
     tokens = MarkdownIt().parse(text)
@@ -53,3 +61,7 @@ def paragraph_around(text: str, start: int, end: int) -> tuple[int, int]:
             last = each.start()
             break
     return first + len(text[first:start]) - len(text[first:start].lstrip("\n")), max(last, end)
+
+
+def _words_of(text: str) -> str:
+    return " ".join(["", *re.findall(r"[^\W_]+", text.casefold()), ""])

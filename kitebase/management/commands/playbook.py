@@ -10,7 +10,7 @@ from approvals.models import User
 from approvals.plumbing.errors import Invalid, Refusal
 from kitebase.desk.imports.files import read_text
 from kitebase.desk.teaching import playbook
-from kitebase.desk.teaching.outline import split
+from kitebase.desk.teaching.outline import made_public, split
 
 ALL_PUBLIC = "It has no heading “Staff only”, so customers may be told all of it."
 
@@ -47,9 +47,11 @@ class Command(BaseCommand):
         author = User.objects.filter(username=username).first() if username else None
         if username and author is None:
             raise Invalid(f"There is no user named {username!r}.")
-        before = playbook.current().number
+        before = playbook.current()
         version = playbook.apply(read_text(file, megabytes=1), by=author, reason=reason)
-        already = "already " if version.number == before else ""
+        already = "already " if version.number == before.number else ""
         self.stdout.write(f"Version {version.number} is {already}in force.")
         if not split(version.text)[1]:
             self.stdout.write(ALL_PUBLIC)
+        for line in made_public(before.text, version.text):
+            self.stdout.write(f"This was for staff only, and customers may now be told it: {line}")

@@ -57,6 +57,13 @@ def test_input_past_a_limit_is_refused(api):
     assert statuses == [*[201] * 5, 409]
 
 
+def test_the_same_words_are_not_posted_again_while_they_stand(notice, api, priya):
+    again = api("notices", text=f"{DOWN}\n", hours=1)
+    assert (again.status_code, f"{notice} says" in again.text) == (409, True)
+    board.end(notice, by=priya)
+    assert api("notices", text=DOWN, hours=1).status_code == 201
+
+
 def test_one_that_lapses_tells_the_managers_who_is_waiting(notice, told, later, client, sam, lena):
     told()
     later(timedelta(hours=3))
@@ -82,6 +89,20 @@ def test_a_change_does_not_undo_a_colleagues_unseen(notice, client, priya, lena)
     form = {"text": DOWN, "initial-text": DOWN, "hours": "5"}
     assert "Someone changed this" in client.post(notice.get_absolute_url(), form).text
     assert fresh(notice).text == "It is half up."
+
+
+def test_an_extension_does_not_undo_a_colleagues_ending_unseen(notice, told, client, priya, lena):
+    told()
+    client.force_login(priya)
+    address, form = notice.get_absolute_url(), {"text": DOWN, "initial-text": DOWN, "hours": "5"}
+    assert 'name="stood"' in client.get(address).text
+    board.end(notice, by=lena)
+    page = client.post(address, form | {"stood": "yes"}).text
+    assert ("lena has ended it" in page, 'name="stood"' in page) == (True, False)
+    assert not fresh(notice).stands
+    client.post(address, form)
+    late = client.post(f"{address}all-clear/", {"text": "It is over."}).text
+    assert ("still stands" in late, "more will be listed" in late) == (True, False)
 
 
 def test_people_link_and_unlink_on_either_page(notice, client, sam):

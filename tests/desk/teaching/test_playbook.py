@@ -193,3 +193,12 @@ def test_the_command_applies_and_shows_a_file_as_windows_saves_it(desk, tmp_path
     assert shown.getvalue() == TEXT
     with pytest.raises(CommandError, match="Only a manager"):
         call_command("playbook", "apply", str(file), "--by", "sam")
+
+
+def test_the_command_names_what_it_makes_public_however_that_is_laid_out(desk, tmp_path):
+    playbook.apply("Hi.\n\n# Staff only\n\n- Leavers pay half.\n- Be slow.", by=None, reason="A")
+    (file := tmp_path / "new.md").write_text("Hi. Leavers\npay half. \n\n# Staff only\n\nBe slow.")
+    call_command("playbook", "apply", str(file), stdout=(said := io.StringIO()))
+    assert [line.rpartition(": ")[2] for line in said.getvalue().splitlines()[1:]] == [
+        "- Leavers pay half."
+    ]

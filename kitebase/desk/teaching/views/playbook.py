@@ -20,7 +20,7 @@ from approvals.views.requests import SignedInRequest, for_admins, for_managers, 
 from kitebase.desk.models import PlaybookVersion
 from kitebase.desk.teaching import playbook
 from kitebase.desk.teaching.forms import StartForm
-from kitebase.desk.teaching.outline import split
+from kitebase.desk.teaching.outline import made_public, split
 
 UNREAD = "The text changed after you saw the changes. Read them again, then save."
 
@@ -71,7 +71,7 @@ def edit(request: SignedInRequest) -> HttpResponse:
         text = playbook.tidy(text)
         context |= _preview(text) | {
             "changes": highlights.diff_lines(current.text, text),
-            "made_public": _made_public(current.text, text),
+            "made_public": made_public(current.text, text),
         }
         if "save" in form and clean(form.get("reviewed", "")).strip() == text.strip():
             new = playbook.apply(text, by=request.user, reason=reason, after=_number(form["save"]))
@@ -107,12 +107,6 @@ def _preview(text: str) -> dict[str, Any]:
         "size": playbook.size_of(text),
         "hidden_in": current_policy().outgoing.hide_notes,
     }
-
-
-def _made_public(old: str, new: str) -> list[str]:
-    (was_public, was_private), public = split(old), split(new)[0].splitlines()
-    moved = (line for line in was_private.splitlines() if line.strip() and line in public)
-    return [line for line in moved if line not in was_public]
 
 
 def _number(written: str) -> int:
