@@ -3,6 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from pydantic import TypeAdapter
+
+from approvals.policy.sourcing.reading import Citation
+
+CITATIONS = TypeAdapter(tuple[Citation, ...])
+
 
 @dataclass(frozen=True)
 class Card:
@@ -23,3 +29,10 @@ class Card:
 
     replaces: str | None = None
     """The passage whose place `text` takes, if it changes a document. Their difference is shown."""
+
+    citations: Sequence[Citation] = ()
+    """The sentences of `text` that quote what the run read, with their passages. None is sent."""
+
+    def __post_init__(self) -> None:
+        # A stored card has them as JSON.
+        object.__setattr__(self, "citations", CITATIONS.validate_python(self.citations))

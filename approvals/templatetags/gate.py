@@ -10,7 +10,7 @@ from approvals.gate import policy_summary
 from approvals.views import highlights
 
 register = template.Library()
-register.filter("highlight", highlights.highlight)
+register.simple_tag(highlights.cited)
 register.filter("diff", highlights.diff)
 register.filter("whom", policy_summary.whom)
 register.filter("marked", highlights.marked)

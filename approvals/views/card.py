@@ -72,7 +72,8 @@ def _unsent_edit(call: Tool[Any], user: User) -> dict[str, Any] | None:
     if edit is None:
         return None
     editor, arguments = EditorForm(call), call.proposal.arguments
-    if any(edit.get(name) != arguments[name] for name in arguments.keys() - editor.fields.keys()):
+    fixed = (arguments.keys() & call.gist().keys()) - editor.fields.keys()
+    if any(edit.get(name) != arguments[name] for name in fixed):
         return None
     values: dict[str, object] = {}
     for field in editor.visible_fields():

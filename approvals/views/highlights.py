@@ -1,6 +1,7 @@
 """Cuts text into marked pieces for a page: what an edit changed, and what a check found."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher, unified_diff
 
 import regex
@@ -8,6 +9,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from approvals.models.cards import Card
+from approvals.policy.sourcing.reading import Citation
 from approvals.policy.terms import Finding
 
 # Scripts written without spaces are compared a character at a time. No mark leaves its letter.
@@ -16,6 +18,10 @@ TOKEN = regex.compile(rf"(?={UNSPACED})\X|(?:(?!{UNSPACED})\w['’]?)+\s*|\X\s*"
 CONTEXT = 8
 MARKUP = {"": "{text}", "removed": "<del>{text}</del>", "added": "<ins>{text}</ins>"}
 HIGHLIGHT = '<mark class="{mark}">{text}</mark>'
+CITED = (
+    '<span id="{name}-for-{number}" class="cited" tabindex="0" data-number="{number}" '
+    'aria-describedby="{name}-{number}">{html}</span>'
+)
 Piece = tuple[str, str]
 Step = tuple[str, int, int, int, int]
 
@@ -82,6 +88,26 @@ def highlight(text: str, findings: Iterable[Finding]) -> list[Piece]:
             pieces += [("", text[done:start]), (severity, text[max(start, done) : end])]
             done = end
     return [piece for piece in [*pieces, ("", text[done:])] if piece[1]]
+
+
+def cited(
+    text: str, findings: Sequence[Finding], citations: Sequence[Citation], name: str
+) -> SafeString:
+    """Highlighted, with each cited sentence tied to its item in approvals/sources.html."""
+
+    def part(start: int, end: int) -> SafeString:
+        spans = [(f, max(f.span[0], start), min(f.span[1], end)) for f in findings if f.span]
+        within = [replace(f, span=(a - start, b - start)) for f, a, b in spans if a < b]
+        return marked(highlight(text[start:end], within))
+
+    html, done = [], 0
+    for number, citation in enumerate(citations, start=1):
+        if citation.span:
+            start, end = citation.span
+            sentence = format_html(CITED, name=name, number=number, html=part(start, end))
+            html += [part(done, start), sentence]
+            done = end
+    return mark_safe("".join([*html, part(done, len(text))]))
 
 
 def diff_lines(old: str, new: str) -> list[Piece]:

@@ -4,12 +4,14 @@ import re
 import textwrap
 from typing import Any
 
+from approvals.policy.sourcing.quotations import SENTENCE
 from kitebase.demo.turns import Brief
 from kitebase.desk.plain_text import GAP
 
 EXCERPT = 1200
 # The search would find no answer to a whole mail's words.
 WORDS_ASKED, WORDS_MINDED = 6, 16
+WORDS_CITED, MOST_CITED = 4, 8
 IF_NOT_SOLVED = "If that doesn't solve it, reply here and we will take a closer look."
 ASKS = "Could you"
 PROMISE = re.compile(r"will be \w+ by \w+day")
@@ -95,6 +97,14 @@ def ending(draft: str) -> dict[str, str]:
     if IF_NOT_SOLVED in draft:
         return {"then": "solve"}
     return {"then": "wait"} if ASKS in draft else {}
+
+
+def sources(draft: str, brief: Brief) -> dict[str, list[dict[str, str]]]:
+    """It only ever copies, so each sentence that it has read is its own quotation."""
+    read = "\n".join([*brief.articles, *brief.taught, *brief.notices.values()])
+    copied = [s for s in SENTENCE.findall(draft) if len(s.split()) >= WORDS_CITED and s in read]
+    cited = [{"sentence": each, "quote": each} for each in copied[:MOST_CITED]]
+    return {"sources": cited} if cited else {}
 
 
 def letter(ticket: Ticket, body: str, asker: str) -> str:

@@ -93,6 +93,7 @@ def _work(brief: Brief, ticket: Ticket) -> Script[str]:
         search = Call("search_help", {"query": drafts.search_words(ticket)})
         found, *opened = yield [search, *_read_the_newest_file(ticket)]
         articles = found.data["articles"] if found.ok else []
+        brief.articles.extend(each["body"] for each in articles)
     attempts = drafts.replies(ticket, articles, brief) if replies else []
 
     calls = [assign(brief.ticket, assignee)] if assignee else []
@@ -115,7 +116,8 @@ def _read_the_newest_file(ticket: Ticket) -> list[Call]:
 
 
 def _reply(brief: Brief, text: str) -> Call:
-    return reply(brief.ticket, text, **({} if brief.keeps_open else drafts.ending(text)))
+    ending = {} if brief.keeps_open else drafts.ending(text)
+    return reply(brief.ticket, text, **ending, **drafts.sources(text, brief))
 
 
 def _see_reply_through(

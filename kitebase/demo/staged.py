@@ -36,6 +36,30 @@ SOUND = [
         "Settings > Data > Full export, which sends you a download link.",
     ),
 ]
+FIRST_ROWS = "The export in a board's menu covers the first 10,000 rows"
+FULL_EXPORT = "use Settings > Data > Full export, which has no limit"
+SOURCES = {
+    "You don't need to send it back": "You don't need to send it back",
+    "Please send us a photo of the planner and its packaging within 30 days": (
+        "send us a photo of the item and its packaging within 30 days"
+    ),
+    FIRST_ROWS: FIRST_ROWS,
+    "For all of it, use Settings > Data > Full export, which sends you a download link": (
+        f"{FULL_EXPORT} and sends you a download link"
+    ),
+    phrasebook.IN_JAPANESE[3]: FIRST_ROWS,
+    phrasebook.IN_JAPANESE[4]: FULL_EXPORT,
+}
+"""The quotation for each sentence that has one."""
+
+
+def unsourced() -> None:
+    """Its draft gives a download link 30 days, where the article gives it seven."""
+    question = "I need every card of our archive board for our auditor, who comes next month."
+    ticket = asked("Mira Kovač", "Exporting a whole board", question)
+    Ticket.objects.filter(pk=ticket.pk).update(topic="How to")
+    letter = f"Hi Mira,\n\n{SOUND[1][-1]} The link works for 30 days.\n\nSam"
+    _answer(ticket, "export a board", letter)
 
 
 def in_japanese() -> None:
@@ -45,13 +69,7 @@ def in_japanese() -> None:
     lena.save(update_fields=["languages"])
     ticket = asked("Haruto Sato", "CSVの書き出しについて", phrasebook.ASKED, lena)
     Ticket.objects.filter(pk=ticket.pk).update(language="ja", topic="How to")
-    own = {"ticket_id": ticket.key}
-    drafted(
-        ticket,
-        Call("read", "get_ticket", own),
-        Call("search", "search_help", {"query": "export a board to CSV"}),
-        Call("reply", "reply_to_customer", own | {"message": phrasebook.DRAFT, "then": "solve"}),
-    )
+    _answer(ticket, "export a board to CSV", phrasebook.DRAFT)
 
 
 def sound_drafts() -> None:
@@ -60,13 +78,7 @@ def sound_drafts() -> None:
     for name, question, note, query, answer in SOUND:
         ticket = asked(name, query.capitalize(), question, lena)
         tickets.add_message(ticket, Message.Kind.NOTE, note, by=lena)
-        own, letter = {"ticket_id": ticket.key}, f"Hi {name.split()[0]},\n\n{answer}\n\nLena"
-        card = drafted(
-            ticket,
-            Call("read", "get_ticket", own),
-            Call("search", "search_help", {"query": query}),
-            Call("reply", "reply_to_customer", own | {"message": letter, "then": "solve"}),
-        )
+        card = _answer(ticket, query, f"Hi {name.split()[0]},\n\n{answer}\n\nLena")
         with transaction.atomic():
             decisions.approve(card, by=lena, digest=card.digest, read_ms=9_000)
             with locked_proposal(card) as sent:
@@ -115,6 +127,18 @@ def drafted(ticket: Ticket, *calls: Call) -> Proposal:
         for call in calls:
             propose(mandate, [call])
         return mandate.calls[-1]
+
+
+def _answer(ticket: Ticket, query: str, letter: str) -> Proposal:
+    own = {"ticket_id": ticket.key}
+    sources = [{"sentence": s, "quote": quote} for s, quote in SOURCES.items() if s in letter]
+    reply = own | {"message": letter, "then": "solve", "sources": sources}
+    return drafted(
+        ticket,
+        Call("read", "get_ticket", own),
+        Call("search", "search_help", {"query": query}),
+        Call("reply", "reply_to_customer", reply),
+    )
 
 
 def answered(ticket: Ticket, reply: str) -> None:

@@ -1,7 +1,7 @@
 """The stand-in's parts. A script yields a turn's calls, and is sent their results."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 
@@ -22,6 +22,8 @@ class Brief:
     """Those that stand, as far as it has been told by now."""
     taught: list[str]
     """The items that are listed in the public part of its playbook."""
+    articles: list[str] = field(default_factory=list)
+    """The texts of those that it has found by now."""
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,9 @@ def assign(key: str, assignee: str) -> Call:
     )
 
 
-def reply(key: str, message: str, **ending: str) -> Call:
+def reply(key: str, message: str, **more: object) -> Call:
     return Call(
         "reply_to_customer",
-        {"ticket_id": key, "message": message, **ending},
+        {"ticket_id": key, "message": message, **more},
         "I have drafted a reply from what I read.",
     )

@@ -2,14 +2,16 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from django.db import transaction
+from django.utils.text import Truncator
 
 from approvals import audit
 from approvals.audit import AuditAction
 from approvals.gate.sweep import look_again
 from approvals.models import Mandate, Proposal, User
+from approvals.policy.sourcing.reading import Citation
 from approvals.policy.terms import Finding, Severity
 from kitebase.desk.models import Article
 from kitebase.desk.scopes import sources_of
@@ -33,12 +35,20 @@ def basis(draft: Proposal) -> dict[str, str]:
     return dict(sorted(now.items() & draft.mandate.seen.items()))
 
 
-def flags(mandate: Mandate) -> list[Finding]:
-    return [
-        Finding("article", Severity.FLAG, f"{name} has changed since the agent read it.")
-        for name, version in _as_they_stand(mandate).items()
-        if mandate.seen.get(name, version) != version
-    ]
+def flags(mandate: Mandate, citations: Sequence[Citation] = ()) -> Iterator[Finding]:
+    """On each sentence that quotes an article that has changed, or else on the whole draft."""
+    for name, version in _as_they_stand(mandate).items():
+        if mandate.seen.get(name, version) != version:
+            spans = [each.span for each in _quoting(name, citations)]
+            words = f"{name} has changed since the agent {'quoted' if spans else 'read'} it."
+            yield from (Finding("article", Severity.FLAG, words, at) for at in spans or [None])
+
+
+def quoted_in(draft: Proposal, fact: str) -> str:
+    """If the fact is an article that the draft quotes, a sentence that says where."""
+    card = draft.card
+    sentences = [card.text[slice(*c.span)] for c in _quoting(fact, card.citations) if c.span]
+    return f" The draft quoted it for “{Truncator(sentences[0]).chars(120)}”" if sentences else ""
 
 
 @transaction.atomic
@@ -63,6 +73,10 @@ def article_changed(pk: int) -> None:
 def _as_they_stand(mandate: Mandate) -> dict[str, str]:
     read = sources_of(mandate, "article")
     return dict.fromkeys(map(_name, read), DELETED) | versions(Article.objects.filter(pk__in=read))
+
+
+def _quoting(name: str, citations: Sequence[Citation]) -> list[Citation]:
+    return [c for c in citations if any(p.id and _name(p.id) == name for p in c.passages)]
 
 
 def _name(pk: int) -> str:

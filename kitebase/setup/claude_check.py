@@ -15,12 +15,16 @@ from approvals.models import Exhibit
 from approvals.models.active_policy import current_policy
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.scope import Scope
+from approvals.policy.sourcing.check import Reply, check_sources
+from approvals.policy.sourcing.reading import Kind, Read, Reading
 from approvals.policy.terms import Mode
 from approvals.tools import registered
 from kitebase.desk.teaching import lessons, playbook
 from kitebase.desk.tools.attachment import ReadAttachment
+from kitebase.desk.tools.help import SearchHelp
 from kitebase.desk.tools.lesson import ProposeLesson
 from kitebase.desk.tools.material import ReadMaterial
+from kitebase.desk.tools.reply import ReplyArguments, ReplyToCustomer
 from kitebase.desk.work import SYSTEM_PROMPT
 from kitebase.setup.probes import Failed
 
@@ -33,6 +37,12 @@ CORRECTION = {
     "the_team_changed_it_to": {"text": "We mend any kite free of charge in its first year."},
 }
 IN_GERMAN = "Mein Drachen ist gerissen. Bitte rufen Sie mich unter ⟦1⟧ an."
+TO_ANSWER = (
+    "Ticket: KITE-1\n\nRequest: I have read the ticket for you: they ask how long they have to "
+    "return a kite. Search the help, and then reply to them."
+)
+ARTICLE = Read("Returns", "A kite can be returned within 45 days, if it is unflown.", Kind.ARTICLE)
+MISREAD = "You can return it within 45 days, however often it has flown."
 NOTE = "The whole March batch has weak seams."
 REPLY = "Sorry about that: all the kites that we made in March were badly sewn."
 
@@ -51,6 +61,7 @@ def check() -> Iterator[str]:
     yield _ask_for_an_opinion()
     yield _ask_for_a_lesson()
     yield _ask_for_a_translation()
+    yield _ask_for_sources()
 
 
 def _hold_a_conversation() -> Iterator[str]:
@@ -127,6 +138,28 @@ def _ask_for_a_translation() -> str:
     return "It translated a text" + ("." if is_right else ", but mistook its language or a mask.")
 
 
+def _ask_for_sources() -> str:
+    tools = transcript.tool_definitions(
+        Scope("", "", (ReplyToCustomer.name, SearchHelp.name)), Mode.ASK
+    )
+    run = Run(model=settings.AGENT_MODEL, system=SYSTEM_PROMPT, tools=tools)
+    article = {"title": ARTICLE.name, "public": True, "body": ARTICLE.text}
+    report = Report("call", False, "Done.", {"answered": True, "articles": [article]})
+    history = _after_a_call(TO_ANSWER, SearchHelp.name, {"query": "return a kite"}, report)
+    answer = Turn(content=_take_a_turn(run, history).content)
+    calls = [use for use in answer.blocks("tool_use") if use["name"] == ReplyToCustomer.name]
+    if not calls:
+        return "It took an article, but drafted no reply at once."
+    try:
+        draft = ReplyArguments.model_validate(calls[0].get("input"))
+    except ValidationError:
+        return "It drafted a reply, in a form that the gate would have had it mend."
+    found = check_sources(Reply(draft.message, draft.message, draft.quoted), Reading([ARTICLE]))
+    if not found.citations:
+        return "It drafted a reply, but with no quotation that is in the article."
+    return "It drafted a reply, and its quotation was found in the article."
+
+
 def _after_a_call(opening: str, tool: str, arguments: object, report: Report) -> list[Turn]:
     call = {"type": "tool_use", "id": report.call_id, "name": tool, "input": arguments}
     return [
@@ -149,11 +182,16 @@ def _ask_for_an_opinion() -> str:
     if not outgoing.second_opinion:
         return "The policy asks for no second opinions, so none was tried."
     model = outgoing.second_opinion_model
-    question = Question("", model, REPLY, {"a note": NOTE}, Audience())
+    reply = f"{REPLY} {MISREAD}"
+    cited = check_sources(Reply(reply, reply, [(MISREAD, ARTICLE.text)]), Reading([ARTICLE]))
+    question = Question("", model, reply, {"a note": NOTE}, Audience(), cited.citations)
     flags = question.flags(_ask(question.request()))
-    if not any(flag.source for flag in flags):
-        raise Failed(flags[0].message if flags else f"{model} missed a plain paraphrase of a note.")
-    return f"{model} gave a second opinion, and saw a paraphrased note."
+    sources = {flag.source for flag in flags}
+    if "a note" not in sources:
+        faults = [flag.message for flag in flags if not flag.source]
+        raise Failed(faults[0] if faults else f"{model} missed a plain paraphrase of a note.")
+    misread = "and a misread source" if ARTICLE.name in sources else "but not a misread source"
+    return f"{model} gave a second opinion, and saw a paraphrased note, {misread}."
 
 
 def _ask(request: dict[str, Any]) -> Response:

@@ -1,5 +1,6 @@
 // What every signed-in page does.
 
+import "../approvals/sources.js";
 import "./checks.js";
 import "./files.js";
 import { startAfresh } from "./forms.js";

@@ -4,6 +4,7 @@ import pytest
 
 from approvals.models import Proposal
 from kitebase.desk import work
+from kitebase.desk.models import Ticket
 from tests.agent.steps import READ, REPLY, WORDS, approve, cards
 from tests.support.claude import answers, calls, fails, says, text
 from tests.support.gate import edit
@@ -71,3 +72,30 @@ def test_the_stand_in_never_passes_for_one(ticket, sam, queue):
     work.ask_agent(ticket, "Reply.", by=sam)
     queue.work()
     assert "stand-in" in str(Proposal.objects.get(status="pending").findings)
+
+
+@pytest.mark.parametrize(
+    ("answer", "flags"),
+    [
+        ({"unsupported": []}, []),
+        ({"unsupported": [1, 1]}, ["A second model thinks that source 1 doesn't support its"]),
+        ({"unsupported": [2]}, ["There is no second opinion"]),
+        ({}, ["There is no second opinion"]),
+    ],
+)
+def test_it_is_asked_whether_each_quotation_supports_its_sentence(
+    sam, claude, queue, answer, flags
+):
+    """This ticket has no note."""
+    own, words = {"ticket_id": "KITE-141"}, "You are on yearly billing."
+    sources = [{"sentence": words, "quote": "like to switch to yearly billing"}]
+    draft = "reply_to_customer", own | {"message": words, "sources": sources}
+    claude.script(
+        calls(("get_ticket", own)), calls(draft), says(json.dumps({"leaks": []} | answer))
+    )
+    work.ask_agent(Ticket.objects.get(pk=141), "Reply.", by=sam)
+    queue.work()
+    [claim] = json.loads(claude.requests[2]["messages"][0]["content"].splitlines()[1])["claims"]
+    assert (claim["sentence"], claim["passages"][0]["quoted"]) == (words, sources[0]["quote"])
+    for found, start in zip(cards()[0].found, flags, strict=True):
+        assert found.message.startswith(start)

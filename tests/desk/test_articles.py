@@ -70,3 +70,16 @@ def test_a_run_from_before_articles_had_versions_carries_on(proposer, article, s
     seen = {name: v for name, v in fresh(proposer.mandate).seen.items() if "article" not in name}
     Mandate.objects.filter(pk=proposer.mandate.pk).update(seen=seen)
     assert approve(proposer.reply(), sam).status == "approved"
+
+
+def test_a_correction_points_at_the_sentence_that_quoted_the_article(proposer, correct):
+    def draft():
+        sources = [{"sentence": "Come on Monday.", "quote": "They fly on Monday"}]
+        arguments = {"message": "Hi. Come on Monday.", "sources": sources}
+        return proposer.call("reply_to_customer", ticket_id=proposer.key, **arguments)
+
+    waiting = draft()
+    correct()
+    assert fresh(waiting).reason.endswith("The draft quoted it for “Come on Monday.”")
+    [flag] = draft().found
+    assert (flag.span, "since the agent quoted it" in flag.message) == ((4, 19), True)

@@ -189,3 +189,33 @@ def test_the_approvals_of_a_reviewer_under_the_bar_are_no_evidence(source, sam, 
     assert "caught 20 of 20 planted faults, which puts their rate between 83% and 100%" in citation
     assert figures.by_fault()["A wrong name"] == Catches(20, 22)
     assert client.get("/practice/download/").text.count("\n") == 23
+
+
+def test_a_changed_number_keeps_its_source_and_is_flagged_as_a_real_one_would_be(
+    priya, sam, client, smtp, queue
+):
+    def draft(ticket, message):
+        sources = [
+            {"sentence": message.split(". ")[1].split("\n")[0], "quote": "I ordered 12 decks"}
+        ]
+        arguments = {"ticket_id": ticket.key, "message": message, "sources": sources}
+        return Proposer(ticket, priya).call("reply_to_customer", **arguments)
+
+    source = approve(draft(ticket := new_ticket(), DRAFT), priya)
+    queue.work()
+    material = Material(DRAFT, "", ticket.conversation()[:1], [])
+    exercise = faults.plant(Exercise.Fault.NUMBER, material, Random(1))
+    exercise.reviewer, exercise.source = sam, source
+    exercise.save()
+    kept = faults.with_the_fault(exercise, DRAFT)
+    real = draft(new_ticket(), kept)
+    client.force_login(sam)
+    copy, page = (
+        BeautifulSoup(client.get(each.get_absolute_url()).text, "html.parser")
+        for each in (exercise, real)
+    )
+    for part in ("#card .letter > .text", "#sources blockquote", "#card .finding p"):
+        assert copy.select(part) == page.select(part) != []
+    previews = copy.select_one("#fields")["data-check-url"]
+    assert "Unsourced" in client.post(previews, {"edit-message": f"{kept}!"}).text
+    assert "Unsourced" not in client.post(previews, {"edit-message": DRAFT}).text

@@ -87,3 +87,15 @@ def test_the_labelled_replies_meet_the_targets(samples):
     assert share([row for row in rows if row["leak"]], "block", "flag") >= 0.7
     assert share(clean, "block") <= 0.05
     assert share(clean, "block", "flag") <= 0.15
+
+
+def test_with_articles_what_is_unsourced_is_listed_and_left_out_of_the_verdict(file):
+    articles = ["It can be undone for 72 hours."]
+    lines = [
+        line("You have 30 days.", articles=articles),
+        line("You have 3 days.", articles=articles),
+    ]
+    file.write_text("\n".join([*lines, line("You have 30 days.")]))
+    checked = check(file)
+    assert [[f["kind"] for f in each["findings"]] for each in checked] == [["unsourced"], [], []]
+    assert (checked[0]["verdict"], checked[0]["findings"][0]["excerpt"]) == ("pass", articles[0])

@@ -13,6 +13,8 @@ from tests.support.claude import answers, calls, fails, results_in, says, text
 WORD, READ = says("OK"), calls(("get_ticket", {"ticket_id": "KITE-1"}))
 LESSON = calls(("propose_lesson", {"to": "playbook", "new": "We mend kites for a year."}))
 TRANSLATION = says(json.dumps({"language": "de", "translation": "It tore. Call ⟦1⟧."}))
+SOURCES = [{"sentence": "You have 45 days.", "quote": "returned within 45 days"}]
+DRAFT = {"ticket_id": "KITE-1", "message": "You have 45 days.", "sources": SOURCES}
 LEAK = {"reply_quote": "March", "note_name": "a note", "note_quote": "March batch"}
 
 
@@ -22,20 +24,21 @@ def check():
 
 
 def opinion(*leaks):
-    return says(json.dumps({"leaks": leaks}))
+    return says(json.dumps({"leaks": leaks, "unsupported": [1]}))
 
 
 def test_it_makes_each_kind_of_request_and_sends_nothing_of_the_desk(claude, ticket, policy):
     policy("[outgoing]\nsecond_opinion = true")
     claude.script(WORD, READ, says("It tore.", cache_read_input_tokens=2048), opinion(LEAK))
-    claude.script(LESSON, TRANSLATION)
+    claude.script(LESSON, TRANSLATION, calls(("reply_to_customer", DRAFT)))
 
     printed = check()
 
     for expected in (
         "with thinking",
         "2,048 tokens",
-        "a paraphrased",
+        "a paraphrased note, and a misread source",
+        "its quotation was found",
         "proposed a lesson.",
         "accepted every",
     ):
@@ -52,9 +55,14 @@ def test_it_makes_each_kind_of_request_and_sends_nothing_of_the_desk(claude, tic
 
 def test_it_says_what_it_could_not_try(claude, queue):
     claude.script(WORD, answers(*READ.body["content"][1:], stop_reason="tool_use"), says("Torn."))
-    claude.script(WORD, WORD)
+    claude.script(WORD, WORD, calls(("reply_to_customer", DRAFT | {"sources": []})))
     printed = check()
-    for expected in ("had no thinking", "nothing from the prompt cache", "none was tried"):
+    for expected in (
+        "had no thinking",
+        "nothing from the prompt cache",
+        "none was tried",
+        "no quotation",
+    ):
         assert expected in printed
 
 
@@ -85,6 +93,7 @@ def test_the_stand_in_does_not_pass_for_claude(queue):
 def test_it_shows_a_picture_and_a_pdf_if_the_policy_allows_them(claude, policy):
     policy("[attachments]\nread = true")
     claude.script(WORD, READ, says("Torn."), says("Green."), says("It is green."), LESSON, WORD)
+    claude.script(WORD)
     assert "took a PDF" in check()
     shown = [results_in(request)[0]["content"][1]["type"] for request in claude.requests[3:5]]
     assert shown == ["image", "document"]

@@ -13,12 +13,15 @@ from django.utils.functional import cached_property
 
 from approvals.audit import writer
 from approvals.models import Proposal
+from approvals.models.active_policy import current_policy
 from approvals.models.proposals import Status
+from approvals.policy.sourcing.check import UNSOURCED, Reply, Sourcing
 from approvals.policy.terms import Finding
 from approvals.views.card import card_context
 from kitebase.desk import targets
 from kitebase.desk.exercises import faults
 from kitebase.desk.models import Exercise, Message, Practice, Ticket
+from kitebase.desk.reading import sourcing
 from kitebase.desk.workspace.conversation import ticket_context
 from kitebase.desk.workspace.places import Entry, Place
 from kitebase.desk.workspace.rows import Row, tags_of
@@ -79,12 +82,14 @@ class Scene:
     def card(self) -> Proposal:
         """A copy in memory. It is never saved, and its digest is no real card's."""
         exercise, card = self.exercise, copy(self.exercise.source)
-        first, arguments = card.first_card(), card.proposed_arguments
+        first, arguments = card.first_card(), card.arguments
         draft = card.arguments["message"]
         message = faults.with_the_fault(exercise, draft)
         card.arguments = card.proposed_arguments = self._recited(arguments) | {"message": message}
-        card.shown = asdict(replace(first, text=message + first.text[len(draft) :]))
-        card.findings = [asdict(f) for f in self._moved(card.found, len(message) - len(draft))]
+        text, sourced = message + first.text[len(draft) :], _sourcing(card, message)
+        card.shown = asdict(replace(first, text=text, citations=sourced.citations))
+        kept = self._moved(card.found, len(message) - len(draft))
+        card.findings = [asdict(each) for each in (*kept, *sourced.findings)]
         card.digest = writer.digest(card.mandate.salt, [exercise.pk, card.shown])
         card.status, card.in_queue, card.edits, card.ending = Status.PENDING, True, 0, ""
         card.started_at = card.finished_at = card.decided_at = card.held_until = None
@@ -92,6 +97,9 @@ class Scene:
         card.approvers, card.result = exercise.reviewer.role, None
         card.expires_at = card.expires_at and card.expires_at + self.shift
         return card
+
+    def sourcing(self, edited: str) -> Sourcing:
+        return _sourcing(self.card, edited)
 
     def row(self, practice: Practice) -> Row:
         entry, since = Entry(self.key, None, card_id=self.card.pk), self.ticket.waiting_since
@@ -145,9 +153,15 @@ class Scene:
         return arguments | {"sources": [recite(each) for each in arguments["sources"]]}
 
     def _moved(self, findings: tuple[Finding, ...], growth: int) -> Iterator[Finding]:
-        """The flags that the draft really had. None points at the fault."""
-        for each in findings:
+        """The other flags that the draft really had. None points at the fault."""
+        for each in (finding for finding in findings if finding.kind != UNSOURCED):
             if each.span is None or each.span[1] <= self.exercise.start:
                 yield each
             elif each.span[0] >= self.exercise.end:
                 yield replace(each, span=(each.span[0] + growth, each.span[1] + growth))
+
+
+def _sourcing(card: Proposal, message: str) -> Sourcing:
+    """By the real check, so that a changed number is flagged just when a real one would be."""
+    quoted = [(each["sentence"], each["quote"]) for each in card.arguments.get("sources", ())]
+    return sourcing(Reply(message, card.arguments["message"], quoted), card, current_policy())

@@ -134,7 +134,8 @@ def _preview(request: SignedInRequest, scene: Scene | None) -> HttpResponse:
     if scene is None:
         return HttpResponse()
     card, typed = scene.card.card, clean(request.POST.get("edit-message", ""))[:MAX_REPLY].strip()
-    edited = replace(card, text=typed + card.text[len(scene.card.arguments["message"]) :])
+    text, sourced = typed + card.text[len(scene.card.arguments["message"]) :], scene.sourcing(typed)
+    edited = replace(card, text=text, citations=sourced.citations)
     diff = highlights.edits(card, edited)
-    context = {"card": edited, "outgoing": True, "findings": (), "diff": diff}
+    context = {"card": edited, "outgoing": True, "findings": sourced.findings, "diff": diff}
     return render(request, "approvals/preview.html", context)

@@ -17,6 +17,7 @@ from kitebase.desk.scopes import sources_of
 
 SOURCE = "notice"
 ENDED = "ended"
+WORDS = "'s words"
 HEADING = (
     "Notices from the team's managers. Customers may be told what one says. If this ticket is "
     "about one, answer from it, and call link_notice beside your reply if you have that tool. "
@@ -41,10 +42,16 @@ def for_run(mandate: Mandate) -> Outcome | None:
     )
     return Outcome(
         "\n".join([HEADING, *lines]),
-        seen={str(each): _version(each) for each in fresh},
+        seen=_versions(fresh) | {f"{n}{WORDS}": n.text if n.stands else "" for n in fresh},
         sources=[Source(SOURCE, each.pk) for each in fresh],
         private=False,
     )
+
+
+def as_told(mandate: Mandate) -> dict[str, str]:
+    """The words that its run last had of each notice, by name. One that has ended has none."""
+    names = (str(Notice(pk=pk)) for pk in sources_of(mandate, SOURCE))
+    return {name: mandate.seen.get(f"{name}{WORDS}", "") for name in names}
 
 
 def known_to(mandate: Mandate) -> QuerySet[Notice]:

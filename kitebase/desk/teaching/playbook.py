@@ -21,6 +21,7 @@ from approvals.models.active_policy import current_policy
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict, NoAuthority
 from approvals.plumbing.text import accept
+from approvals.policy.document import Policy
 from approvals.policy.outgoing.masks import mask, own_contacts
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
@@ -103,12 +104,17 @@ def with_the_playbook(prompt: str, mode: Mode) -> tuple[str, list[Source]]:
 
 
 def followed_by(prompt: str, text: str, mode: Mode) -> str:
-    policy, (public, private) = current_policy(), split(MARKER.sub("‹", text))
-    parts = [prompt, TOLD.format(public.strip())]
-    if _has_words(private) and mode not in policy.outgoing.hide_notes:
-        own = own_contacts(Scope("", "", (), contacts=(own_address(),)), policy, [public])
-        parts.append(KEPT_BACK.format(mask(private.strip(), own)))
-    return "\n\n".join(parts)
+    public, private = as_told(text, mode, current_policy())
+    return "\n\n".join([prompt, TOLD.format(public), *[KEPT_BACK.format(private)] * bool(private)])
+
+
+def as_told(text: str, mode: str, policy: Policy) -> tuple[str, str]:
+    """Its public part and its private one, as a run in that mode is given them."""
+    public, private = split(MARKER.sub("‹", text))
+    if not _has_words(private) or mode in policy.outgoing.hide_notes:
+        return public.strip(), ""
+    own = own_contacts(Scope("", "", (), contacts=(own_address(),)), policy, [public])
+    return public.strip(), mask(private.strip(), own)
 
 
 def parts_for_the_check(read: Collection[int]) -> tuple[list[str], dict[str, str]]:

@@ -18,8 +18,17 @@ from approvals.models.proposals import Status
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import clean
 from approvals.policy.outgoing.audience import Audience
+from approvals.policy.sourcing.check import Reply, Sourcing
 from approvals.policy.terms import Finding, Risk
-from approvals.tools import ActionKind, Outcome, OutOfScope, OutsideTool, Sequel, register
+from approvals.tools import (
+    ActionKind,
+    Arguments,
+    Outcome,
+    OutOfScope,
+    OutsideTool,
+    Sequel,
+    register,
+)
 from kitebase.desk import articles, draft_files, tickets, waiting
 from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.endings import LONGEST_WAIT, USUAL_WAIT, Ending, Then
@@ -28,6 +37,7 @@ from kitebase.desk.mail.addresses import why_not_to
 from kitebase.desk.mail.smtp import MAIL_SERVER
 from kitebase.desk.models import DraftFile, Message
 from kitebase.desk.notices import news as notices
+from kitebase.desk.reading import sourcing
 from kitebase.desk.recipients import (
     MOST_COPIED,
     MOST_PARTICIPANTS,
@@ -43,11 +53,20 @@ from kitebase.desk.tools.status import SetStatus
 from kitebase.desk.tools.ticket_tool import TicketArguments, TicketTool
 
 MAX_REPLY = 20_000
+MOST_SOURCES, LONGEST_SOURCE = 40, 2_000
 FOR_PEOPLE = ("also_cc", "files")
 ENDING = ("then", "wait_days")
 
 Address = Annotated[str, StringConstraints(to_lower=True, max_length=254)]
 FileId = Annotated[int, Field(gt=0, lt=2**63)]
+
+
+class Quotation(Arguments):
+    sentence: str = Field(max_length=LONGEST_SOURCE, description="Copied from the message.")
+    quote: str = Field(
+        max_length=LONGEST_SOURCE,
+        description="The words that support it, copied exactly from what you read, untranslated.",
+    )
 
 
 class ReplyArguments(TicketArguments):
@@ -76,6 +95,15 @@ class ReplyArguments(TicketArguments):
         exclude_if=not_,
         description="Addresses in the ticket's cc that should not get this reply.",
     )
+    sources: tuple[Quotation, ...] = Field(
+        (),
+        max_length=MOST_SOURCES,
+        exclude_if=not_,
+        description=(
+            "For each sentence that states a fact, a rule or a step, the passage that supports it. "
+            "The reviewer sees them, and the customer never does."
+        ),
+    )
     also_cc: SkipJsonSchema[tuple[Address, ...]] = Field(
         (), max_length=MOST_PARTICIPANTS, exclude_if=not_
     )
@@ -83,9 +111,13 @@ class ReplyArguments(TicketArguments):
         (), max_length=draft_files.MOST_WAITING, exclude_if=not_
     )
 
+    @property
+    def quoted(self) -> list[tuple[str, str]]:
+        return [(each.sentence, each.quote) for each in self.sources]
+
     @classmethod
     def testable_fields(cls) -> Mapping[str, FieldInfo]:
-        lists = ("without_cc", *FOR_PEOPLE)
+        lists = ("without_cc", "sources", *FOR_PEOPLE)
         return {name: field for name, field in cls.model_fields.items() if name not in lists}
 
     @field_validator("then", mode="before")
@@ -98,10 +130,10 @@ class ReplyArguments(TicketArguments):
     def _only_for_a_wait(cls, days: object, others: ValidationInfo) -> object:
         return days if days is not None and others.data.get("then") == Then.WAIT else USUAL_WAIT
 
-    @field_validator("without_cc", mode="before")
+    @field_validator("without_cc", "sources", mode="before")
     @classmethod
-    def _no_one(cls, addresses: object) -> object:
-        return addresses or ()
+    def _none(cls, listed: object) -> object:
+        return listed or ()
 
     @field_validator("message")
     @classmethod
@@ -149,6 +181,15 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
         return audience_for(self.proposal, self.ticket, self.messages, self.policy, self.recipients)
 
     @cached_property
+    def sourcing(self) -> Sourcing:
+        """A person's own words need no source."""
+        if self.mandate.by_hand:
+            return Sourcing()
+        first = ReplyArguments.model_validate(self.proposal.proposed_arguments).message
+        reply = Reply(self.args.message, first, self.args.quoted)
+        return sourcing(reply, self.proposal, self.policy)
+
+    @cached_property
     def sender(self) -> User | None:
         """Whoever wrote it, or was the first to approve it as it stands."""
         if self.mandate.by_hand:
@@ -170,7 +211,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
         return {then.value: (Ending(then).button, {"then": then.value}) for then in others}
 
     def gist(self) -> Mapping[str, object]:
-        return {name: value for name, value in self.args if name not in ENDING}
+        return {name: value for name, value in self.args if name not in (*ENDING, "sources")}
 
     def sequel_arguments(self) -> Mapping[str, object] | None:
         status = self.ending.status
@@ -195,14 +236,16 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
         )
 
     def describe_change(self, fact: str, was: str, now: str) -> str:
-        return notices.describe_change(fact, now) or super().describe_change(fact, was, now)
+        change = notices.describe_change(fact, now) or super().describe_change(fact, was, now)
+        return change + articles.quoted_in(self.proposal, fact)
 
     def check(self) -> Sequence[Finding]:
         # Once the call is under way, the stored text is the one that leaves.
         text = (self.proposal.card if self.proposal.started_at else self.card()).text
         return [
             *check_reply(text, self.audience),
-            *articles.flags(self.mandate),
+            *self.sourcing.findings,
+            *articles.flags(self.mandate, self.sourcing.citations),
             *notices.flags(self.mandate),
             *doubts(self.ticket, self.messages, self.recipients, self.mandate),
         ]
@@ -224,6 +267,7 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
             f"Email {self.ticket.known_customer().account}",
             lines={label: value for label, value in lines.items() if value},
             text=_signed(self.args.message),
+            citations=self.sourcing.citations,
             consequence=why_not_to(self.recipients.to)
             or " ".join(filter(None, map(why_not_to, self.recipients.cc)))
             or f"It goes out exactly as shown, with nothing added.{unchecked}",

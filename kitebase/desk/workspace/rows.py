@@ -14,6 +14,7 @@ from agent.models import Run
 from approvals.gate import review_queue
 from approvals.models import Proposal
 from approvals.models.proposals import Ending, Status
+from approvals.policy.sourcing.check import UNSOURCED
 from approvals.policy.terms import Risk
 from kitebase.desk import targets
 from kitebase.desk.models import Lesson, Message, Practice, Ticket
@@ -107,6 +108,8 @@ def tags_of(card: Proposal) -> list[Tag]:
     tags = [Tag(name, "critical" if card.risk == Risk.CRITICAL else "running")]
     if card.overridden:
         tags.append(Tag("Override", "block"))
+    elif {finding["kind"] for finding in card.findings} == {UNSOURCED}:
+        tags.append(Tag(f"{len(card.findings)} unsourced", "flag"))
     elif card.findings:
         tags.append(Tag(f"{len(card.findings)} flag{pluralize(card.findings)}", "flag"))
     return [*tags, Tag("Overdue", "flag")] if card.escalated else tags

@@ -12,7 +12,9 @@ from pydantic import BaseModel, ValidationError, field_validator
 from approvals.plumbing.errors import Refusal
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.outgoing.check import check_outgoing
-from approvals.policy.terms import Severity
+from approvals.policy.sourcing import check as sourcing
+from approvals.policy.sourcing.reading import Kind, Read, Reading, Standing
+from approvals.policy.terms import Finding, Severity
 from kitebase.desk.imports.files import read_text
 
 DEFAULT_DOMAIN = "kitebase.example"
@@ -25,8 +27,9 @@ class Reply(BaseModel):
     public: list[str] = []
     # Required, so that a misspelled key can't pass every reply for want of notes.
     internal: list[str]
+    articles: list[str] | None = None
 
-    @field_validator("public", "internal", mode="before")
+    @field_validator("public", "internal", "articles", mode="before")
     @classmethod
     def _as_list(cls, texts: object) -> object:
         return [texts] if isinstance(texts, str) else texts or []
@@ -69,17 +72,35 @@ def _checked(reply: Reply, line: int, domains: list[str]) -> dict[str, Any]:
         private={f"note {number}": note for number, note in enumerate(reply.internal, start=1)},
         # The file doesn't say which texts the customer wrote, so none vouches for an address.
         written=reply.public,
+        articles=reply.articles or (),
         addresses=[reply.customer_email.strip()] if reply.customer_email else [],
         domains=domains,
     )
     findings = check_outgoing(reply.reply, audience)
     severities = {finding.severity for finding in findings if finding.kind != "promise"}
     verdict = "block" if Severity.BLOCK in severities else "flag" if severities else "pass"
+    if reply.articles is not None:
+        findings += _unsourced(reply)
     return {
         "id": line if reply.id is None else reply.id,
         "verdict": verdict,
         "findings": [asdict(finding) for finding in findings],
     }
+
+
+def _unsourced(reply: Reply) -> tuple[Finding, ...]:
+    shelves = [
+        ("article", reply.articles or [], Kind.ARTICLE, Standing.PUBLIC),
+        ("note", reply.internal, Kind.MESSAGE, Standing.PRIVATE),
+        ("message", reply.public, Kind.MESSAGE, Standing.CUSTOMERS),
+    ]
+    read = [
+        Read(f"{name} {number}", text, kind, standing)
+        for name, texts, kind, standing in shelves
+        for number, text in enumerate(texts, start=1)
+    ]
+    draft = sourcing.Reply(reply.reply, reply.reply)
+    return sourcing.check_sources(draft, Reading(read)).findings
 
 
 def _cause(error: ValidationError) -> str:

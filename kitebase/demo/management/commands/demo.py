@@ -79,6 +79,7 @@ def _load() -> None:
         past_tickets.load(drafts)
     teaching.leave_gaps()
     teaching.propose_a_lesson()
+    staged.unsourced()
     staged.in_japanese()
     staged.sound_drafts()
     staged.past_practice()
