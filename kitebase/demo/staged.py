@@ -55,10 +55,11 @@ SOURCES = {
 
 def unsourced() -> None:
     """Its draft gives a download link 30 days, where the article gives it seven."""
+    lena = User.objects.get(username="lena")
     question = "I need every card of our archive board for our auditor, who comes next month."
-    ticket = asked("Mira Kovač", "Exporting a whole board", question)
+    ticket = asked("Mira Kovač", "Exporting a whole board", question, lena)
     Ticket.objects.filter(pk=ticket.pk).update(topic="How to")
-    letter = f"Hi Mira,\n\n{SOUND[1][-1]} The link works for 30 days.\n\nSam"
+    letter = f"Hi Mira,\n\n{SOUND[1][-1]} The link works for 30 days.\n\nLena"
     _answer(ticket, "export a board", letter)
 
 

@@ -68,7 +68,7 @@ ONE = "an?|per|each|every|last|past|first|einer?|eine[mns]|una|une"
 QUANTITY = re.compile(
     rf"(?<![a-z\d])(?=[^\s.,])(?:(?P<currency>{CURRENCY}) ?)?"
     rf"(?:(?P<low>{IN_FIGURES}|(?:{PART.pattern}))(?: ?[-~] ?| (?:to|or|and|bis|a|und) )(?=\d))?"
-    rf"(?:(?P<number>{NUMBER})|(?P<one>(?:half )?(?:{ONE}))(?= (?:{UNIT})))"
+    rf"(?:(?P<number>{NUMBER})|(?P<one>(?:half )?(?:{ONE}))(?= (?:{UNIT})(?! ?\d)))"
     r"(?:\+?[ *_-]{0,3}(?:(?:business|working|calendar|full|more|further|us) )?"
     rf"(?P<unit>{UNIT}))?"
 )

@@ -5,9 +5,12 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
+from approvals.gate.execution import remember
+from approvals.gate.locks import locked
 from approvals.models import AuditEvent
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
 from approvals.policy.terms import Mode
+from approvals.tools import Outcome, Source
 from kitebase.desk import work
 from kitebase.desk.models import Ticket
 from kitebase.desk.teaching import playbook
@@ -123,7 +126,10 @@ def test_only_a_reply_that_resembles_the_private_part_is_held(
     first, policy, plain, sam, message, verdict
 ):
     policy(FREE_REPLIES)
-    proposed = Proposer(plain, sam).reply(message)
+    proposer = Proposer(plain, sam)
+    with locked(proposer.mandate.pk) as mandate:
+        remember(mandate, Outcome(None, sources=[Source("playbook", first.number)], private=False))
+    proposed = proposer.reply(message)
     assert proposed.verdict == verdict, proposed.findings or proposed.reason
 
 
