@@ -190,3 +190,10 @@ def test_a_long_reading_is_checked_outside_the_lock_and_an_endless_one_is_cut(
     read = reading.what_was_read(fresh(draft), current_policy())
     assert 0 < read.size <= 400
     assert Article.objects.get(title__startswith="Exporting").body in read.texts[1].text
+
+
+def test_the_stand_in_cites_what_it_copies(sam, queue):
+    work.ask_agent(Ticket.objects.get(pk=140), "Reply.", by=sam)
+    queue.work()
+    draft = Proposal.objects.get(status="pending")
+    assert (set(origins(draft)), unsourced(draft)) == ({("article", "public")}, [])
