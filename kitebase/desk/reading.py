@@ -61,6 +61,7 @@ def what_was_read(draft: Proposal, policy: Policy) -> Reading:
         draft.mandate.subject,
         settings.MAIL_SIGNATURE,
         *policy.outgoing.contacts,
+        *(f"https://{host}" for host in (*policy.outgoing.domains, *policy.outgoing.link_hosts)),
         *(str(timezone.localdate(at)) for at in (draft.mandate.created_at, draft.created_at)),
         *(m["at"][:10] for c in done if c.tool == "get_ticket" for m in c.result["messages"]),
     ]

@@ -15,6 +15,7 @@ STORIES = [
     ("KITE-138", "issue_refund"),
     ("Lesson 1", "propose_lesson"),
     ("KITE-152", "reply_to_customer"),
+    ("KITE-153", "reply_to_customer"),
 ]
 
 

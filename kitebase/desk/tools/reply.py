@@ -19,7 +19,7 @@ from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import clean
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.sourcing.check import Reply, Sourcing
-from approvals.policy.terms import Finding, Risk
+from approvals.policy.terms import Finding, Risk, Severity
 from approvals.tools import (
     ActionKind,
     Arguments,
@@ -242,9 +242,11 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     def check(self) -> Sequence[Finding]:
         # Once the call is under way, the stored text is the one that leaves.
         text = (self.proposal.card if self.proposal.started_at else self.card()).text
+        outgoing = check_reply(text, self.audience)
+        blocked = {each.span for each in outgoing if each.span and each.severity is Severity.BLOCK}
         return [
-            *check_reply(text, self.audience),
-            *self.sourcing.findings,
+            *outgoing,
+            *(each for each in self.sourcing.findings if each.span not in blocked),
             *articles.flags(self.mandate, self.sourcing.citations),
             *notices.flags(self.mandate),
             *doubts(self.ticket, self.messages, self.recipients, self.mandate),
