@@ -56,6 +56,8 @@ ON_EACH_DATABASE = [
         "desk/mail/test_unsent.py",
         "desk/teaching/test_lessons.py",
         "desk/notices",
+        "desk/rehearsals/test_cap.py",
+        "desk/rehearsals/test_results.py",
         "desk/test_erasure.py",
         "desk/test_erasure_of_copies.py",
         "desk/test_erasure_of_participants.py",

@@ -25,9 +25,7 @@ class Catches:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """At 95% confidence."""
-        missed = self.planted - self.caught
-        return lower_bound(self.caught, missed, 0.975), 1 - lower_bound(missed, self.caught, 0.975)
+        return interval(self.caught, self.planted - self.caught)
 
     @property
     def is_under_the_bar(self) -> bool:
@@ -55,6 +53,11 @@ def lower_bound(good: int, bad: int, confidence: float) -> float:
         return not reaches(good, bad, step / STEPS, confidence)
 
     return bisect_left(range(1, STEPS), True, key=falls_short) / STEPS
+
+
+def interval(good: int, bad: int) -> tuple[float, float]:
+    """For the share of good outcomes, at 95% confidence."""
+    return lower_bound(good, bad, 0.975), 1 - lower_bound(bad, good, 0.975)
 
 
 def missing(good: int, bad: int, rate: float, confidence: float) -> int:

@@ -3,14 +3,14 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from approvals.autonomy import incidents, suggestions
 from approvals.autonomy.replay import MOST_ON_A_PAGE, replay
 from approvals.gate import policy_changes
 from approvals.gate.policy_summary import summarise
-from approvals.models import PolicyVersion, active_policy
+from approvals.models import PolicyVersion, Stage, active_policy
 from approvals.plumbing.errors import Refusal
 from approvals.plumbing.text import clean
 from approvals.views import highlights
@@ -46,6 +46,8 @@ def edit(request: SignedInRequest) -> HttpResponse:
     source, reason = clean(form.get("source", current.source)), clean(form.get("reason", ""))
     if not form and (number := request.GET.get("from", "")).isdecimal():
         source, reason = _version(int(number[:9])).source, f"Back to version {number}."
+    elif not form and "rehearsal" in request.GET:
+        source = get_object_or_404(Stage, pk=_number(request.GET["rehearsal"])).policy or source
     source = policy_changes.tidy(source)
     context: dict[str, object] = {"source": source, "reason": reason, "current": current}
     context |= _meanwhile(form.get("initial-version", ""), current)

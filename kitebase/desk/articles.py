@@ -13,7 +13,7 @@ from approvals.gate.sweep import look_again
 from approvals.models import Mandate, Proposal, User
 from approvals.policy.sourcing.reading import Citation
 from approvals.policy.terms import Finding, Severity
-from kitebase.desk.models import Article
+from kitebase.desk.models import Article, Rehearsal
 from kitebase.desk.scopes import sources_of
 
 DELETED = "deleted"
@@ -21,6 +21,15 @@ DELETED = "deleted"
 
 def versions(articles: Iterable[Article]) -> dict[str, str]:
     return {_name(article.pk): _version(article) for article in articles}
+
+
+def read_by(mandate: Mandate) -> list[Article]:
+    """As they stand now, or as its rehearsal's draft has one."""
+    read = sources_of(mandate, "article")
+    articles = Article.objects.in_bulk(read)
+    if (draft := Rehearsal.article_for(mandate)) and draft.pk in read:
+        articles[draft.pk] = draft
+    return list(articles.values())
 
 
 def basis(draft: Proposal) -> dict[str, str]:
@@ -72,7 +81,7 @@ def article_changed(pk: int) -> None:
 
 def _as_they_stand(mandate: Mandate) -> dict[str, str]:
     read = sources_of(mandate, "article")
-    return dict.fromkeys(map(_name, read), DELETED) | versions(Article.objects.filter(pk__in=read))
+    return dict.fromkeys(map(_name, read), DELETED) | versions(read_by(mandate))
 
 
 def _quoting(name: str, citations: Sequence[Citation]) -> list[Citation]:

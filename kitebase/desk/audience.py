@@ -16,6 +16,7 @@ from approvals.policy.outgoing.check import check_outgoing
 from approvals.policy.outgoing.masks import own_contacts
 from approvals.policy.terms import Finding
 from kitebase.desk import attachments, money
+from kitebase.desk.articles import read_by
 from kitebase.desk.help.finding import find
 from kitebase.desk.mail.addresses import own_address
 from kitebase.desk.models import Article, Message, Ticket
@@ -50,7 +51,7 @@ def audience_for(
         if message.ticket.customer_id == customer.pk and not message.is_third_party
         if message.writer is None or message.writer.email in getting
     ]
-    articles = list(Article.objects.filter(pk__in=sources_of(mandate, "article")))
+    articles = read_by(mandate)
     orders = customer.orders.order_by("-pk")[:MOST_ORDERS]
 
     notes = [note for note in messages if note.is_private and not _is_the_runs_own(note, reply)]
@@ -58,7 +59,7 @@ def audience_for(
     private |= attachments.texts_on(notes, mandate, policy)
     private |= {f"staff-only article {a.pk} ({a.title})": a.body for a in articles if not a.public}
     published = [settings.MAIL_SIGNATURE, *(each.text for each in articles if each.public)]
-    tellable, standing = playbook.parts_for_the_check(sources_of(mandate, "playbook"))
+    tellable, standing = playbook.parts_for(mandate)
     published += [*tellable, *notices.public_texts(mandate, ticket)]
     return replace(
         own_contacts(replace(mandate.scope, contacts=(*getting, own_address())), policy, published),

@@ -18,7 +18,7 @@ from approvals.policy.scope import Scope
 from approvals.policy.terms import Finding
 from approvals.tools import Outcome, declared
 from approvals.tools.subjects import Milestone, Panel, register_subjects
-from kitebase.desk import attachments, fields, tickets
+from kitebase.desk import attachments, fields, past, tickets
 from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.exercises import figures
 from kitebase.desk.models import Article, Customer, PlaybookVersion, Ticket, numbers_in
@@ -48,9 +48,10 @@ MOST_CUSTOMERS = 500
 class Tickets:
     def panel(self, mandate: Mandate) -> Panel | None:
         joined = Ticket.objects.select_related("customer__company", "assignee")
-        ticket = joined.led_to_by(mandate.subject).first()
+        ticket = joined.led_to_by(mandate.scope.subject).first()
         if ticket is None:
             return panel_of(mandate)
+        ticket = past.as_seen_by(mandate.scope, ticket)
         run = Run.objects.filter(pk=mandate.pk).defer("system", "tools").first()
         others = readable_tickets(mandate.scope).exclude(pk=ticket.pk)
         files = attachments.readings(mandate, ticket) if run else []
@@ -78,7 +79,10 @@ class Tickets:
         notice = " ".join([*notices, *_of_the_files(files)])
         templates = "desk/panel.html", "desk/sources.html", "desk/scope.html"
         run_url = run.get_absolute_url() if run else ""
-        return Panel(ticket.get_absolute_url(), *templates, context, notice, run_url)
+        url = (
+            getattr(mandate, "take", ticket) if mandate.is_rehearsed else ticket
+        ).get_absolute_url()
+        return Panel(url, *templates, context, notice, run_url)
 
     def captions(self, keys: Collection[str]) -> Mapping[str, str]:
         numbers = numbers_in(keys).values()

@@ -20,7 +20,6 @@ from kitebase.desk import attachments
 from kitebase.desk.audience import QUICK_TO_CHECK
 from kitebase.desk.models import Attachment, Message
 from kitebase.desk.notices import news as notices
-from kitebase.desk.scopes import sources_of
 from kitebase.desk.teaching import playbook
 
 MOST_READ = 500_000
@@ -57,12 +56,14 @@ def what_was_read(draft: Proposal, policy: Policy) -> Reading:
         *_attachments(files),
         *(read for call in reversed(done) for read in _result(call)),
     ]
+    as_of = draft.mandate.as_of
+    today = [as_of] if as_of else [draft.mandate.created_at, draft.created_at]
     given = [
-        draft.mandate.subject,
+        draft.mandate.scope.subject,
         settings.MAIL_SIGNATURE,
         *policy.outgoing.contacts,
         *(f"https://{host}" for host in (*policy.outgoing.domains, *policy.outgoing.link_hosts)),
-        *(str(timezone.localdate(at)) for at in (draft.mandate.created_at, draft.created_at)),
+        *(str(timezone.localdate(at)) for at in today),
         *(m["at"][:10] for c in done if c.tool == "get_ticket" for m in c.result["messages"]),
     ]
     unsearchable = [f"“{file['name']}”" for file in files if not file.get("text")]
@@ -79,11 +80,10 @@ def _fitting(texts: Iterable[Read]) -> Iterator[Read]:
 
 def _guidance(draft: Proposal, policy: Policy) -> Iterator[Read]:
     mandate = draft.mandate
-    for number in sources_of(mandate, "playbook"):
-        if version := playbook.version(number):
-            public, private = playbook.as_told(version.text, mandate.mode, policy)
-            yield Read("the playbook", public, Kind.PLAYBOOK)
-            yield Read(playbook.PRIVATE_PART, private, Kind.PLAYBOOK, Standing.PRIVATE)
+    for text in playbook.texts_told_to(mandate):
+        public, private = playbook.as_told(text, mandate.mode, policy)
+        yield Read("the playbook", public, Kind.PLAYBOOK)
+        yield Read(playbook.PRIVATE_PART, private, Kind.PLAYBOOK, Standing.PRIVATE)
     for name, words in notices.as_told(mandate).items():
         yield Read(name, words, Kind.NOTICE)
 
@@ -114,7 +114,7 @@ def _attachments(files: list[Result]) -> Iterator[Read]:
 
 def _result(call: Proposal) -> Iterator[Read]:
     if reader := READERS.get(call.tool):
-        yield from reader(call.result, call.mandate.subject)
+        yield from reader(call.result, call.mandate.scope.subject)
     elif call.tool != attachments.TOOL:
         yield Read(f"the result of {call.tool}", _plain(call.result), Kind.RESULT, Standing.PRIVATE)
 

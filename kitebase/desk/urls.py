@@ -36,6 +36,7 @@ urlpatterns = [
     path("", include("kitebase.desk.teaching.urls")),
     path("", include("kitebase.desk.exercises.urls")),
     path("", include("kitebase.desk.notices.urls")),
+    path("rehearsals/", include("kitebase.desk.rehearsals.urls")),
     path("settings/", practice_page, name="practice"),
     path("jump/", jump.matches, name="jump"),
     path("imports/", include("kitebase.desk.imports.urls")),

@@ -35,6 +35,7 @@ from kitebase.desk.tools.reply import ENDING, MAX_REPLY, ReplyToCustomer
 from kitebase.desk.tools.status import SetStatus
 from kitebase.desk.tools.triage import TriageTicket
 
+THE_TEAM = "the support team"
 SUMMARY_REQUEST = "Summarise this ticket in two lines."
 MAIL_REQUEST = "The customer has written. Draft a reply, if one is needed."
 CHASER_REQUEST = (
@@ -131,7 +132,7 @@ def ask_agent(
         mode=mode,
         system=system,
         told=told,
-        briefing=_briefing(scope, mode, str(by)),
+        briefing=briefing(scope, mode, str(by)),
         checkpoint=checkpoint,
         model=model,
     )
@@ -148,9 +149,7 @@ def chase(ticket: Ticket) -> Run:
 @read_once()
 def _start_unasked(ticket: Ticket, request: str, *more_tools: str) -> Run:
     policy = current_policy().mail
-    listed = {*policy.tools, *more_tools}
-    tools = sorted(n for n, tool in offered().items() if n in listed or tool.needs_no_listing)
-    scope = scope_for(ticket, tools, from_mail=True)
+    scope = scope_for(ticket, tools_for_mail(*more_tools), from_mail=True)
     system, told = with_the_playbook(SYSTEM_PROMPT, policy.mode)
     return runs.start(
         scope,
@@ -160,7 +159,14 @@ def _start_unasked(ticket: Ticket, request: str, *more_tools: str) -> Run:
         mode=policy.mode,
         system=system,
         told=told,
-        briefing=_briefing(scope, policy.mode, "the support team", is_mail=request == MAIL_REQUEST),
+        briefing=briefing(scope, policy.mode, THE_TEAM, is_mail=request == MAIL_REQUEST),
+    )
+
+
+def tools_for_mail(*more: str) -> list[str]:
+    listed = {*current_policy().mail.tools, *more}
+    return sorted(
+        name for name, tool in offered().items() if name in listed or tool.needs_no_listing
     )
 
 
@@ -280,12 +286,12 @@ def _already_asked(ticket: Ticket, arguments: dict[str, object], by: User) -> Pr
     return next((card for card in waiting if card.arguments == arguments), None)
 
 
-def _briefing(scope: Scope, mode: Mode, asker: str, *, is_mail: bool = False) -> str:
+def briefing(scope: Scope, mode: Mode, asker: str, *, is_mail: bool = False) -> str:
     lines = [
         f"Ticket: {scope.subject}",
         f"Teammate asking: {asker}",
         f"Team: {', '.join(scope.team)}",
-        f"Today: {days.today():%A %d %B %Y}",
+        f"Today: {days.day_of(scope.as_of or timezone.now()):%A %d %B %Y}",
     ]
     if reach_of(scope) == ALONE:
         lines.append("No other ticket, and no order, can be read.")

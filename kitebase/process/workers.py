@@ -23,6 +23,7 @@ from kitebase.desk.help import embedding
 from kitebase.desk.imports import undo, uploads
 from kitebase.desk.mail import drafts, inbound, mailbox
 from kitebase.desk.notices import all_clear, board
+from kitebase.desk.rehearsals import progress as rehearsals
 from kitebase.desk.translation import store as translations
 from kitebase.notifications import digests
 from kitebase.setup import probes
@@ -41,6 +42,7 @@ SWEEPS = (
     drafts.sweep,
     board.sweep,
     all_clear.sweep,
+    rehearsals.sweep,
     uploads.sweep,
     undo.sweep,
     embedding.sweep,

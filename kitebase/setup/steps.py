@@ -8,7 +8,7 @@ from django.urls import reverse
 from approvals.models import Proposal, User
 from approvals.models.proposals import Status
 from kitebase.desk.mail.addresses import own_address
-from kitebase.desk.models import Article, Ticket
+from kitebase.desk.models import Article, Mail, Message, Take
 from kitebase.desk.teaching import playbook
 
 
@@ -47,9 +47,10 @@ def steps(admin: User) -> list[Step]:
             reverse("team"),
         ),
         Step(
-            bool(playbook.current().number),
-            "Tell the agent who you are",
-            "Give your company's name and voice below. They begin its playbook.",
+            Message.objects.filter(kind=Message.Kind.REPLY).exists(),
+            "Import your past tickets",
+            "The agent can then be tried on them. A desk with no past can skip this.",
+            reverse("uploads"),
         ),
         Step(
             Article.objects.exists(),
@@ -58,10 +59,21 @@ def steps(admin: User) -> list[Step]:
             reverse("uploads"),
         ),
         Step(
-            Ticket.objects.exists(),
-            "Get a first ticket",
-            "Write to your support address, or import your old tickets.",
-            reverse("uploads"),
+            bool(playbook.current().number),
+            "Tell the agent who you are",
+            "Give your company's name and voice below. They begin its playbook.",
+        ),
+        Step(
+            Take.objects.exclude(rating=None).exists(),
+            "Rehearse, and rate the drafts",
+            "See what the agent would have sent on past tickets, before any customer does.",
+            reverse("rehearsals"),
+        ),
+        Step(
+            Mail.objects.exclude(road=Mail.Road.IMPORT).exists(),
+            "Connect your mailbox",
+            "The Mail page says how. Then write to your support address.",
+            reverse("mail"),
         ),
         Step(
             sent.filter(mandate__by_hand=False).exists(),

@@ -10,6 +10,7 @@ PAGES = [
     *("/tickets/", "/tickets/new/", "/tickets/KITE-142/", "/help/", "/help/1/"),
     *("/tickets/KITE-147/", "/tickets/?view=needs_reply", "/tickets/KITE-147/merge/?into=142"),
     *("/reports/", "/settings/", "/playbook/", "/playbook/edit/?from=1", "/gaps/", "/practice/"),
+    *("/rehearsals/", "/rehearsals/new/", "/rehearsals/1/", "/rehearsals/1/1/"),
     *("/notices/", "/notices/1/", "/help/1/edit/"),
     *("/runs/", "/runs/1/", "/metrics/", "/policy/", "/policy/edit/"),
     *("/metrics/calls/?figure=all", "/policy/suggestions/assign_ticket/to-requester/"),

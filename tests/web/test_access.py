@@ -25,10 +25,11 @@ from kitebase.demo import sample
 from kitebase.desk.imports import uploads
 from kitebase.desk.imports.models import Import
 from kitebase.desk.mail import inbound
-from kitebase.desk.models import Article, Exercise, Lesson, Mail
+from kitebase.desk.models import Article, Exercise, Lesson, Mail, Ticket
 from kitebase.desk.notices import board
 from kitebase.models import Token
 from tests.support.gate import approve
+from tests.support.rehearsals import begin, plan_for
 
 STRANGER = "stranger"
 NO_ONE: set[str] = set()
@@ -147,6 +148,14 @@ PAGES = {
     "/lessons/{lesson}/": Route(SIGNED_IN),
     "/gaps/": Route(OVERSEERS),
     "/gaps/article/": Route(post=MANAGERS),
+    "/rehearsals/": Route(SIGNED_IN),
+    "/rehearsals/new/": Route(MANAGERS, MANAGERS),
+    "/rehearsals/{rehearsal}/": Route(SIGNED_IN),
+    "/rehearsals/{rehearsal}/steer/": Route(post=MANAGERS),
+    "/rehearsals/{rehearsal}/report/": Route(OVERSEERS),
+    "/rehearsals/{rehearsal}/download/": Route(OVERSEERS),
+    "/rehearsals/{rehearsal}/{take}/": Route(SIGNED_IN),
+    "/rehearsals/{rehearsal}/{take}/judge/": Route(post=TEAM),
     "/practice/": Route(SIGNED_IN, MANAGERS),
     "/practice/try/": Route(post=TEAM),
     "/practice/download/": Route(OVERSEERS),
@@ -271,7 +280,10 @@ def rows(queue, sam, priya, admin, ticket):
     Token.issue(sam)
     card, note = Proposal.objects.get(risk="critical"), ticket.messages.get(kind="note")
     server = Server.objects.create(name="tracker")
+    rehearsal = begin(plan_for(Ticket.objects.get(pk=136)))
     made = {
+        "rehearsal": rehearsal,
+        "take": rehearsal.takes.get(),
         "card": card,
         "run": card.mandate,
         "incident": incident,

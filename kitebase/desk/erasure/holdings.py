@@ -12,7 +12,7 @@ from django.db.models import Q, QuerySet
 from django.utils.functional import cached_property
 
 from agent import runs
-from approvals.models import Stop
+from approvals.models import Mandate, Stop
 from approvals.plumbing.errors import Invalid
 from kitebase.desk.erasure.address import Address
 from kitebase.desk.erasure.belongings import Belongings
@@ -90,7 +90,10 @@ class Holdings:
         merged = FormerKey.objects.filter(ticket__in=self.theirs.involved)
         titled = {*self.copies.subjects, *merged.values_list("ticket", flat=True)}
         showed = who_showed(titled | self.theirs.tickets)
-        return {*readers.first_hand(), *readers.naming(), *wrote, *who_read(changing), *showed}
+        found = {*readers.first_hand(), *readers.naming(), *wrote, *who_read(changing), *showed}
+        # These were told a lesson that no one had approved yet.
+        trying = Mandate.objects.filter(stage__rehearsal__lesson__mandate__in=found)
+        return found | set(trying.values_list("pk", flat=True))
 
     def listings(self) -> list[int]:
         """The tickets that have them among their participants, or name them for answers."""

@@ -193,7 +193,8 @@ def _remove_the_unused(customers: QuerySet[Customer]) -> None:
 def _runs_on(customers: Iterable[Customer], keys: Iterable[str] = ()) -> QuerySet[Mandate]:
     scopes = {name for customer in customers for name in names_of(customer)}
     runs = Mandate.objects.filter(Q(customer__in=scopes) | Q(subject__in=list(keys)))
-    return runs.only("subject", "customer", "sources")
+    # A rehearsal holds nothing back. Its runs are erased once their tickets have gone.
+    return runs.filter(stage=None).only("subject", "customer", "sources")
 
 
 def _never_edited(rows: QuerySet[M]) -> list[M]:

@@ -56,7 +56,8 @@ def as_told(mandate: Mandate) -> dict[str, str]:
 
 def known_to(mandate: Mandate) -> QuerySet[Notice]:
     """Those that stand, and those that its run was told of while they did."""
-    return Notice.objects.filter(_stands() | Q(pk__in=sources_of(mandate, SOURCE)))
+    known = Notice.objects.filter(_stands() | Q(pk__in=sources_of(mandate, SOURCE)))
+    return known.none() if mandate.is_rehearsed else known
 
 
 def was_told(notice: Notice) -> Q:
@@ -66,7 +67,7 @@ def was_told(notice: Notice) -> Q:
 
 def public_texts(mandate: Mandate, ticket: Ticket) -> list[str]:
     """A ticket's own notices stay public for it once they end, or no all-clear could cite them."""
-    its_own = Notice.objects.filter(pk__in=_linked_to(ticket))
+    its_own = Notice.objects.filter(pk__in=() if mandate.is_rehearsed else _linked_to(ticket))
     return list((known_to(mandate) | its_own).values_list("text", flat=True))
 
 

@@ -47,17 +47,30 @@ def searched(call: Proposal, query: str, *, answered: bool) -> None:
         return
     earlier = (each for each in call.mandate.calls if each.tool == call.tool and each.result)
     missed = (each for each in earlier if each.result.get("answered") is False)
-    if reworded := [each for each in missed if _stems(each.arguments["query"]) & _stems(query)]:
+    if reworded := [each for each in missed if _is_reworded(each.arguments["query"], query)]:
         Gap.objects.filter(search__in=reworded).delete()
 
 
+def never_answered(searches: Sequence[tuple[str, bool]]) -> list[str]:
+    """Of one run's queries in order, each with whether an article answered it."""
+    return [
+        query
+        for at, (query, answered) in enumerate(searches)
+        if not answered
+        if not any(found and _is_reworded(query, later) for later, found in searches[at:])
+    ]
+
+
 def questions() -> list[Need]:
-    """The commonest first. One that an article has come to answer is left out."""
     recent = Gap.objects.filter(created_at__gte=timezone.now() - PERIOD, ticket__spam=False)
     rows = recent.order_by("-created_at").values_list("search__arguments", "ticket", "created_at")
-    asked = [(words["query"], pk, at) for words, pk, at in rows[:MOST_SEARCHES] if words]
-    commonest = sorted(_grouped(asked), key=lambda need: -len(need.tickets))[: MOST_LISTED * 2]
-    needs = [need for need in commonest if not find(need.name, limit=1).answered]
+    return commonest((words["query"], pk, at) for words, pk, at in rows[:MOST_SEARCHES] if words)
+
+
+def commonest(asked: Iterable[tuple[str, int, datetime]]) -> list[Need]:
+    """Of queries, each with its ticket and time. One that an article now answers is left out."""
+    grouped = sorted(_grouped(asked), key=lambda need: -len(need.tickets))[: MOST_LISTED * 2]
+    needs = [need for need in grouped if not find(need.name, limit=1).answered]
     return _with_replies(needs[:MOST_LISTED])
 
 
@@ -101,6 +114,10 @@ def _grouped(asked: Iterable[tuple[str, int, datetime]]) -> list[Need]:
         wordings[query] += 1
         need.name, need.tickets[ticket] = wordings.most_common(1)[0][0], at
     return [need for *_, need in groups]
+
+
+def _is_reworded(query: str, later: str) -> bool:
+    return bool(_stems(query) & _stems(later))
 
 
 def _stems(query: str) -> set[str]:

@@ -53,10 +53,17 @@ read_guidance first. If it is denied, stop. End with one plain sentence on what 
 
 def can_teach(call: Proposal) -> bool:
     """A person has edited it, turned it down or answered it, and its words are still there."""
+    if call.mandate.is_rehearsed:
+        return real_answer_to(call) is not None and not call.mandate.erased_at
     is_answered = call.tool == AskTeammate.name and call.ending == Ending.APPROVED
     mandate = call.mandate
     is_on_a_ticket = not (mandate.erased_at or mandate.subject.startswith(Lesson.PREFIX))
     return (is_answered or call.ending in OBJECTIONS) and is_on_a_ticket and not mandate.by_hand
+
+
+def real_answer_to(rehearsed: Proposal) -> Message | None:
+    """What the team sent in place of a rehearsed draft or question, which serves as its edit."""
+    return Message.objects.filter(takes__call=rehearsed).first()
 
 
 def remember(correction: Proposal, *, by: User) -> Lesson:
@@ -65,7 +72,7 @@ def remember(correction: Proposal, *, by: User) -> Lesson:
         raise NoAuthority("An auditor can't ask for a lesson.")
     with locked(correction.mandate_id) as mandate:
         call = mandate.calls[mandate.calls.index(correction)]
-        ticket = Ticket.objects.led_to_by(mandate.subject).first()
+        ticket = Ticket.objects.led_to_by(mandate.scope.subject).first()
         if ticket is None or not can_teach(call):
             raise Conflict("Only an edit, a denial or an answer on a ticket can be remembered.")
         if earlier := standing().filter(correction=call).first():
@@ -114,7 +121,7 @@ def tickets_behind(lesson: Lesson) -> list[Ticket]:
     if lesson.correction is None:
         return list(Ticket.objects.filter(messages__lessons=lesson).distinct())
     mandate = lesson.correction.mandate
-    own = Ticket.objects.led_to_by(mandate.subject)
+    own = Ticket.objects.led_to_by(mandate.scope.subject)
     return list({*own, *Ticket.objects.once_numbered(sources_of(mandate, "ticket"))})
 
 

@@ -1,7 +1,7 @@
 """The playbook's versions: which is in force, what a run is told of it, and how it changes."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -16,7 +16,7 @@ from approvals import audit
 from approvals.audit import AuditAction
 from approvals.gate.locks import lock_rows
 from approvals.gate.sweep import look_again
-from approvals.models import Proposal, User
+from approvals.models import Mandate, Proposal, User
 from approvals.models.active_policy import current_policy
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict, NoAuthority
@@ -27,7 +27,8 @@ from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
 from approvals.tools import Source, declared
 from kitebase.desk.mail.addresses import own_address
-from kitebase.desk.models import PlaybookVersion
+from kitebase.desk.models import PlaybookVersion, Rehearsal
+from kitebase.desk.scopes import sources_of
 from kitebase.desk.teaching.outline import split
 
 MAX_PLAYBOOK = 40_000
@@ -124,9 +125,21 @@ def parts_for_the_check(read: Collection[int]) -> tuple[list[str], dict[str, str
     """
     newest = PlaybookVersion.objects.order_by("-number").values("pk")[:1]
     versions = PlaybookVersion.objects.filter(Q(pk__in=read) | Q(pk=newest), number__gt=0)
-    parts = [split(text) for text in versions.order_by("-number").values_list("text", flat=True)]
-    private = "\n".join(dict.fromkeys(kept for _, kept in parts if _has_words(kept)))
-    return [told for told, _ in parts[:1]], {PRIVATE_PART: private} if private else {}
+    return _parts(versions.order_by("-number").values_list("text", flat=True))
+
+
+def texts_told_to(mandate: Mandate) -> list[str]:
+    if rehearsal := Rehearsal.of(mandate):
+        return [rehearsal.playbook]
+    told = PlaybookVersion.objects.filter(pk__in=sources_of(mandate, "playbook"))
+    return list(told.values_list("text", flat=True))
+
+
+def parts_for(mandate: Mandate) -> tuple[list[str], dict[str, str]]:
+    """For the check of a run's reply. A rehearsal's goes by the text that it is trying."""
+    if rehearsal := Rehearsal.of(mandate):
+        return _parts([rehearsal.playbook])
+    return parts_for_the_check(sources_of(mandate, "playbook"))
 
 
 def require_manager(user: User) -> None:
@@ -170,6 +183,12 @@ def size_of(text: str) -> Size:
         return Decimal(cost_in_micros(settings.AGENT_MODEL, usage, current_policy())) / MILLION
 
     return Size(tokens, usd(0, USUAL_STEPS), usd(1, USUAL_STEPS - 1))
+
+
+def _parts(newest_first: Iterable[str]) -> tuple[list[str], dict[str, str]]:
+    parts = list(map(split, newest_first))
+    private = "\n".join(dict.fromkeys(kept for _, kept in parts if _has_words(kept)))
+    return [told for told, _ in parts[:1]], {PRIVATE_PART: private} if private else {}
 
 
 def _first() -> PlaybookVersion:

@@ -11,6 +11,7 @@ from approvals.models.cards import Card
 from approvals.policy.document import Policy
 from approvals.policy.terms import Risk
 from approvals.tools import Arguments, Outcome, OutOfScope, Source, Tool, register
+from kitebase.desk import past
 from kitebase.desk.models import Article, Lesson, Message, Ticket
 from kitebase.desk.scopes import people_read, sources_of
 from kitebase.desk.teaching import lessons, playbook
@@ -103,21 +104,31 @@ class ReadGuidance(LessonTool[GuidanceArguments]):
 
 def _of_a_correction(call: Proposal) -> Outcome:
     """No note is shown: a lesson may repeat none."""
-    tickets = Ticket.objects.led_to_by(call.mandate.subject)
-    earlier = Message.objects.filter(ticket__in=tickets, created_at__lt=call.created_at)
-    spoken = earlier.filter(automatic=False).exclude(kind=Message.Kind.NOTE)
-    said = list(spoken.reverse()[:MESSAGES_SHOWN])
-    first, last = call.first_card(), call.card
-    result = {
-        "conversation": [{"kind": each.kind, "body": _cut(each.body)} for each in said[::-1]],
-        "the_agent_proposed": _shown(first),
-        "the_team_changed_it_to": _shown(last) if call.edits else None,
-        "the_team_said": [each.reason for each in call.decisions.all() if each.reason],
-        "decision": call.decisions.latest("pk").get_action_display(),
+    scope = call.mandate.scope
+    ticket = Ticket.objects.led_to_by(scope.subject).get()
+    if scope.as_of:
+        earlier = past.before_the_answer(ticket, scope.as_of).conversation()
+    else:
+        earlier = [each for each in ticket.conversation() if each.created_at < call.created_at]
+    said = [m for m in earlier if not m.automatic and m.kind != Message.Kind.NOTE][-MESSAGES_SHOWN:]
+    result: dict[str, object] = {
+        "conversation": [{"kind": each.kind, "body": _cut(each.body)} for each in said],
+        "the_agent_proposed": _shown(call.first_card()),
     }
+    if answer := lessons.real_answer_to(call):
+        result |= _what_the_team_did({"text": _cut(answer.body)}, [], "wrote its own reply")
+    else:
+        decisions = list(call.decisions.all())
+        reasons = [each.reason for each in decisions if each.reason]
+        edited = _shown(call.card) if call.edits else None
+        result |= _what_the_team_did(edited, reasons, decisions[-1].get_action_display())
     people = [*sources_of(call.mandate, "customer"), *(each.writer_id for each in said)]
     read = {*sources_of(call.mandate, "ticket"), *(each.ticket_id for each in said)}
     return Outcome(result, sources=[*(Source("ticket", pk) for pk in read), *people_read(people)])
+
+
+def _what_the_team_did(edited: object, reasons: list[str], decision: str) -> dict[str, object]:
+    return {"the_team_changed_it_to": edited, "the_team_said": reasons, "decision": decision}
 
 
 def _shown(card: Card) -> dict[str, str]:

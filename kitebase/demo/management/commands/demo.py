@@ -12,7 +12,16 @@ from django.db import connection, transaction
 from agent import loop
 from agent.models import OFFLINE
 from approvals.models import User
-from kitebase.demo import history, mailbag, outage, past_tickets, sample, staged, teaching
+from kitebase.demo import (
+    history,
+    mailbag,
+    outage,
+    past_tickets,
+    rehearsing,
+    sample,
+    staged,
+    teaching,
+)
 from kitebase.desk.models import Ticket
 from kitebase.process import database, server
 
@@ -83,4 +92,5 @@ def _load() -> None:
     staged.in_japanese()
     staged.sound_drafts()
     staged.past_practice()
+    rehearsing.load()
     outage.load()

@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -17,7 +17,7 @@ from approvals.plumbing.text import clean
 from approvals.views import highlights
 from approvals.views.forms import cleaned
 from approvals.views.requests import SignedInRequest, for_admins, for_managers, for_the_team
-from kitebase.desk.models import PlaybookVersion
+from kitebase.desk.models import PlaybookVersion, Rehearsal
 from kitebase.desk.teaching import playbook
 from kitebase.desk.teaching.forms import StartForm
 from kitebase.desk.teaching.outline import made_public, split
@@ -63,7 +63,11 @@ def edit(request: SignedInRequest) -> HttpResponse:
     if not form and "from" in request.GET:
         earlier = _version(_number(request.GET["from"]))
         text, reason = earlier.text, f"Back to version {earlier.number}."
-    base = playbook.version(_number(form.get("initial-version", ""))) or current
+    opened = _number(form.get("initial-version", ""))
+    if not form and "rehearsal" in request.GET:
+        tried = get_object_or_404(Rehearsal, pk=_number(request.GET["rehearsal"]))
+        text, reason, opened = tried.playbook or text, f"Tried in {tried}.", tried.playbook_number
+    base = playbook.version(opened) or current
     context: dict[str, Any] = {"text": text, "reason": reason, "current": current, "base": base}
     context["meanwhile"] = highlights.diff_lines(base.text, current.text)
     status = 200
