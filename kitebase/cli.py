@@ -19,6 +19,7 @@ NEED_THE_DATABASE = (
     "createsuperuser",
     "playbook",
     "policy",
+    "reencrypt",
     "serve",
     "token",
     "worker",

@@ -21,6 +21,7 @@ from approvals.models import ServiceState
 from approvals.models.services import Service
 from approvals.plumbing import pushes
 from approvals.plumbing.text import as_a_sentence
+from kitebase.desk.mail import mailbox, smtp
 from kitebase.desk.mail.mailbox import MAILBOX
 from kitebase.desk.mail.smtp import MAIL_SERVER
 
@@ -45,9 +46,9 @@ _met: dict[Service, tuple[Outage, datetime]] = {}
 
 def current() -> list[Outage]:
     """The gravest first. This works while the database doesn't."""
-    in_use = {service.name: service for service in SERVICES if _is_set_up(service)}
+    named = {service.name: service for service in SERVICES}
     try:
-        states = list(failing(*in_use.values()))
+        states = [state for state in failing(*SERVICES) if _is_set_up(named[state.name])]
     except (InterfaceError, OperationalError) as error:
         states = []
         note(error)
@@ -55,7 +56,7 @@ def current() -> list[Outage]:
         # SQLite answers a read even while it can take no write.
         if connection.vendor != "sqlite":
             _met.pop(DATABASE, None)
-    stored = [Outage(in_use[s.name], s.failing_since, s.words) for s in states if s.failing_since]
+    stored = [Outage(named[s.name], s.failing_since, s.words) for s in states if s.failing_since]
     return sorted([*local(), *stored], key=lambda outage: SERVICES.index(outage.service))
 
 
@@ -89,11 +90,11 @@ def sweep() -> None:
 
 
 def _is_set_up(service: Service) -> bool:
-    return {
-        CLAUDE: settings.AGENT_MODEL != OFFLINE,
-        MAILBOX: settings.IMAP_ACCOUNT is not None,
-        MAIL_SERVER: not settings.MAIL_FOLDER,
-    }.get(service, True)
+    if service == MAILBOX:
+        return mailbox.in_use() is not None
+    if service == MAIL_SERVER:
+        return smtp.is_set_up()
+    return service != CLAUDE or settings.AGENT_MODEL != OFFLINE
 
 
 def _meet(service: Service, words: str) -> Service:

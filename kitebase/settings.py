@@ -51,7 +51,7 @@ def _count(name: str, default: int, *, least: int = 1, most: int | None = None) 
 DEMO = env.bool("KITEBASE_DEMO", False)
 DEBUG = env.bool("KITEBASE_DEBUG", False)
 HOME = home.prepare(_setting("KITEBASE_HOME"), demo=DEMO)
-SECRET_KEY = _setting("KITEBASE_SECRET_KEY") or home.secret_key(HOME)
+SECRET_KEY = _setting("KITEBASE_SECRET_KEY") or home.key_in(HOME / "secret_key")
 REDIS_URL = _url("REDIS_URL", "redis", "rediss")
 EMBEDDED = not REDIS_URL
 
@@ -264,6 +264,17 @@ SEARCH_MODEL = _setting("KITEBASE_SEARCH_MODEL")
 AUDIT_KEYS = _setting("KITEBASE_AUDIT_KEYS").split() or [SECRET_KEY]
 AUDIT_ANCHOR = Path(_setting("KITEBASE_AUDIT_ANCHOR") or HOME / "newest_seal")
 RETENTION_DAYS = _count("KITEBASE_RETENTION_DAYS", 0) if _setting("KITEBASE_RETENTION_DAYS") else 0
+
+# Stored secrets. The first key encrypts, and any of them decrypts. A backup holds the generated
+# secret key, so that one is never among them.
+
+ENCRYPTION_KEYS = _setting("KITEBASE_ENCRYPTION_KEYS").split()
+if any(len(key) < 32 for key in ENCRYPTION_KEYS):
+    raise ImproperlyConfigured("Each of KITEBASE_ENCRYPTION_KEYS must have 32 characters or more.")
+if _setting("KITEBASE_SECRET_KEY"):
+    ENCRYPTION_KEYS.append(SECRET_KEY)
+if not ENCRYPTION_KEYS or (HOME / "encryption_key").exists():
+    ENCRYPTION_KEYS.append(home.key_in(HOME / "encryption_key"))
 
 # Claude.
 

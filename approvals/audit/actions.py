@@ -15,6 +15,7 @@ class Topic(StrEnum):
     TICKETS = "Tickets"
     TEACHING = "Teaching"
     ACCOUNTS = "Accounts"
+    CONNECTIONS = "Connections"
     IMPORTS = "Imports"
     EXPORTS = "Exports"
     OUTAGES = "Outages"
@@ -134,6 +135,10 @@ class AuditAction(StrEnum):
     ACCOUNT_PASSWORD_CHANGED = "account.password_changed", Topic.ACCOUNTS, "changed the password of"
     TOKEN_ISSUED = "token.issued", Topic.ACCOUNTS, "issued a token to"
     TOKEN_REVOKED = "token.revoked", Topic.ACCOUNTS, "revoked a token of"
+
+    MAILBOX_CONNECTED = "mailbox.connected", Topic.CONNECTIONS, "connected a mailbox"
+    MAILBOX_DISCONNECTED = "mailbox.disconnected", Topic.CONNECTIONS, "disconnected a mailbox"
+    SECRETS_REENCRYPTED = "secrets.reencrypted", Topic.CONNECTIONS, "re-encrypted the secrets"
 
     IMPORT_BEGUN = "import.begun", Topic.IMPORTS, "began an import"
     IMPORT_UNDONE = "import.undone", Topic.IMPORTS, "undid an import"

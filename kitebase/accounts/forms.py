@@ -24,6 +24,12 @@ def address_field(*, required: bool = True) -> forms.CharField:
     )
 
 
+def secret_field() -> forms.CharField:
+    """It is never drawn again, and the browser neither keeps it nor fills it in."""
+    widget = forms.PasswordInput({"autocomplete": "new-password"})
+    return forms.CharField(label="Client secret", max_length=1_000, widget=widget)
+
+
 class InvitationForm(forms.Form):
     username = forms.CharField(max_length=150, validators=[User.username_validator])
     email = address_field()

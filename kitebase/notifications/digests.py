@@ -17,6 +17,7 @@ from approvals.models import User
 from approvals.plumbing import task_queue
 from approvals.policy.terms import Role
 from kitebase import outages
+from kitebase.desk.mail import smtp
 from kitebase.notifications import team_mail
 from kitebase.notifications.channels import Channel, channels
 from kitebase.notifications.models import Recipient, Told
@@ -48,7 +49,7 @@ def sweep() -> None:
 
 def mails_teammates() -> bool:
     """Only with a link that works away from the server."""
-    return bool(settings.PUBLIC_URL and not settings.MAIL_FOLDER)
+    return bool(settings.PUBLIC_URL and smtp.is_set_up())
 
 
 def current() -> QuerySet[Recipient]:

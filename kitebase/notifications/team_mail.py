@@ -37,8 +37,8 @@ def send(to: str, subject: str, text: str, *, mark: str | None = None) -> None:
 
 
 def _why_not(to: str) -> str:
-    if settings.MAIL_FOLDER:
-        return "EMAIL_URL is not set, so no mail can be sent."
+    if not smtp.is_set_up():
+        return "No mailbox is connected and EMAIL_URL is not set, so no mail can be sent."
     if not to:
         return "The account has no e-mail address."
     if to.lower() == own_address():

@@ -1,4 +1,4 @@
-"""The data folder, and the secret key that is made in it on first use."""
+"""The data folder, and the keys that are made in it on first use."""
 
 import contextlib
 import os
@@ -21,11 +21,10 @@ def prepare(configured: str, *, demo: bool) -> Path:
     return home
 
 
-def secret_key(home: Path) -> str:
-    path = home / "secret_key"
+def key_in(path: Path) -> str:
     if not path.exists():
         # Linked into place, so that processes which start together all read one whole key.
-        with tempfile.NamedTemporaryFile("w", dir=home) as draft:
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
             draft.write(secrets.token_urlsafe(50))
             draft.flush()
             with contextlib.suppress(FileExistsError):

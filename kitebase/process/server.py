@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from agent.models import OFFLINE
+from kitebase.desk.models import Connection
 from kitebase.process.database import expect_quick_answers
 from kitebase.process.workers import working
 
@@ -67,8 +68,11 @@ def until_stopped() -> ExitStack:
 
 def describe_setup() -> list[str]:
     model, folder = settings.AGENT_MODEL, settings.MAIL_FOLDER
+    mail = f"saved to {folder}, not sent" if folder else "sent as EMAIL_URL says"
+    if connection := Connection.current():
+        mail = f"read and sent as {connection}"
     return [
         f"Data:  {settings.HOME}",
         f"Model: {'the offline stand-in, which is not Claude' if model == OFFLINE else model}",
-        f"Mail:  {f'saved to {folder}, not sent' if folder else 'sent as EMAIL_URL says'}",
+        f"Mail:  {mail}",
     ]

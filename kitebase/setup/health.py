@@ -9,7 +9,7 @@ from django.conf import settings
 from agent.models import OFFLINE
 from kitebase import outages
 from kitebase.desk.help import embedding, model
-from kitebase.desk.mail import mailbox
+from kitebase.desk.mail import mailbox, smtp
 from kitebase.desk.models import Article, Embedder, Embedding
 from kitebase.notifications import digests
 from kitebase.outages import Outage
@@ -109,12 +109,12 @@ def _unset(part: Part) -> str:
     match part:
         case Part.MODEL if settings.AGENT_MODEL == OFFLINE:
             return "The offline stand-in answers. For Claude, set ANTHROPIC_API_KEY."
-        case Part.MAILBOX if not settings.IMAP_ACCOUNT and settings.MAIL_TOKEN:
-            return "There is no IMAP_URL, so mail comes in by the webhook only."
-        case Part.MAILBOX if not settings.IMAP_ACCOUNT:
-            return "No mail comes in. Set IMAP_URL, or KITEBASE_MAIL_TOKEN for the webhook."
-        case Part.SENDING if settings.MAIL_FOLDER:
-            return "Replies are saved to a folder. To send them, set EMAIL_URL."
+        case Part.MAILBOX if not mailbox.in_use():
+            if settings.MAIL_TOKEN:
+                return "With no connected mailbox or IMAP_URL, mail comes in by the webhook only."
+            return "No mail comes in. Connect a mailbox, or set IMAP_URL or KITEBASE_MAIL_TOKEN."
+        case Part.SENDING if not smtp.is_set_up():
+            return "Replies are saved to a folder. Connect a mailbox, or set EMAIL_URL."
         case Part.NOTIFICATIONS if not settings.NOTIFY_URLS:
             return "For Slack, Teams or the like, set NOTIFY_URLS."
     return ""

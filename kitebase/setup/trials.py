@@ -24,12 +24,12 @@ def _model(probe: Probe) -> str:
 
 
 def _mailbox(probe: Probe) -> str:
-    if settings.IMAP_ACCOUNT is None:
+    if (account := mailbox.in_use()) is None:
         raise Failed("The worker has no IMAP_URL.")
-    mailbox.poll_now(settings.IMAP_ACCOUNT)
+    mailbox.poll_now(account)
     if outage := outages.failing(mailbox.MAILBOX).first():
         raise Failed(outage.words)
-    return f"{settings.IMAP_ACCOUNT.name} is being read."
+    return f"{account.name} is being read."
 
 
 def _sending(probe: Probe) -> str:

@@ -27,4 +27,4 @@ def test(request: SignedInRequest) -> HttpResponse:
     if (part := request.POST.get("part", "")) not in Probe.Part.values:
         raise Http404
     probes.ask(Probe.Part(part), by=request.user)
-    return redirect("setup")
+    return redirect("connection" if "of_the_mailbox" in request.POST else "setup")

@@ -13,6 +13,7 @@ from approvals.models import User
 from approvals.tools import registered
 from kitebase import outages
 from kitebase.desk import folders
+from kitebase.desk.mail import smtp
 from kitebase.desk.mail import views as mail
 from kitebase.desk.notices import board
 from kitebase.notifications import news
@@ -22,7 +23,7 @@ def site(request: HttpRequest) -> dict[str, object]:
     user = getattr(request, "user", None)
     return {
         "offline": settings.AGENT_MODEL == OFFLINE,
-        "mail_is_saved": bool(settings.MAIL_FOLDER),
+        "mail_is_saved": cache(lambda: not smtp.is_set_up()),
         "stops": stop_switch.in_force().select_related("by").order_by("tool"),
         "tool_names": cache(lambda: sorted(registered())),
         "limited_runs": cache(runs.at_a_limit().count),

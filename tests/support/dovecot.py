@@ -1,4 +1,7 @@
-"""A real IMAP server on loopback, with one mailbox, and a certificate from a CA of its own."""
+"""A real IMAP server on loopback, with one mailbox, and a certificate from a CA of its own.
+
+Given an issuer, it takes XOAUTH2 as well, and hands mail by SMTP to another server.
+"""
 
 import grp
 import imaplib
@@ -13,6 +16,7 @@ from urllib.parse import quote
 import trustme
 
 from tests.support.desk import Process, steady_port
+from tests.support.issuer import CLIENT, OTHER_CLIENT, SECRET
 
 PROGRAM = ("dovecot", "/usr/sbin/dovecot")
 USER, PASSWORD = "support@kitebase.example", "kite/s@cret"
@@ -33,6 +37,7 @@ mail_location = maildir:~/Maildir
 mail_fsync = never
 passdb {{
   driver = static
+  mechanisms = plain
   args = password={password} nodelay=y {login_rules}
 }}
 userdb {{
@@ -54,6 +59,36 @@ service imap-login {{
     port = {port}
   }}
 }}
+"""
+OAUTH = """
+protocols = imap submission
+auth_mechanisms = plain xoauth2
+hostname = mail.test
+submission_relay_host = 127.0.0.1
+submission_relay_port = {relay_port}
+passdb {{
+  driver = oauth2
+  mechanisms = xoauth2
+  args = {folder}/people.conf
+}}
+passdb {{
+  driver = oauth2
+  mechanisms = xoauth2
+  args = {folder}/application.conf
+}}
+service submission-login {{
+  chroot =
+  inet_listener submission {{
+    port = {smtp_port}
+  }}
+}}
+"""
+INTROSPECTION = """
+introspection_mode = post
+introspection_url = {url}/introspect
+force_introspection = yes
+active_attribute = active
+active_value = true
 """
 
 
@@ -87,10 +122,10 @@ class Dovecot:
             client.select()
             yield client
 
-    def deliver(self, *mails, flags=None):
+    def deliver(self, *mails, flags=None, at=None):
         with self.inbox() as client:
             for mail in mails:
-                assert client.append("INBOX", flags, None, bytes(mail))[0] == "OK"
+                assert client.append("INBOX", flags, at, bytes(mail))[0] == "OK"
 
     def count(self, criteria):
         with self.inbox() as client:
@@ -124,3 +159,27 @@ class Dovecot:
         )
         (folder / "dovecot.conf").write_text(config)
         return folder / "dovecot.conf"
+
+
+class OAuthDovecot(Dovecot):
+    """It asks the issuer about each token. The mailbox is open to its owner and to one client."""
+
+    def __init__(self, program, issuer, relay):
+        super().__init__(program)
+        self._issuer, self._relay, self.smtp_port = issuer, relay, steady_port()
+
+    def _configure(self, folder):
+        path = super()._configure(folder)
+        for name, client, whose in (
+            ("people", CLIENT, "username_attribute = username"),
+            (
+                "application",
+                OTHER_CLIENT,
+                f"username_attribute = client_id\nusername_format = {OTHER_CLIENT}",
+            ),
+        ):
+            url = self._issuer.url.replace("//", f"//{client}:{SECRET}@")
+            (folder / f"{name}.conf").write_text(f"{INTROSPECTION.format(url=url)}{whose}\n")
+        ports = {"relay_port": self._relay.port, "smtp_port": self.smtp_port}
+        path.write_text(path.read_text() + OAUTH.format(folder=folder, **ports))
+        return path

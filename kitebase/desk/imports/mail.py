@@ -56,10 +56,10 @@ def import_mail(
             else:
                 report.count(Change.ADDED if is_new else Change.UNCHANGED)
                 if is_new and mail.message:
-                    _write_down(mail.message, ledger)
+                    write_down(mail.message, ledger)
 
 
-def _write_down(message: Message, ledger: Ledger) -> None:
+def write_down(message: Message, ledger: Ledger) -> None:
     """A ticket has one entry, which takes in the import's own mails and no one else's work."""
     ticket = Ticket.objects.get(pk=message.ticket_id)
     # A teammate's forward also leaves what they said of it, as a note.

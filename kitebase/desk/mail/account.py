@@ -1,9 +1,13 @@
-"""What IMAP_URL says. The settings import this, so it knows nothing of the rest."""
+"""Where a mailbox is, and its login. The settings import this, so it loads nothing of the rest."""
 
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
 from django.core.exceptions import ImproperlyConfigured
+
+if TYPE_CHECKING:
+    from kitebase.desk.models import Connection
 
 PORTS = {"imaps": 993, "imap": 143}
 MALFORMED = (
@@ -20,6 +24,8 @@ class Account:
     user: str
     password: str = field(repr=False)
     folder: str
+    connection: "Connection | None" = None
+    """Its tokens stand in for the password."""
 
     @classmethod
     def from_url(cls, url: str) -> "Account":

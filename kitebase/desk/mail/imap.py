@@ -11,6 +11,8 @@ from django.utils.encoding import force_str
 from imap_tools import BaseMailBox, MailboxLoginError, UnexpectedCommandStatusError
 
 from approvals.plumbing.patience import cut_off
+from kitebase import oauth
+from kitebase.desk.mail import tokens
 from kitebase.desk.mail.account import Account
 
 TIMEOUT = 30
@@ -25,8 +27,12 @@ def signed_in(account: Account) -> Iterator[BaseMailBox]:
     try:
         if account.starttls:
             server.client.starttls(server.tls)
-        login = server.login if f"{account.user}{account.password}".isascii() else server.login_utf8
-        login(account.user, account.password, initial_folder=None)
+        if account.connection:
+            tokens.sign_in(account.connection, server.authenticate)
+        else:
+            is_ascii = f"{account.user}{account.password}".isascii()
+            login = server.login if is_ascii else server.login_utf8
+            login(account.user, account.password, initial_folder=None)
         yield server
         server.logout()
     finally:
@@ -37,10 +43,13 @@ def signed_in(account: Account) -> Iterator[BaseMailBox]:
 def explain(error: Exception, account: Account) -> str:
     """The server's own words, which blame the password only if they say so."""
     said = str(error)
+    if isinstance(error, oauth.Failed):
+        return said
     if isinstance(error, UnexpectedCommandStatusError):
         said = " ".join(force_str(line, errors="replace") for line in error.command_result[1])
-    said = said.replace(account.password, "[secret]")
-    if "[AUTHENTICATIONFAILED]" in said:
+    if account.password:
+        said = said.replace(account.password, "[secret]")
+    if account.password and "[AUTHENTICATIONFAILED]" in said:
         return f"The server refused the user name or password in IMAP_URL: {said}"
     if isinstance(error, MailboxLoginError):
         return f"The server refused the login: {said}"
@@ -84,6 +93,15 @@ class _Server(BaseMailBox):
         # Without a context, imaplib would accept any certificate.
         self.account, self.tls = account, ssl.create_default_context()
         super().__init__()
+
+    def authenticate(self, response: str) -> str:
+        """Gmail refuses with a challenge, which the library's `xoauth2` answers with the token."""
+        answers = iter([response.encode()])
+        try:
+            self.client.authenticate("XOAUTH2", lambda _: next(answers, b""))
+        except imaplib.IMAP4.error as error:
+            return str(error) or "NO"
+        return ""
 
     def _get_mailbox_client(self) -> imaplib.IMAP4:
         host, port = self.account.host, self.account.port

@@ -4,16 +4,23 @@ import smtplib
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
+from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
 from django.core.mail.backends.smtp import EmailBackend
+from django.db import Error
 from django.utils.encoding import force_str
 
 from approvals.gate import outages
 from approvals.models.services import Service
 from approvals.plumbing.patience import cut_off
 from approvals.tools import NoEffect
+from kitebase import oauth
+from kitebase.desk.mail import tokens
+from kitebase.desk.mail.providers import PROVIDERS
+from kitebase.desk.models import Connection
 
 MAIL_SERVER = Service(
     "sending",
@@ -29,11 +36,29 @@ TAKEN = (250, 251)
 GO_AHEAD = 354
 SIGN_IN_FIRST = 530
 CLOSING_DOWN = 421
+NO_DATABASE = "The database could not say how to reach the mail server."
 ANSWERS_TO_A_MAIL = (
     smtplib.SMTPSenderRefused,
     smtplib.SMTPRecipientsRefused,
     smtplib.SMTPDataError,
 )
+
+
+def is_set_up() -> bool:
+    """If not, mail is saved to a folder."""
+    return not settings.MAIL_FOLDER or Connection.objects.filter(in_use=True).exists()
+
+
+def try_signing_in(connection: Connection) -> None:
+    """It sends nothing, and its failure is no outage."""
+    backend = TokenBackend(connection)
+    try:
+        backend.open()
+    except OSError as error:
+        raise oauth.Failed(_answer_in(error)[1]) from error
+    finally:
+        with suppress(OSError):
+            backend.close()
 
 
 def hand_over(message: EmailMessage) -> list[str]:
@@ -45,11 +70,17 @@ def hand_over(message: EmailMessage) -> list[str]:
         message.message()
     except ValueError as error:
         raise NoEffect(f"The mail could not be put together: {error}", retry=False) from error
-    backend = get_connection()
+    try:
+        connection = Connection.current()
+    except Error as error:
+        raise NoEffect(NO_DATABASE, retry=True) from error
+    backend = TokenBackend(connection) if connection else get_connection()
     try:
         backend.open()
         backend.send_messages([message])
-    except (OSError, UnicodeError) as error:
+    except Error as error:
+        raise NoEffect(NO_DATABASE, retry=True) from error
+    except (OSError, UnicodeError, oauth.Failed) as error:
         raise _meaning_of(error, isinstance(backend, Backend) and backend.sent_a_body) from error
     else:
         outages.report_working(MAIL_SERVER)
@@ -75,6 +106,8 @@ def _meaning_of(error: Exception, sent_a_body: bool) -> Exception:
 
 def _answer_in(error: Exception) -> tuple[int, str]:
     match error:
+        case oauth.Failed():
+            return 0, str(error)
         case smtplib.SMTPRecipientsRefused():
             code, answer = next(iter(error.recipients.values()))
             return code, f"The mail server answered {code} {force_str(answer, errors='replace')}"
@@ -144,3 +177,33 @@ class Backend(EmailBackend):
             for address, (code, said) in answers.items()
             if code not in TAKEN
         ]
+
+
+class TokenBackend(Backend):
+    """Django's own can sign in only with a password."""
+
+    def __init__(self, mailbox: Connection) -> None:
+        host, port = PROVIDERS[mailbox.provider].smtp
+        super().__init__(host, port, username="", password="", use_tls=True, use_ssl=False)
+        self.mailbox = mailbox
+
+    def open(self) -> bool | None:
+        if (is_new := super().open()) and self.connection:
+            self.connection.ehlo()
+            tokens.sign_in(self.mailbox, partial(_authenticate, self.connection))
+        return is_new
+
+
+def _authenticate(client: smtplib.SMTP, response: str) -> str:
+    """Gmail refuses with a challenge, and gives its reason after an empty answer."""
+    answers = iter([response])
+    try:
+        # A token is too long for the line of the command itself.
+        client.auth("XOAUTH2", lambda _=None: next(answers, ""), initial_response_ok=False)
+    except smtplib.SMTPAuthenticationError as error:
+        said = f"{error.smtp_code} {force_str(error.smtp_error, errors='replace')}"
+        # A server that is only busy would say the same to a new token.
+        if error.smtp_code < 500:
+            raise oauth.Failed(f"The mail server answered {oauth.quoted(said)}") from None
+        return said
+    return ""

@@ -15,7 +15,7 @@ from approvals.views.paging import page_of
 from approvals.views.requests import SignedInRequest, for_admins, ticked
 from kitebase.desk.mail import inbound, mailbox, relays, unsent
 from kitebase.desk.mail.smtp import MAIL_SERVER
-from kitebase.desk.models import Mail
+from kitebase.desk.models import Connection, Mail
 from kitebase.desk.views.files import download
 
 MOST_AUTOMATIC = 20
@@ -117,6 +117,7 @@ def _page(request: SignedInRequest, refusal: Refusal | None = None) -> HttpRespo
         "likely_relays": likely,
         "provider": settings.MAIL_PROVIDER,
         "mailbox": mailbox.current(),
+        "is_connected": Connection.current() is not None,
         "failing": {state.name: state for state in outages.failing(mailbox.MAILBOX, MAIL_SERVER)},
         "held": unsent.held().select_related("mandate")[:MOST_AT_ONCE],
         "failed": unsent.failed()[:MOST_AT_ONCE],

@@ -11,7 +11,7 @@ from kitebase.desk.models.articles import (
 from kitebase.desk.models.customers import Company, Customer, in_ascii, spellings, validate_address
 from kitebase.desk.models.exercises import Exercise
 from kitebase.desk.models.files import MAX_FILE_NAME, Attachment, DraftFile
-from kitebase.desk.models.mail import Mail, Mailbox
+from kitebase.desk.models.mail import Connection, Mail, Mailbox
 from kitebase.desk.models.notices import AllClear, Notice, NoticeLink
 from kitebase.desk.models.orders import Order, Refund
 from kitebase.desk.models.rehearsals import Pin, Rehearsal, Take
@@ -51,6 +51,7 @@ __all__ = [
     "Authentication",
     "Change",
     "Company",
+    "Connection",
     "Customer",
     "DraftFile",
     "Embedder",

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from approvals.plumbing.leases import Leased
 from kitebase.desk.models.tickets import MAX_SUBJECT, Authentication, Message
+from kitebase.encryption import CiphertextField
 
 
 class MailManager(models.Manager["Mail"]):
@@ -115,8 +116,55 @@ class Mailbox(Leased):
     next_uid = models.BigIntegerField(default=1)
     succeeded_at = models.DateTimeField(null=True)
 
+    started_at = models.DateTimeField(
+        null=True, help_text="When an admin connected it, if one did."
+    )
+    first_uid = models.BigIntegerField(default=1, help_text="What is below this was there before.")
+    old_uid = models.BigIntegerField(
+        null=True, help_text="The next old mail that is to be imported."
+    )
+    import_id = models.BigIntegerField(null=True, help_text="The record of that import.")
+
     class Meta:
         verbose_name_plural = "mailboxes"
 
     def __str__(self) -> str:
         return self.name
+
+
+class Connection(Leased):
+    """A mailbox that is reached by OAuth. Whoever is renewing its token holds its lease."""
+
+    class Provider(models.TextChoices):
+        MICROSOFT = "microsoft", "Microsoft 365"
+        GOOGLE = "google"
+
+    class Grant(models.TextChoices):
+        APPLICATION = "application", "As the application (client credentials)"
+        CONSENT = "consent", "As a person who signs in (consent)"
+
+    in_use = models.BooleanField(
+        default=False, unique=True, help_text="If not, it is being set up beside the one that is."
+    )
+    provider = models.CharField(max_length=10, choices=Provider)
+    grant = models.CharField(max_length=12, choices=Grant, default=Grant.CONSENT)
+    address = models.CharField(max_length=254)
+    tenant = models.CharField(max_length=254, blank=True)
+    client_id = models.CharField(max_length=254)
+    client_secret = CiphertextField()
+
+    access_token = CiphertextField(blank=True)
+    refresh_token = CiphertextField(blank=True)
+    renew_at = models.DateTimeField(null=True, help_text="A little before the access token ends.")
+    mails = models.PositiveIntegerField(null=True, help_text="In its inbox, once it passed a test.")
+
+    def __str__(self) -> str:
+        return f"{self.address} at {self.get_provider_display()}"
+
+    @classmethod
+    def current(cls) -> "Connection | None":
+        return cls.objects.filter(in_use=True).first()
+
+    @property
+    def is_by_consent(self) -> bool:
+        return self.grant == self.Grant.CONSENT

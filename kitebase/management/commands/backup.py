@@ -13,6 +13,7 @@ from django.db import connection
 
 from approvals import audit
 from approvals.audit import AuditAction
+from kitebase.desk.models import Connection
 
 
 class Command(BaseCommand):
@@ -31,6 +32,8 @@ class Command(BaseCommand):
         self.stdout.write(f"The backup is in {folder}.")
         if connection.vendor != "sqlite":
             self.stdout.write("It lacks the database: run pg_dump next.")
+        if Connection.objects.exists():
+            self.stdout.write("It lacks the key to the stored secrets, which is best kept apart.")
 
 
 def _copy(folder: Path) -> None:

@@ -97,10 +97,10 @@ def test_a_mail_that_the_server_withholds_holds_up_no_other(imap, later, monkeyp
     withheld, save = Mailbox.objects.get().next_uid, mailbox._save
     imap.deliver(compose("One"), compose("Two"), flags=r"\Seen")
 
-    def refuse(server, uid):
+    def refuse(server, uid, road):
         if uid == withheld:
             raise mailbox.Refused("It could not be converted.")
-        return save(server, uid)
+        return save(server, uid, road)
 
     with monkeypatch.context() as faulty:
         faulty.setattr(mailbox, "_save", refuse)
@@ -183,12 +183,12 @@ def test_no_poll_begins_while_one_is_under_way(imap, later, queue, monkeypatch, 
     imap.deliver(compose("One"))
     save, asked = mailbox._save, []
 
-    def slowly(server, uid):
+    def slowly(server, uid, road):
         asked.append(uid)
         mailbox.poll_now(settings.IMAP_ACCOUNT)
         mailbox.sweep()
         assert queue.take() == []
-        return save(server, uid)
+        return save(server, uid, road)
 
     monkeypatch.setattr(mailbox, "_save", slowly)
     later()
