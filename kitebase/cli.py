@@ -13,6 +13,7 @@ from django.core.management import CommandError, execute_from_command_line
 from kitebase.process.database import ensure_ready
 
 NEED_THE_DATABASE = (
+    "allow_passwords",
     "backup",
     "changepassword",
     "check_claude",

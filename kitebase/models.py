@@ -1,4 +1,4 @@
-"""API tokens, requests to reset a password, and receipts for forms."""
+"""API tokens, requests to reset a password, single sign-on, and receipts for forms."""
 
 import hashlib
 import secrets
@@ -8,6 +8,7 @@ from django.db import models
 from django.utils import timezone
 
 from approvals.models import User
+from kitebase.encryption import CiphertextField
 
 
 class Token(models.Model):
@@ -43,6 +44,48 @@ class PasswordReset(models.Model):
 
     def __str__(self) -> str:
         return f"Password reset of {self.user}"
+
+
+class Issuer(models.Model):
+    """Where the team signs in by OpenID Connect. There is one at most."""
+
+    id = models.PositiveSmallIntegerField(primary_key=True, default=1)
+    name = models.CharField(max_length=40, help_text="What the team calls it.")
+    url = models.CharField(max_length=255)
+    client_id = models.CharField(max_length=254)
+    client_secret = CiphertextField()
+    changed_at = models.DateTimeField(default=timezone.now)
+    passwords_off = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.CheckConstraint(condition=models.Q(id=1), name="one_issuer")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def identities(self) -> models.QuerySet["Identity"]:
+        return Identity.objects.filter(issuer=self.url)
+
+
+class Identity(models.Model):
+    """Who a teammate is at an issuer. An address can change hands, so none is part of the key."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    issuer = models.CharField(max_length=255)
+    subject = models.CharField(max_length=255)
+    label = models.CharField(max_length=254, help_text="Their address there. It is only shown.")
+    used_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        verbose_name_plural = "identities"
+        constraints = [
+            models.UniqueConstraint(fields=["issuer", "subject"], name="identity_is_one_persons"),
+            models.UniqueConstraint(fields=["issuer", "user"], name="one_identity_at_an_issuer"),
+        ]
+
+    def __str__(self) -> str:
+        return self.label
 
 
 class Receipt(models.Model):

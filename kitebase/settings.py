@@ -199,6 +199,7 @@ else:
 AUTH_USER_MODEL = "approvals.User"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
+    "kitebase.accounts.sso.PasswordSwitch",
     "django.contrib.auth.backends.ModelBackend",
 ]
 AUTH_PASSWORD_VALIDATORS = [

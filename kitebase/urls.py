@@ -26,6 +26,7 @@ urlpatterns = [
     path("accounts/login/", views.SignIn.as_view(), name="login"),
     path("accounts/logout/", views.SignOut.as_view(), name="logout"),
     path("accounts/sample/", sign_in_as, name="sign_in_as"),
+    path("admin/login/", views.admin_sign_in),
     path("admin/", admin.site.urls),
     path("api/v1/", api_urls),
     path("frame/", views.frame, name="frame"),

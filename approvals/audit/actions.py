@@ -133,11 +133,17 @@ class AuditAction(StrEnum):
     ACCOUNT_USERNAME_CHANGED = "account.username_changed", Topic.ACCOUNTS, "renamed"
     ACCOUNT_EMAIL_CHANGED = "account.email_changed", Topic.ACCOUNTS, "changed the address of"
     ACCOUNT_PASSWORD_CHANGED = "account.password_changed", Topic.ACCOUNTS, "changed the password of"
+    IDENTITY_LINKED = "identity.linked", Topic.ACCOUNTS, "linked single sign-on to"
+    IDENTITY_UNLINKED = "identity.unlinked", Topic.ACCOUNTS, "unlinked single sign-on from"
+    PASSWORDS_OFF = "passwords.off", Topic.ACCOUNTS, "turned passwords off"
+    PASSWORDS_ON = "passwords.on", Topic.ACCOUNTS, "turned passwords on"
     TOKEN_ISSUED = "token.issued", Topic.ACCOUNTS, "issued a token to"
     TOKEN_REVOKED = "token.revoked", Topic.ACCOUNTS, "revoked a token of"
 
     MAILBOX_CONNECTED = "mailbox.connected", Topic.CONNECTIONS, "connected a mailbox"
     MAILBOX_DISCONNECTED = "mailbox.disconnected", Topic.CONNECTIONS, "disconnected a mailbox"
+    ISSUER_SET = "issuer.set", Topic.CONNECTIONS, "set up single sign-on"
+    ISSUER_REMOVED = "issuer.removed", Topic.CONNECTIONS, "removed single sign-on"
     SECRETS_REENCRYPTED = "secrets.reencrypted", Topic.CONNECTIONS, "re-encrypted the secrets"
 
     IMPORT_BEGUN = "import.begun", Topic.IMPORTS, "began an import"

@@ -9,6 +9,7 @@ from django.dispatch import receiver
 
 from approvals.gate.sweep import void_approvals
 from approvals.models import User
+from approvals.plumbing import pushes
 from kitebase.accounts import passwords
 from kitebase.models import Token
 
@@ -21,8 +22,13 @@ def end(instance: User, update_fields: frozenset[str] | None, **_: Any) -> None:
         return
     Token.objects.filter(user=instance).delete()
     passwords.end_links(instance)
-    for session in Session.objects.iterator():
-        if session.get_decoded().get(SESSION_KEY) == str(instance.pk):
-            session.delete()
+    end_sessions(instance)
     if instance.is_active:
         void_approvals(instance)
+
+
+def end_sessions(user: User) -> None:
+    for session in Session.objects.iterator():
+        if session.get_decoded().get(SESSION_KEY) == str(user.pk):
+            session.delete()
+    pushes.recheck_sockets(user.pk)

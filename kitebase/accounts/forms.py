@@ -43,6 +43,15 @@ class TeammateForm(ShowsNewerVersion, forms.Form):
     is_active = forms.BooleanField(label="They can sign in and use their tokens", required=False)
 
 
+class IssuerForm(forms.Form):
+    name = forms.CharField(
+        label="What the team calls it", max_length=40, help_text="As in “Sign in with Okta”."
+    )
+    issuer = forms.CharField(max_length=254, widget=forms.URLInput)
+    client_id = forms.CharField(label="Client ID", max_length=254)
+    client_secret = secret_field()
+
+
 class ResetForm(forms.Form):
     email = address_field()
 

@@ -1,4 +1,4 @@
-"""The links by which a person sets a password: an invitation, or a reset."""
+"""The links by which a person sets a password, or links single sign-on: an invitation, or a reset."""
 
 import hashlib
 import logging
@@ -18,7 +18,7 @@ from approvals.models import User
 from approvals.models.mandates import new_salt
 from approvals.plumbing import task_queue
 from kitebase.desk.models import Mail
-from kitebase.models import PasswordReset
+from kitebase.models import Issuer, PasswordReset
 from kitebase.notifications import team_mail
 
 logger = logging.getLogger(__name__)
@@ -61,17 +61,26 @@ def end_links(user: User, *, but_for: str = "") -> None:
     PasswordReset.objects.update_or_create(user=user, defaults={"salt": but_for or new_salt()})
 
 
+def end_resets() -> None:
+    """With passwords off, the holder of an address must not get in by a link that they asked for."""
+    lately = timezone.now() - timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
+    for reset in PasswordReset.objects.filter(asked_at__gte=lately).select_related("user"):
+        end_links(reset.user)
+
+
 def mail_link(user: User, *, inviter: User | None = None) -> None:
     salt = new_salt()
     token = Tokens(salt).make_token(user)
     context = {
         "user": user,
         "inviter": inviter,
+        "issuer": Issuer.objects.first(),
         "link": _link(user, token),
         "days": timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT).days,
     }
     text = render_to_string("accounts/password.txt", context)
-    team_mail.send(user.email, "Set your password for Kitebase", text, mark=_mark(token))
+    subject = "Your link to Kitebase" if context["issuer"] else "Set your password for Kitebase"
+    team_mail.send(user.email, subject, text, mark=_mark(token))
     # Only now, or a stranger's request could end a link that can't be replaced by mail.
     end_links(user, but_for=salt)
 
@@ -87,6 +96,8 @@ def ask_for_reset(email: str) -> None:
 
 
 def mail_reset(user_id: int) -> None:
+    if Issuer.objects.filter(passwords_off=True).exists():
+        return
     for user in User.objects.filter(pk=user_id, is_active=True):
         try:
             mail_link(user)

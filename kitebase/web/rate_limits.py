@@ -32,7 +32,9 @@ def wait_after_a_bad_token(request: HttpRequest) -> int:
 
 def limit_forms(get_response: View) -> View:
     def middleware(request: HttpRequest) -> HttpResponse:
-        if request.method in READING or request.path.startswith("/api/") or _may_post(request):
+        # Single sign-on is made of GETs, each of which calls the issuer.
+        only_reads = request.method in READING and not request.path.startswith("/accounts/sso/")
+        if only_reads or request.path.startswith("/api/") or _may_post(request):
             return get_response(request)
         refusal = render(request, "429.html", status=429)
         refusal["Retry-After"] = _seconds_left()

@@ -2,15 +2,18 @@
 
 from typing import Any
 
+from django.contrib import admin
 from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from approvals.models import User
 from approvals.plumbing import pushes
+from kitebase.accounts import sso
 from kitebase.demo.signin import offered_accounts
 from kitebase.setup.readiness import VITAL, readiness
 
@@ -20,10 +23,19 @@ class SignIn(auth.LoginView):
 
     def get_context_data(self, **kwargs: Any) -> dict[str, Any]:
         return super().get_context_data(
+            issuer=sso.current(),
             sample_accounts=offered_accounts(self.request),
             no_accounts=not User.objects.filter(is_active=True).exists(),
             **kwargs,
         )
+
+
+@login_not_required
+def admin_sign_in(request: HttpRequest) -> HttpResponse:
+    """Django admin's own form would only refuse."""
+    if sso.passwords_are_off() and not admin.site.has_permission(request):
+        return auth.redirect_to_login(request.GET.get("next") or reverse("admin:index"))
+    return admin.site.login(request)
 
 
 class SignOut(auth.LogoutView):

@@ -1,15 +1,18 @@
-"""A person's own page: their languages, notifications and API tokens."""
+"""A person's own page: their single sign-on, languages, notifications and API tokens."""
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from approvals.plumbing.errors import Refusal
 from approvals.plumbing.text import clean
 from approvals.views.requests import SignedInRequest
+from kitebase.accounts import identities, sso
 from kitebase.accounts.forms import TokenForm
+from kitebase.accounts.views.sso import address_to_link
 from kitebase.desk.translation.languages import codes_in, language_name
 from kitebase.models import Token
 from kitebase.notifications import digests
@@ -33,6 +36,15 @@ def revoke_token(request: SignedInRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
+def unlink(request: SignedInRequest) -> HttpResponse:
+    try:
+        identities.unlink(request.user, by=request.user)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect("account")
+
+
+@require_POST
 def mute(request: SignedInRequest) -> HttpResponse:
     digests.set_muted(request.user, "mute" in request.POST)
     return redirect("account")
@@ -52,8 +64,12 @@ def languages(request: SignedInRequest) -> HttpResponse:
 def _page(
     request: SignedInRequest, form: TokenForm, *, status: int, **more: object
 ) -> HttpResponse:
+    issuer = sso.current()
     context = {
         "form": form,
+        "issuer": issuer,
+        "identity": issuer and issuer.identities.filter(user=request.user).first(),
+        "link_it": address_to_link(request, request.user, then=reverse("account")),
         "tokens": Token.objects.filter(user=request.user).order_by("pk"),
         "languages": ", ".join(map(language_name, request.user.languages)),
         "muted": digests.is_muted(request.user),

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from approvals.models import User
 from approvals.plumbing.errors import Refusal
 from approvals.views.requests import SignedInRequest, for_admins
-from kitebase.accounts import passwords, team
+from kitebase.accounts import identities, passwords, sso, team
 from kitebase.accounts.forms import InvitationForm, TeammateForm
 from kitebase.notifications.team_mail import NotSent
 
@@ -25,7 +25,13 @@ def team_page(request: SignedInRequest) -> HttpResponse:
             return _invite(request, team.add(by=request.user, **form.cleaned_data))
         except Refusal as refusal:
             form.add_error(None, str(refusal))
-    context = {"form": form, "people": User.objects.order_by("-is_active", "username")}
+    issuer = sso.current()
+    context = {
+        "form": form,
+        "people": User.objects.order_by("-is_active", "username"),
+        "issuer": issuer,
+        "linked": set(issuer.identities.values_list("user", flat=True)) if issuer else (),
+    }
     return render(request, "accounts/team.html", context, status=422 if form.errors else 200)
 
 
@@ -44,7 +50,9 @@ def teammate_page(request: SignedInRequest, pk: int) -> HttpResponse:
         else:
             messages.success(request, "Saved.")
             return redirect("teammate", pk)
-    context = {"form": form, "person": person}
+    issuer = sso.current()
+    identity = issuer and issuer.identities.filter(user=person).first()
+    context = {"form": form, "person": person, "issuer": issuer, "identity": identity}
     return render(request, "accounts/teammate.html", context, status=422 if form.errors else 200)
 
 
@@ -55,11 +63,22 @@ def send_link(request: SignedInRequest, pk: int) -> HttpResponse:
     return _invite(request, get_object_or_404(User, pk=pk, is_active=True))
 
 
+@for_admins
+@require_POST
+def unlink(request: SignedInRequest, pk: int) -> HttpResponse:
+    try:
+        identities.unlink(get_object_or_404(User, pk=pk), by=request.user)
+    except Refusal as refusal:
+        messages.error(request, str(refusal))
+    return redirect("teammate", pk)
+
+
 def _invite(request: SignedInRequest, person: User) -> HttpResponse:
     try:
         passwords.mail_link(person, inviter=request.user)
     except NotSent as error:
         context = {"person": person, "problem": error, "link": passwords.link_for(person)}
         return render(request, "accounts/link.html", context)
-    messages.success(request, f"A link to set a password has been sent to {person.email}.")
+    purpose = "sign in" if sso.current() else "set a password"
+    messages.success(request, f"A link to {purpose} has been sent to {person.email}.")
     return redirect("team")

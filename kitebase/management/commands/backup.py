@@ -14,6 +14,7 @@ from django.db import connection
 from approvals import audit
 from approvals.audit import AuditAction
 from kitebase.desk.models import Connection
+from kitebase.models import Issuer
 
 
 class Command(BaseCommand):
@@ -32,7 +33,7 @@ class Command(BaseCommand):
         self.stdout.write(f"The backup is in {folder}.")
         if connection.vendor != "sqlite":
             self.stdout.write("It lacks the database: run pg_dump next.")
-        if Connection.objects.exists():
+        if Connection.objects.exists() or Issuer.objects.exists():
             self.stdout.write("It lacks the key to the stored secrets, which is best kept apart.")
 
 
