@@ -1,4 +1,4 @@
-"""The links by which a person sets a password, or links single sign-on: an invitation, or a reset."""
+"""The links that set a password or link single sign-on: an invitation, or a reset."""
 
 import hashlib
 import logging
@@ -62,7 +62,7 @@ def end_links(user: User, *, but_for: str = "") -> None:
 
 
 def end_resets() -> None:
-    """With passwords off, the holder of an address must not get in by a link that they asked for."""
+    """With passwords off, no one may get in by holding an address and asking for a link."""
     lately = timezone.now() - timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT)
     for reset in PasswordReset.objects.filter(asked_at__gte=lately).select_related("user"):
         end_links(reset.user)

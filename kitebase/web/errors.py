@@ -31,7 +31,8 @@ def _unavailable(request: HttpRequest, error: BaseException | None) -> HttpRespo
     if error is None or (service := outages.note(error)) is None:
         return None
     sent = [(name, value) for name, values in request.POST.lists() for value in values]
-    is_whole = not (request.FILES or any("password" in name for name, _ in sent))
+    has_a_secret = any("password" in name or "secret" in name for name, _ in sent)
+    is_whole = not (request.FILES or has_a_secret)
     context = {"request": request, "service": service, "sent": sent if is_whole else []}
     headers = {"Retry-After": SECONDS_TO_WAIT, "Cache-Control": "no-store"}
     return HttpResponse(render_to_string("503.html", context), status=503, headers=headers)

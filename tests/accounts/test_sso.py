@@ -9,6 +9,7 @@ import httpx2
 import pytest
 from bs4 import BeautifulSoup
 from django.core.management import call_command
+from django.db import OperationalError
 from django.test import Client
 from django.utils import timezone
 
@@ -226,6 +227,17 @@ def test_only_an_issuer_that_answers_to_its_address_is_saved(issuer, ada):
     for pasted in (f"{issuer.url}/", f"{issuer.url}{sso.DISCOVERY}"):
         assert (browser.save(issuer=pasted)[:5], sso.current().url) == ("Saved", issuer.url)
     assert SECRET not in str(vars(sso.current()))
+
+
+def test_the_page_of_an_outage_does_not_give_the_secret_back(admins, monkeypatch):
+    def fail(**_):
+        raise OperationalError("database is locked")
+
+    monkeypatch.setattr(sso, "set_up", fail)
+    admins.raise_request_exception = False
+    details = {"name": "Corp", "issuer": "x", "client_id": CLIENT, "client_secret": SECRET}
+    answer = admins.post(PAGE, details)
+    assert (answer.status_code, SECRET in answer.text) == (503, False)
 
 
 def test_an_invitation_links_whoever_follows_it_once(issuer, visitor, ann):

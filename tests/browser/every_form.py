@@ -10,13 +10,14 @@ from approvals.autonomy import incidents
 from approvals.gate import mandates, policy_changes
 from approvals.models import Proposal, SpotCheck, Tally, User
 from approvals.policy.terms import Mode
-from kitebase.accounts import passwords
+from kitebase.accounts import passwords, sso
 from kitebase.desk import tickets
 from kitebase.desk.imports import uploads
-from kitebase.desk.mail import inbound
-from kitebase.desk.models import Mail, PlaybookVersion
+from kitebase.desk.mail import connecting, inbound
+from kitebase.desk.mail.addresses import own_address
+from kitebase.desk.models import Connection, Mail, PlaybookVersion
 from kitebase.desk.scopes import scope_for
-from kitebase.models import Token
+from kitebase.models import Identity, Token
 from tests.support.desk import eventually
 from tests.support.gate import Proposer, approve, deny, repeat
 from tests.support.mcp import CLASSIFIED
@@ -25,10 +26,11 @@ TICKETS = b"subject,email,body\nOld,old@kestrel.example,Hello"
 FIRST_PLAYBOOK = "# Who we are\n\nKestrel.\n"
 
 
-def arrange():
+def arrange(issuer):
     """Prints the ids that the walk's addresses need."""
     admin = User.objects.get(username="admin")
     admin.takes_tickets = True
+    admin.set_password("So that single sign-on can be unlinked.")
     admin.save()
     eventually(ServerTool.objects.exists)
     policy_changes.apply(f"format = 1\n{CLASSIFIED}", by=None, reason="For the walk.")
@@ -72,7 +74,14 @@ def arrange():
     newcomer = User.objects.create_user("ida", "ida@kestrel.example")
     PlaybookVersion.objects.filter(number=1).update(text=FIRST_PLAYBOOK)
     deny(Proposer(corrected := ticket(), admin).reply(), admin)
+    login = {"client_id": "desk", "client_secret": "secret"}
+    sso.set_up(by=admin, name="Corp", issuer=issuer, **login)
+    for user in User.objects.filter(username__in=["admin", "sam"]):
+        Identity.objects.create(user=user, issuer=issuer, subject=user.username, label=user.email)
+    connecting.draft(by=admin, provider="google", address=own_address(), **login)
+    Connection.objects.update(mails=3)
     ids = {
+        "issuer": issuer,
         "corrected": corrected.pk,
         "named": named[0].message.ticket_id,
         "card": reply(),

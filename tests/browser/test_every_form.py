@@ -19,12 +19,14 @@ from kitebase.desk.models import WEEKDAYS
 from kitebase.web.once import SENT_BEFORE
 from tests.browser.every_form import FIRST_PLAYBOOK, TICKETS
 from tests.support.desk import Desk, the_demo
+from tests.support.issuer import PROGRAM, Issuer
+from tests.support.letters import DESK
 from tests.support.mcp import CLASSIFIED, McpServer
 from tests.web.test_access import PAGES
 
 ARRANGE = f"""
 import sys; sys.path.insert(0, {str(Path(__file__).parents[2])!r})
-from tests.browser.every_form import arrange; arrange()
+from tests.browser.every_form import arrange
 """
 NOT_FORMS = {
     "/",
@@ -149,6 +151,15 @@ SIGNED_IN = [
     Step("/playbook/edit/?from=1", "#save", typed={"text": FIRST_PLAYBOOK, "reason": "Undone."}),
     Step("/tickets/KITE-{corrected}/", named("Remember this")),
     Step("/gaps/", f"{named('Draft an article')} >> nth=0"),
+    Step("/setup/mailbox/", named("Start from now")),
+    Step("/setup/mailbox/", named("Discard")),
+    Step("/setup/mailbox/?provider=google", named("Continue"), typed={"address": DESK}),
+    Step("/setup/sign-in/", named("Turn passwords off")),
+    Step("/setup/sign-in/", named("Turn passwords on")),
+    Step("/setup/sign-in/", named("Save")),
+    Step("/team/{sam}/", named("Unlink")),
+    Step("/accounts/me/", named("Unlink")),
+    Step("/setup/sign-in/", named("Remove")),
     Step("/team/", named("Invite"), typed={"username": "omar", "email": "o@kestrel.example"}),
     Step("/team/{sam}/", named("Save"), typed={"email": "s@kestrel.example"}),
     Step("/team/{sam}/", named("Send a password link")),
@@ -196,6 +207,12 @@ MADE_ONCE = {
 @pytest.fixture
 def tracker():
     with McpServer() as server:
+        yield server
+
+
+@pytest.fixture
+def issuer(program):
+    with Issuer(program(*PROGRAM)) as server:
         yield server
 
 
@@ -268,7 +285,7 @@ class Walk:
         form, typed = button.evaluate_handle("button => button.form"), {}
         if button.get_attribute("formaction") is None:
             for name, kind in button.evaluate(BOXES):
-                typed[name] = (EMPTY | step.typed).get(
+                typed[name] = (EMPTY | {"issuer": self.ids["issuer"]} | step.typed).get(
                     name, PASSWORD if kind == "password" else WORDS
                 )
                 form.query_selector(f"[name={name}]").fill(typed[name])
@@ -281,7 +298,10 @@ class Walk:
     def expect_kept(self, step, typed):
         self.reach(step)
         values = "(button, names) => names.map(name => button.form.elements[name].value)"
-        assert self.page.locator(step.button).evaluate(values, [*typed]) == [*typed.values()]
+        kept = ["" if words == PASSWORD else words for words in typed.values()]
+        assert self.page.locator(step.button).evaluate(values, [*typed]) == kept
+        for name in (name for name, words in typed.items() if words == PASSWORD):
+            self.page.locator(f"[name={name}]").fill(PASSWORD)
 
     def end_the_session(self, button):
         here = self.page.url
@@ -313,8 +333,11 @@ def identity(address):
     return name or resolve(path).route
 
 
-def test_every_form_acts_once_and_keeps_its_text(sign_in, demo, tracker, mailbox, network_errors):
-    ids = json.loads(demo.run("shell", "--no-imports", "--command", ARRANGE).stdout)
+def test_every_form_acts_once_and_keeps_its_text(
+    sign_in, demo, tracker, mailbox, issuer, network_errors
+):
+    arrange = f"{ARRANGE}arrange({issuer.url!r})"
+    ids = json.loads(demo.run("shell", "--no-imports", "--command", arrange).stdout)
     # The page of an upload may hear that it is discarded, and fetch itself, before it is left.
     network_errors.append(f"404 (Not Found) {demo.url}/imports/{ids['unwanted']}/")
     tracker.tools["file_issue"]["description"] = "File an issue, or two."

@@ -34,7 +34,8 @@ def issuer_page(request: SignedInRequest) -> HttpResponse:
         else:
             messages.success(request, "Saved. Try it now, while you are signed in.")
             return redirect("issuer")
-    context = {"form": form, "issuer": issuer, "callback": oauth.callback(request, "sso_callback")}
+    callback = oauth.callback(request, "sso_callback")
+    context: dict[str, object] = {"form": form, "issuer": issuer, "callback": callback}
     if issuer:
         people = User.objects.filter(is_active=True).order_by("username")
         context |= {

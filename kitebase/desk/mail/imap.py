@@ -99,6 +99,8 @@ class _Server(BaseMailBox):
         answers = iter([response.encode()])
         try:
             self.client.authenticate("XOAUTH2", lambda _: next(answers, b""))
+        except imaplib.IMAP4.abort:
+            raise
         except imaplib.IMAP4.error as error:
             return str(error) or "NO"
         return ""

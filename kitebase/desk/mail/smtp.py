@@ -46,7 +46,7 @@ ANSWERS_TO_A_MAIL = (
 
 def is_set_up() -> bool:
     """If not, mail is saved to a folder."""
-    return not settings.MAIL_FOLDER or Connection.objects.filter(in_use=True).exists()
+    return not settings.MAIL_FOLDER or Connection.current() is not None
 
 
 def try_signing_in(connection: Connection) -> None:
@@ -204,6 +204,7 @@ def _authenticate(client: smtplib.SMTP, response: str) -> str:
         said = f"{error.smtp_code} {force_str(error.smtp_error, errors='replace')}"
         # A server that is only busy would say the same to a new token.
         if error.smtp_code < 500:
-            raise oauth.Failed(f"The mail server answered {oauth.quoted(said)}") from None
+            said = oauth.quoted(said, *tokens.spellings(response))
+            raise oauth.Failed(f"The mail server answered {said}") from None
         return said
     return ""

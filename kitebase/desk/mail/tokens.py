@@ -36,12 +36,18 @@ def sign_in(connection: Connection, authenticate: Callable[[str], str]) -> None:
         if not (said := authenticate(response)):
             return
         refused = token
-    said = oauth.quoted(said, token, base64.b64encode(response.encode()).decode())
+    said = oauth.quoted(said, *spellings(response))
     raise oauth.Refused(f"The server refused a new token for {connection.address}: {said}")
+
+
+def spellings(response: str) -> tuple[str, str]:
+    """The ways in which a server might repeat the token of an XOAUTH2 response."""
+    return base64.b64encode(response.encode()).decode(), response.rpartition(" ")[2].rstrip("\1")
 
 
 def access_token(connection: Connection, *, but_not: str = "") -> str:
     """A refresh token may work only once, so whoever finds a renewal under way waits for it."""
+    _refuse_the_demo()
     # Connecting a mailbox again replaces its row.
     same = Q(in_use=True, provider=connection.provider, address=connection.address)
     rows = Connection.objects.filter(same if connection.in_use else Q(pk=connection.pk))
@@ -63,8 +69,7 @@ def access_token(connection: Connection, *, but_not: str = "") -> str:
 
 
 def client_for(connection: Connection) -> oauth.Client:
-    if settings.DEMO:
-        raise oauth.Failed("The demo connects no mailbox, since it would mark its mail as read.")
+    _refuse_the_demo()
     provider = PROVIDERS[connection.provider]
     with oauth.calling(connection.get_provider_display()):
         secret = decrypt(connection.client_secret)
@@ -117,3 +122,8 @@ def _ask_for_a_token(row: Connection) -> tuple[str, dict[str, Any]]:
         else:
             answer = client.fetch_access_token(grant_type="client_credentials")
         return answer["access_token"], columns_of(answer)
+
+
+def _refuse_the_demo() -> None:
+    if settings.DEMO:
+        raise oauth.Failed("The demo connects no mailbox, since it would mark its mail as read.")

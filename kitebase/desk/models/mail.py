@@ -1,5 +1,6 @@
 """The mail that came in, and the mailbox that it came from."""
 
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -163,7 +164,8 @@ class Connection(Leased):
 
     @classmethod
     def current(cls) -> "Connection | None":
-        return cls.objects.filter(in_use=True).first()
+        """The demo never reads a real mailbox, even from the data folder of a real desk."""
+        return None if settings.DEMO else cls.objects.filter(in_use=True).first()
 
     @property
     def is_by_consent(self) -> bool:

@@ -192,6 +192,7 @@ def test_a_token_is_kept_until_it_ends_whether_or_not_on_time(connected, issuer,
     assert (bodies(), troubles(), issuer.tokens_issued) == (["One"], {}, issued + 3)
 
 
+@pytest.mark.each_database
 def test_two_workers_renew_a_rotating_token_once(connected, issuer, server, relay, monkeypatch):
     refresh, together = oauth.Client.refresh, Barrier(2)
 
@@ -228,6 +229,7 @@ def test_a_renewal_whose_worker_died_is_taken_over(connected):
     assert timezone.now() >= nearly_over
 
 
+@pytest.mark.each_database
 def test_a_revoked_grant_is_an_outage_until_an_admin_connects_it_again(
     connected, at_the_page, issuer, server, relay, later, proposer, sam
 ):
@@ -356,10 +358,13 @@ def test_bad_details_are_refused(at_the_page, details, refusal):
     assert not Connection.objects.exists()
 
 
-def test_the_demo_connects_no_mailbox(at_the_page, settings):
+def test_the_demo_reads_and_connects_no_mailbox(connected, at_the_page, server, later, settings):
     settings.DEMO = True
+    server.deliver(compose("One"))
     page = at_the_page.enter(grant="application", client_id=OTHER_CLIENT)
-    assert (told(page)[:28], Connection.current()) == ("The demo connects no mailbox", None)
+    later()
+    assert told(page).startswith("The demo connects no mailbox")
+    assert (mailbox.in_use(), bodies(), troubles()) == (None, [], {})
 
 
 def test_it_carries_on_from_a_password_and_gives_way_to_it_again(
