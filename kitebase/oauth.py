@@ -1,7 +1,10 @@
 """The trip to an OAuth provider and back, which both the mailbox and signing in make."""
 
+import os
+import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import httpx2
@@ -33,11 +36,17 @@ class Refused(Failed):
 class Client(DjangoOAuth2App):
     """Authlib's, with PKCE. It is made afresh for each use, so it never holds an outdated key."""
 
-    # As the desk's other calls do, this one trusts SSL_CERT_FILE.
+    # The library that the desk's other calls use.
     client_cls: Any = OAuth2Client
 
     def __init__(self, name: str, *, scope: str, **options: Any) -> None:
-        session = {"scope": scope, "code_challenge_method": "S256", "timeout": TIMEOUT}
+        tls = _tls(os.environ.get("SSL_CERT_FILE"))
+        session = {
+            "scope": scope,
+            "code_challenge_method": "S256",
+            "timeout": TIMEOUT,
+            "verify": tls,
+        }
         super().__init__(DjangoIntegration(name), name, client_kwargs=session, **options)
 
     def set_out(self, request: HttpRequest, back: str, **notes: object) -> HttpResponseRedirect:
@@ -106,3 +115,9 @@ def quoted(words: str, *secrets: str) -> str:
     for secret in filter(None, secrets):
         words = words.replace(secret, "[secret]")
     return as_a_sentence(" ".join(clean(words).split())[:MAX_WORDS])
+
+
+@cache
+def _tls(authorities: str | None) -> ssl.SSLContext:
+    """Authlib would read all the certificates again for each request."""
+    return ssl.create_default_context(cafile=authorities or None)

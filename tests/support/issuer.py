@@ -161,7 +161,10 @@ class Issuer:
         assert answer.is_success, f"{method} {path}: {answer.status_code} {answer.text}"
 
     def _browser(self):
-        return httpx2.Client(base_url=f"{self.root}/api/", timeout=30, trust_env=False)
+        """It speaks plain HTTP, so it need not load any certificates."""
+        return httpx2.Client(
+            base_url=f"{self.root}/api/", timeout=30, trust_env=False, verify=False
+        )
 
     def _lets_the_admin_in(self):
         with suppress(httpx2.TransportError):

@@ -100,8 +100,9 @@ class Admin:
         return self.look(self.issuer.consent(self.set_out(), person))
 
     def press(self, label):
-        [button] = [each for each in self.look()("button") if each.text.strip() == label]
-        form = button.find_parent("form") or button.find_previous("form", id=button["form"])
+        page = self.look()
+        [button] = [each for each in page("button") if each.text.strip() == label]
+        form = button.find_parent("form") or page.find(id=button["form"])
         sent = {
             each["name"]: each.get("value", "")
             for each in [*form("input"), button]
