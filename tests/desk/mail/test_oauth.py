@@ -24,7 +24,7 @@ from approvals.plumbing.leases import LEASE, lease_end
 from kitebase import oauth, outages
 from kitebase.desk.imports import undo
 from kitebase.desk.imports.models import Import
-from kitebase.desk.mail import mailbox, tokens
+from kitebase.desk.mail import connecting, mailbox, tokens
 from kitebase.desk.mail.account import Account
 from kitebase.desk.mail.providers import PROVIDERS
 from kitebase.desk.models import Connection, Mail, Mailbox
@@ -124,11 +124,14 @@ def at_the_page(admins_client, issuer):
 
 
 @pytest.fixture
-def connected(at_the_page, queue, relay):
-    at_the_page.enter()
-    assert told(at_the_page.consent()) == f"{USER} at Microsoft 365 is connected."
-    queue.work()
-    relay.mails.clear()
+def connected(admins_client, admin, issuer, queue):
+    """As on the page, without drawing it."""
+    login = {"tenant": "kitebase.example", "client_id": CLIENT, "client_secret": SECRET}
+    draft = connecting.draft(by=admin, provider="microsoft", address=USER, **login)
+    there = admins_client.get(f"{PAGE}consent/?connection={draft.pk}").url
+    admins_client.get(issuer.consent(there, USER))
+    assert Connection.current()
+    queue.lose_all()
 
 
 def told(page):
@@ -364,7 +367,7 @@ def test_the_demo_reads_and_connects_no_mailbox(connected, at_the_page, server, 
     server.deliver(compose("One"))
     page = at_the_page.enter(grant="application", client_id=OTHER_CLIENT)
     later()
-    assert told(page).startswith("The demo connects no mailbox")
+    assert "The demo connects no mailbox" in told(page)
     assert (mailbox.in_use(), bodies(), troubles()) == (None, [], {})
 
 

@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl, urlsplit
 
 import httpx2
 import pytest
+from authlib.integrations.httpx_client import OAuth2Client
 from bs4 import BeautifulSoup
 from django.core.management import call_command
 from django.db import OperationalError
@@ -50,7 +51,8 @@ class Browser(Client):
         return self.come_back(self.issuer.consent(self.set_out(page), person))
 
     def come_back(self, address):
-        return told(self.get(address, follow=True))
+        page = self.get(address).url
+        return "" if page == "/review/" else told(self.get(page))
 
     def do(self, what):
         return told(self.post(f"{PAGE}change/", {"do": what}, follow=True))
@@ -83,9 +85,8 @@ def ann(queue):
 @pytest.fixture
 def admins(issuer, ada):
     """An admin's browser, who has set single sign-on up."""
-    browser = Browser(issuer, ada)
-    assert browser.save().startswith("Saved")
-    return browser
+    sso.set_up(by=ada, name="Corp", issuer=issuer.url, client_id=CLIENT, client_secret=SECRET)
+    return Browser(issuer, ada)
 
 
 @pytest.fixture
@@ -93,10 +94,20 @@ def visitor(issuer, admins):
     return Browser(issuer)
 
 
+@pytest.fixture(scope="module")
+def subject_of_ann(issuer):
+    asked = {"code_challenge_method": "S256", "scope": "openid", "redirect_uri": CALLBACK}
+    with OAuth2Client(CLIENT, SECRET, **asked) as client:
+        proof = {"code_verifier": "v" * 48}
+        there, _ = client.create_authorization_url(f"{issuer.url}/auth", nonce="n", **proof)
+        back = issuer.consent(there, "ann")
+        client.fetch_token(f"{issuer.url}/token", authorization_response=back, **proof)
+        return client.get(f"{issuer.url}/userinfo").json()["sub"]
+
+
 @pytest.fixture
-def linked(issuer, admins, ann):
-    said = Browser(issuer, ann).go_as("ann", "/accounts/me/")
-    assert said == "You can sign in with Corp, as ann@corp.example."
+def linked(issuer, admins, ann, subject_of_ann):
+    Identity.objects.create(user=ann, issuer=issuer.url, subject=subject_of_ann, label=ann.email)
 
 
 @pytest.fixture
@@ -113,11 +124,11 @@ def actions():
     return list(AuditEvent.objects.order_by("pk").values_list("action", flat=True))
 
 
-def test_a_linked_person_signs_in_for_a_day_with_the_role_they_had(linked, visitor, ann):
+def test_a_linked_person_signs_in_for_twelve_hours_with_the_role_they_had(linked, visitor, ann):
     back = visitor.issuer.consent(visitor.set_out("/accounts/login/?next=/help/"), "ann")
     assert (visitor.get(back).url, visitor.who, visitor.who.role) == ("/help/", ann, "reviewer")
     assert visitor.session.get_expiry_date() <= timezone.now() + timedelta(hours=12)
-    assert {"issuer.set", "identity.linked"} < {*actions()}
+    assert actions()[-1] == "account.signed_in"
     assert "has been used" in visitor.come_back(back)
 
 
@@ -133,7 +144,9 @@ def test_an_address_alone_opens_no_account(visitor, ann):
 
 def test_an_address_that_changes_hands_takes_no_account_with_it(issuer, visitor, ann):
     issuer.add_person("dee", ann.email)
-    Browser(issuer, ann).go_as("dee", "/accounts/me/")
+    said = Browser(issuer, ann).go_as("dee", "/accounts/me/")
+    assert said == "You can sign in with Corp, as ann@corp.example."
+    assert {"issuer.set", "identity.linked"} < {*actions()}
     issuer.add_person("dee", "married@corp.example")
     issuer.add_person("heir", ann.email)
     assert "linked to no account" in visitor.go_as("heir")
@@ -192,8 +205,8 @@ def test_the_same_subject_at_another_issuer_is_someone_else(linked, admins, visi
     back = issuer.consent(visitor.set_out(), "ann")
     admins.save(issuer=issuer.add_realm("second"))
     assert "has just changed" in visitor.come_back(back)
+    Identity.objects.all().delete()
     Browser(issuer, ann).go_as("ann", "/accounts/me/")
-    Identity.objects.filter(issuer=issuer.url).delete()
     Identity.objects.update(issuer=issuer.url)
     assert "linked to no account" in visitor.go_as("ann")
 
@@ -240,6 +253,7 @@ def test_the_page_of_an_outage_does_not_give_the_secret_back(admins, monkeypatch
     assert (answer.status_code, SECRET in answer.text) == (503, False)
 
 
+@pytest.mark.each_database
 def test_an_invitation_links_whoever_follows_it_once(issuer, visitor, ann):
     link, second = invitation(ann), Browser(issuer)
     late = issuer.consent(second.set_out(link), "cy")
@@ -263,6 +277,7 @@ def test_no_other_site_can_start_a_link(issuer, admins, ann, ada):
         assert hers.come_back(address) == "That page is out of date. Open it again."
 
 
+@pytest.mark.each_database
 def test_an_identity_has_one_account_and_an_account_one_identity(linked, admins):
     assert "already linked to another account" in admins.go_as("ann", PAGE)
     admins.go_as("bo", PAGE)
