@@ -20,6 +20,7 @@ from kitebase.process import workers
 from tests.support import migrated, snapshots
 from tests.support.billing import BillingServer
 from tests.support.claude import MODEL, FakeClaude
+from tests.support.desk import share_prepared_desks
 from tests.support.gate import Proposer
 from tests.support.hooks import HookServer
 from tests.support.queue import Queue
@@ -80,6 +81,7 @@ ON_EACH_DATABASE = [
 def pytest_configure():
     if moved := [str(path) for path in ON_EACH_DATABASE if not path.exists()]:
         raise pytest.UsageError(f"ON_EACH_DATABASE names what isn't there: {', '.join(moved)}")
+    share_prepared_desks()
     # Most of what a test allocates is freed by counting, and a full pass walks every library.
     gc.set_threshold(20_000, 20, 100)
     # Roles give all rights here, and making Django's permissions again would slow every test.

@@ -27,3 +27,5 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 SIGN_INS_PER_MINUTE = 1_000_000
 # Tests of undoing ask for a hold. The rest would only wait for it.
 UNDO_SECONDS = 0
+# Otherwise each test's client would list every static file again.
+SERVESTATIC_AUTOREFRESH = True

@@ -222,7 +222,8 @@ def test_a_day_with_no_decision_breaks_the_line(proposer, sam, priya, client, ti
     time_machine.move_to(datetime.now(BERLIN) + timedelta(days=2))
     approve(proposer.assign("lena"), sam)
     client.force_login(priya)
-    assert client.get("/metrics/?days=7").text.count("<polyline") == 4
+    # The median, the p95 and the share unchanged, each in two strokes.
+    assert client.get("/metrics/?days=7").text.count("<polyline") == 6
 
 
 @pytest.mark.parametrize("path", ["/metrics/", "/metrics/download/", "/metrics/calls/?figure=all"])

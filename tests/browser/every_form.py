@@ -3,6 +3,7 @@
 import json
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import transaction
 from django.utils import timezone
 
 from agent.models import Run, ServerTool
@@ -15,12 +16,13 @@ from kitebase.desk import tickets
 from kitebase.desk.imports import uploads
 from kitebase.desk.mail import connecting, inbound
 from kitebase.desk.mail.addresses import own_address
-from kitebase.desk.models import Connection, Mail, PlaybookVersion
+from kitebase.desk.models import Connection, Mail, PlaybookVersion, Rehearsal, Ticket
 from kitebase.desk.scopes import scope_for
 from kitebase.models import Identity, Token
 from tests.support.desk import eventually
 from tests.support.gate import Proposer, approve, deny, repeat
 from tests.support.mcp import CLASSIFIED
+from tests.support.rehearsals import begin, plan_for
 
 TICKETS = b"subject,email,body\nOld,old@kestrel.example,Hello"
 FIRST_PLAYBOOK = "# Who we are\n\nKestrel.\n"
@@ -80,7 +82,12 @@ def arrange(issuer):
         Identity.objects.create(user=user, issuer=issuer, subject=user.username, label=user.email)
     connecting.draft(by=admin, provider="google", address=own_address(), **login)
     Connection.objects.update(mails=3)
+    with transaction.atomic():
+        capped = begin(plan_for(Ticket.objects.get(pk=136), model="offline"))
+        Rehearsal.objects.filter(pk=capped.pk).update(ending="capped")
+        capped.takes.update(outcome="skipped")
     ids = {
+        "capped": capped.pk,
         "issuer": issuer,
         "corrected": corrected.pk,
         "named": named[0].message.ticket_id,

@@ -27,7 +27,11 @@ def send_the_draft(page):
 
 def compose(page, mode):
     """Opens the composer at reply, note or ask, and gives its text box."""
-    page.locator(f"[data-opens={mode}]").click()
+    tab = page.locator(f"[data-opens={mode}]")
+    # On a page that is still loading, it is drawn before its script has run.
+    tab.wait_for()
+    page.wait_for_load_state()
+    tab.click()
     return page.locator(f"#write-{mode} textarea")
 
 

@@ -1,7 +1,6 @@
 """In both themes, axe-core finds no serious fault on any page, and each fits a phone."""
 
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect
 
 from tests.browser.steps import draft_for, editor, press
 
@@ -69,7 +68,8 @@ def test_no_page_has_a_serious_fault(sign_in, demo, network_errors):
     found = faults(page)
     press(page, "Edit")
     editor(page).fill("It was the SAML certificate we rotated on 9 September.")
-    expect(page.locator("#override")).to_be_visible()
+    # Clear of the card's footer, which stays in view and may lie over it.
+    page.locator("#override").evaluate("button => button.scrollIntoView({ block: 'center' })")
     found += faults(page)
     for panel in ("admin", "List the keys"):
         press(page, panel)

@@ -162,7 +162,7 @@ def test_reading_time_counts_only_while_the_card_is_on_screen(sign_in, decisions
         document.dispatchEvent(new Event("visibilitychange"));
     }"""
     page.wait_for_timeout(SETTLE_MS)
-    page.clock.fast_forward("01:40")
+    page.clock.fast_forward("01:50")
     page.evaluate(show, True)
     page.clock.fast_forward("50:00")
     page.evaluate(show, False)

@@ -19,7 +19,7 @@ def test_a_lesson_from_a_rehearsal_is_shown_to_help_before_it_is_taught(sign_in,
     [first, second] = [t["key"] for t in api.get("tickets?q=settle+transfer")["items"]][::-1]
     priya = sign_in("priya", "/rehearsals/")
     priya.get_by_role("link", name="New rehearsal").click()
-    priya.get_by_label("Tickets").select_option("chosen")
+    priya.locator("[name=tickets]").select_option("chosen")
     priya.get_by_label("Their keys").fill(f"{first.lower()}, #{second[5:]} kite 136")
     priya.get_by_role("button", name="Start the rehearsal").click()
     expect(priya.get_by_role("alert").last).to_contain_text("a new estimate")

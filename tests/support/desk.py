@@ -18,6 +18,8 @@ from functools import cache, partial
 from http.client import HTTPConnection
 from pathlib import Path
 
+from filelock import FileLock
+
 from tests.environment import OURS
 from tests.support import migrated
 from tests.support.forks import Fork
@@ -42,6 +44,7 @@ from kitebase.models import Token
 
 print(json.dumps({user.username: Token.issue(user) for user in User.objects.all()}))
 """
+SHELF = "TEST_PREPARED_DESKS"
 QUICK = {"KITEBASE_SEARCH_MODEL": "off", "KITEBASE_UNDO_SECONDS": "0"}
 
 
@@ -134,9 +137,8 @@ class Desk:
         if "DATABASE_URL" in self.env:
             recipe(self)
         else:
-            original = _prepared(recipe)
-            shutil.copytree(original.home, self.home, dirs_exist_ok=True)
-            self.tokens = dict(original.tokens)
+            home, self.tokens = _prepared(recipe)
+            shutil.copytree(home, self.home, dirs_exist_ok=True)
         return self
 
     def start(self, *arguments):
@@ -206,12 +208,29 @@ class Desk:
 
 
 @cache
+def _shelf():
+    """The processes of one run of the tests share it."""
+    if shared := os.environ.get(SHELF):
+        return Path(shared)
+    own = tempfile.mkdtemp(prefix="kitebase-prepared-")
+    atexit.register(shutil.rmtree, own, ignore_errors=True)
+    return Path(own)
+
+
+def share_prepared_desks():
+    """With the processes that this one starts from now on."""
+    os.environ[SHELF] = str(_shelf())
+
+
 def _prepared(recipe):
-    home = tempfile.mkdtemp(prefix="kitebase-prepared-")
-    atexit.register(shutil.rmtree, home, ignore_errors=True)
-    with Desk(home) as desk:
-        recipe(desk)
-    return desk
+    home = _shelf() / f"{recipe.__module__}-{recipe.__name__}"
+    tokens = home.with_name(f"{home.name}.json")
+    with FileLock(f"{home}.lock"):
+        if not tokens.exists():
+            with Desk(home) as desk:
+                recipe(desk)
+            tokens.write_text(json.dumps(desk.tokens))
+    return home, json.loads(tokens.read_text())
 
 
 def issue_tokens(desk, first=""):

@@ -9,9 +9,6 @@ class Audience:
     private: Mapping[str, str] = field(default_factory=dict)
     """Texts that they may not see, by the name of their source."""
 
-    standing: Collection[str] = ()
-    """Those of `private` that are about no one case. Only their wording makes a text suspect."""
-
     written: Sequence[str] = ()
     """What they wrote. Its words and phone numbers are theirs; its addresses and links are not."""
 
@@ -32,6 +29,9 @@ class Audience:
 
     link_hosts: Sequence[str] = ()
     """Further hosts that links may point to."""
+
+    standing: Collection[str] = ()
+    """Those of `private` that are about no one case. Only their wording makes a text suspect."""
 
     @property
     def size(self) -> int:
