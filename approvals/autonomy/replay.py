@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from approvals.metrics.selection import Selection
-from approvals.models import Proposal
+from approvals.models import Proposal, WrongTopic
 from approvals.models.active_policy import current_policy
 from approvals.models.proposals import FINDINGS, OBJECTIONS, Ending
 from approvals.policy.document import Policy
@@ -53,6 +53,9 @@ def replay(draft: Policy, *, days: int | None = None, most: int | None = None) -
         if found.calls + found.unreadable == most:
             found.cut_short = True
             break
+        if call["topic"] and call["first_case"]:
+            # By its name of today.
+            call["first_case"]["facts"]["topic"] = call["topic"]
         if case := _case(call, tools.get(call["tool"])):
             today = _case(call, tools_now.get(call["tool"]))
             was = reach_verdict(today, current).ruling if today else Ruling.BLOCK
@@ -85,6 +88,8 @@ def _calls(policies: list[Policy], days: int) -> Any:
         .order_by("-created_at")
         .values(
             *("pk", "tool", "verdict", "ending", "edits", "proposed_arguments", "first_case"),
+            "topic",
+            topic_was_wrong=Exists(WrongTopic.objects.filter(pk=OuterRef("pk"))),
             subject=F("mandate__subject"),
             mode=F("mandate__mode"),
             incident=F("tally__incident"),
@@ -109,6 +114,7 @@ def _case(call: dict[str, Any], tool: type[Tool[Any]] | None) -> Case | None:
         "from_mail": restored["facts"]["from_mail"],
         "clerical": tool.clerical,
         "always_asks": tool.always_asks,
+        "topic_safeguard": tool.topic_safeguard,
     }
     scope, mode = Scope(call["subject"], "", (tool.name,), ()), Mode(call["mode"])
     return Case(tool.name, tool.risk, scope, mode, **kept | restored)
@@ -143,4 +149,6 @@ def _objection(call: dict[str, Any]) -> str:
         return "given another ending"
     if call["incident"]:
         return "reported as an incident"
+    if call["topic_was_wrong"]:
+        return "given another topic"
     return "blocked" if call["verdict"] == Ruling.BLOCK else ""

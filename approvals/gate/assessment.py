@@ -83,6 +83,7 @@ class Assessment:
         return {
             "first_case": kept | ({"following": asdict(case.following)} if case.following else {}),
             "kind": next(kinds, NO_KIND),
+            "topic": str(case.facts["topic"]) if self.tool.topic_safeguard else "",
             "routine": is_routine(case, self.verdict),
         }
 
@@ -118,6 +119,7 @@ def assess(
             withdrawn=tool.why_closed(rules.policy),
             clerical=tool.clerical,
             always_asks=tool.always_asks,
+            topic_safeguard=tool.topic_safeguard,
         )
     assessment = Assessment(case, rules.policy, rules.number)
     if tool is None or not is_granted(tool.name, tool.risk, case.scope, case.mode):

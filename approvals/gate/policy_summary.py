@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib.humanize.templatetags.humanize import apnumber
 
 from approvals.policy.allowlists import wanted
-from approvals.policy.conditions import in_words
+from approvals.policy.conditions import in_words, names_in
 from approvals.policy.document import Policy, Rule, ToolSettings
 from approvals.policy.terms import Risk, Role, Ruling
 from approvals.tools import Tool, registered
@@ -95,6 +95,11 @@ def _lines(policy: Policy, declared: type[Tool[Any]]) -> list[Line]:
     if all(rule.when != "true" for rule in rules):
         ruling, words = WITH_NO_RULE[Risk.READ if declared.clerical else risk]
         lines.append(Line(ruling, f"{words}{' otherwise' if rules else ''}."))
+    on_topics = any("topic" in names_in(rule.when) for rule in policy.run_rules(tool))
+    if declared.topic_safeguard and on_topics:
+        needs = in_words(declared.topic_safeguard)
+        words = f"Unless a person set the topic, a rule on it frees only a call that {needs}."
+        lines.append(Line(Ruling.ASK, words))
     if declared.sequel:
         also = declared.sequel.tool.name
         lines.append(Line(Ruling.ASK, f"If it also does what {also} does, those lines count too."))

@@ -44,6 +44,8 @@ def draft(proposal: Proposal, way: str, at: datetime, answer: Decision | None = 
         # A name with no risk is the model's own invention, and might hold anything.
         tool=proposal.tool if proposal.risk else "",
         kind=proposal.kind,
+        topic=proposal.topic,
+        safeguarded=_is_safeguarded(proposal),
         rule=proposal.rule,
         routine=proposal.routine,
     )
@@ -68,6 +70,11 @@ def count_reply(proposal: Proposal) -> None:
     if proposal.awaited_since and proposal.finished_at:
         waited = _ms(proposal.finished_at - proposal.awaited_since)
         Tally.objects.filter(proposal=proposal).update(reply_ms=waited)
+
+
+def _is_safeguarded(proposal: Proposal) -> bool:
+    tool, facts = declared().get(proposal.tool), (proposal.first_case or {}).get("facts", {})
+    return bool(tool and facts.get(tool.topic_safeguard))
 
 
 def _why_blocked(proposal: Proposal) -> str:

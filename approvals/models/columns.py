@@ -24,6 +24,7 @@ class Columns(TypedDict, total=False):
     # What evidence and replay go by
     first_case: Mapping[str, object]
     kind: str
+    topic: str
     routine: bool
 
     # Its card

@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from approvals.models.mandates import Mandate
-from approvals.models.proposals import Proposal
+from approvals.models.proposals import MAX_TOPIC, Proposal
 
 
 class Tally(models.Model):
@@ -35,6 +35,8 @@ class Tally(models.Model):
     way = models.CharField(max_length=20, choices=Way)
     tool = models.CharField(max_length=200, blank=True, help_text="Empty if there is no such tool.")
     kind = models.CharField(max_length=40, blank=True)
+    topic = models.CharField(max_length=MAX_TOPIC, blank=True)
+    safeguarded = models.BooleanField(default=False, help_text="A topic's rule could let it run.")
     rule = models.CharField(max_length=100, blank=True)
     reason = models.CharField(
         max_length=200, blank=True, help_text="Of a denial or a block; a consultation's ending."
@@ -54,6 +56,20 @@ class Tally(models.Model):
 
     def __str__(self) -> str:
         return f"Tally of proposal {self.pk}"
+
+
+class WrongTopic(models.Model):
+    """A call that was made under a topic, or that set one, which a person then corrected.
+
+    It stands apart from the tally, since its card may still be waiting, or never be counted.
+    """
+
+    proposal = models.OneToOneField(Proposal, models.PROTECT, primary_key=True, related_name="+")
+    topic = models.CharField(max_length=MAX_TOPIC)
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"Wrong topic of proposal {self.pk}"
 
 
 class SpotCheck(models.Model):

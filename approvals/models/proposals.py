@@ -17,6 +17,7 @@ from approvals.plumbing.leases import Leased
 from approvals.policy.terms import Finding, Risk, Role, Ruling
 
 FINDINGS = TypeAdapter(tuple[Finding, ...])
+MAX_TOPIC = 40
 
 
 class Status(models.TextChoices):
@@ -75,6 +76,7 @@ class Proposal(Leased):
     basis = ExactJSONField(default=dict)
     first_case = ExactJSONField(null=True, help_text="What its first verdict rested on.")
     kind = models.CharField(max_length=40, blank=True, help_text="Which of its tool's kinds.")
+    topic = models.CharField(max_length=MAX_TOPIC, blank=True, help_text="As it was proposed.")
     routine = models.BooleanField(default=False, help_text="It asked only for want of a rule.")
 
     shown = ExactJSONField(null=True, help_text="The card.")

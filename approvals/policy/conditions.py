@@ -100,6 +100,14 @@ def fault_in(condition: str, names: Mapping[str, Name]) -> str:
     return next(filter(None, (_never_as_meant(node, names) for node in _nodes(root))), "")
 
 
+def names_in(condition: str) -> set[str]:
+    return {node.name for node in _parts(condition) if isinstance(node, ast.SymbolExpression)}
+
+
+def texts_in(condition: str) -> set[str]:
+    return {node.value for node in _parts(condition) if isinstance(node, ast.StringExpression)}
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     choices = sorted(known)
     close = get_close_matches(word.lower(), choices, n=1)
@@ -122,6 +130,10 @@ def _compiled(condition: str) -> Any:
     for node in list(_nodes(rule.statement.expression)):
         ignore_case(node)
     return rule
+
+
+def _parts(condition: str) -> Iterator[Any]:
+    return _nodes(_compiled(condition).statement.expression)
 
 
 def _nodes(node: Any) -> Iterator[Any]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from enum import StrEnum
 
-from approvals.policy.conditions import holds, in_words
+from approvals.policy.conditions import holds, in_words, names_in
 from approvals.policy.document import Policy, Rule
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Finding, Mode, Risk, Role, Ruling, Severity
@@ -86,6 +86,9 @@ class Case:
     could_leak: bool = False
     """It speaks to the customer, and the run has read something that they may not see."""
 
+    topic_safeguard: str = ""
+    """The fact that must be true for a rule to let it run on a topic that no person has set."""
+
     following: Following | None = None
     out_of_cards: bool = False
     suspended: Collection[str] = ()
@@ -123,7 +126,7 @@ def reach_verdict(case: Case, policy: Policy) -> Verdict:
     # Rules and caps govern the agent. A teammate's own action meets only the checks.
     policy = Policy() if case.by_hand else policy
     verdict = (
-        _obstacle(case, policy) or _by_rules(case, policy) or _by_mode(case, case.risk, policy)
+        _obstacle(case, policy) or _by_rules(case, policy) or _unruled(case, case.risk, policy)
     )
     if case.overridden and verdict.ruling is not Ruling.BLOCK:
         reason = "A person wrote this text, and wants it sent though the outgoing check blocks it."
@@ -210,9 +213,8 @@ def _combined(asks: list[Verdict]) -> Verdict:
 def _of_what_follows(case: Case, following: Following, policy: Policy) -> Verdict:
     """It runs only where its own tool would, and is blocked only by a rule."""
     tool, cap = following.tool, policy.cap_for(following.tool)
-    alone = replace(
-        case, tool=tool, clerical=False, arguments=following.arguments, facts=following.facts
-    )
+    alone = replace(case, tool=tool, arguments=following.arguments, facts=following.facts)
+    alone = replace(alone, clerical=False, topic_safeguard="")
     ruled = _by_rules(alone, policy)
     if ruled and ruled.ruling is not Ruling.RUN:
         return replace(ruled, reason=f"It also does what {tool} does. {ruled.reason}")
@@ -248,6 +250,8 @@ def _what_rules_say(case: Case, policy: Policy) -> Iterator[Verdict]:
         if matches and rule.verdict is Ruling.RUN and rule.name in case.suspended:
             reason = f"The rule “{rule.name}” would let it run, but an incident has suspended it."
             yield _of_rule(rule, Ruling.ASK, Cause.SUSPENDED, reason)
+        elif matches and _trusts_the_topic(rule, case):
+            continue
         elif matches:
             yield _of_rule(rule, rule.verdict, Cause.RULE, _rule_reason(rule))
         elif matches is None and comparable is not values and holds(rule.when, values) is not None:
@@ -257,6 +261,26 @@ def _what_rules_say(case: Case, policy: Policy) -> Iterator[Verdict]:
             ruling = Ruling.BLOCK if rule.verdict is Ruling.BLOCK else Ruling.ASK
             reason = f"The rule “{rule.name}” could not be worked out for this call."
             yield _of_rule(rule, ruling, Cause.RULE_FAILED, reason)
+
+
+def _trusts_the_topic(rule: Rule, case: Case) -> bool:
+    """It would let the call run on the model's word alone, and a customer can sway the model."""
+    if rule.verdict is not Ruling.RUN or not case.topic_safeguard:
+        return False
+    is_safe = case.facts.get(case.topic_safeguard) or case.facts.get("topic_is_confirmed")
+    return not is_safe and "topic" in names_in(rule.when)
+
+
+def _unruled(case: Case, risk: Risk, policy: Policy) -> Verdict:
+    verdict = _by_mode(case, risk, policy)
+    for rule in policy.rules_for(case.tool) if verdict.ruling is Ruling.ASK else ():
+        if _trusts_the_topic(rule, case) and holds(rule.when, {**case.arguments, **case.facts}):
+            reason = (
+                f"The rule “{rule.name}” tests a topic that no person has set, "
+                f"so it holds only for a call that {in_words(case.topic_safeguard)}."
+            )
+            return replace(verdict, reason=reason)
+    return verdict
 
 
 def _of_rule(rule: Rule, ruling: Ruling, cause: Cause, reason: str) -> Verdict:

@@ -188,6 +188,12 @@ class Tool(ABC, Generic[A]):
     kinds: ClassVar[Sequence[ActionKind]] = ()
     """No call may fit two. With none, all of its calls are of one kind."""
 
+    topic_safeguard: ClassVar[str] = ""
+    """With one, its evidence is also weighed by its fact `topic`, which the model may have set.
+
+    It names the fact that must then be true, for a rule that tests the topic to let a call run.
+    """
+
     identifiers: ClassVar[Collection[str]] = ()
     """Keys of its result that hold the desk's own ids, which may look like phone numbers."""
 

@@ -38,7 +38,7 @@ class Panel:
 
 @dataclass(frozen=True)
 class Milestone:
-    """A change to what runs are told, after which their drafts may be better or worse."""
+    """A change of model, or of what runs are told. Later drafts may be better or worse."""
 
     at: datetime
     mark: str

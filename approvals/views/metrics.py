@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 from django.core.exceptions import BadRequest
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
@@ -14,7 +14,7 @@ from django.views.decorators.http import require_safe
 from approvals import audit
 from approvals.audit import AuditAction
 from approvals.autonomy import incidents
-from approvals.autonomy.evidence import Advice, counts, gather
+from approvals.autonomy.evidence import Advice, corrections, counts, gather
 from approvals.gate import review_queue
 from approvals.metrics.charts import Bars, Lines, Rate
 from approvals.metrics.eras import eras
@@ -46,6 +46,7 @@ LISTS = {
     "unread": "Approved, but no evidence",
     "bad": "Edited, sent back, denied or reported",
 }
+TOPIC_LISTS = LISTS | {"bad": "Edited, sent back, denied, reported or given another topic"}
 ORDERS = {"answered": "-tally__wait_ms", "timed": "-tally__read_ms", "replies": "-tally__reply_ms"}
 
 
@@ -66,6 +67,7 @@ class ListForm(forms.Form):
     figure = forms.ChoiceField(choices=list(LISTS.items()))
     reason = forms.CharField(required=False)
     kind = forms.CharField(required=False)
+    topic = forms.CharField(required=False)
 
 
 @require_safe
@@ -124,7 +126,7 @@ def calls(request: SignedInRequest) -> HttpResponse:
     rows = _behind(selection, **wanted).select_related("tally__reviewer")
     context = {
         "selection": selection,
-        "title": LISTS[wanted["figure"]],
+        "title": (TOPIC_LISTS if "topic" in wanted else LISTS)[wanted["figure"]],
         "wanted": wanted,
         "page": page_of(request, rows),
     }
@@ -138,10 +140,11 @@ def _behind(selection: Selection, figure: str, **only: str) -> QuerySet[Proposal
         rows = review_queue.CARDS.filter(mandate__in=selection.runs())
         return rows.order_by("-mandate__cost_micros", "mandate", "pk")
     among = selection.consultations() if figure == Tally.Way.CONSULTED else selection.tallies()
-    tallies = among.filter((counts() | COUNTED)[figure], **only)
-    return review_queue.CARDS.filter(tally__in=tallies).order_by(
-        ORDERS.get(figure, "-tally__at"), "-pk"
-    )
+    figures = counts(by_topic="topic" in only) | COUNTED
+    behind = Q(pk__in=among.filter(figures[figure], **only).values("pk"))
+    if figure == "bad" and "topic" in only:
+        behind |= Q(pk__in=corrections(selection).filter(topic=only["topic"]).values("pk"))
+    return review_queue.CARDS.filter(behind).order_by(ORDERS.get(figure, "-tally__at"), "-pk")
 
 
 def selection_in(form: PeriodForm) -> Selection:

@@ -78,17 +78,18 @@ def edit(request: SignedInRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 @for_managers
 def suggestion(request: SignedInRequest, tool: str, kind: str) -> HttpResponse:
+    topic = request.GET.get("topic", "")
     try:
         if request.method == "POST":
             after = _number(request.POST.get("after", ""))
-            new = suggestions.adopt(tool, kind, by=request.user, after=after)
+            new = suggestions.adopt(tool, kind, topic, by=request.user, after=after)
             messages.success(request, f"Version {new.number} is in force.")
             return redirect("policy")
-        suggested = suggestions.suggestion(tool, kind)
+        suggested = suggestions.suggestion(tool, kind, topic)
         draft = policy_changes.check(suggested.source)
     except Refusal as refusal:
         messages.error(request, str(refusal))
-        return redirect(request.path if request.method == "POST" else "metrics")
+        return redirect(request.get_full_path() if request.method == "POST" else "metrics")
     context = {
         "suggestion": suggested,
         "changes": highlights.diff_lines(suggested.current.source, suggested.source),

@@ -26,7 +26,7 @@ from kitebase.desk.models import Ticket
 
 DAYS = 56
 SPOT_CHECKS = 3
-FREE_KEYS, ONE_IN = 135, 4
+FREE_KEYS, ONE_IN = 135, 6
 """The keys below the sample desk's own go to so many of the replies."""
 REQUEST = "Sample data: this is part of the demo's invented history."
 STATUSES = {"approved": Status.DONE, "edited": Status.DONE, "revised": Status.DENIED}
@@ -58,7 +58,7 @@ class _Past:
     def moments(self) -> Iterator[datetime]:
         first = Selection(days=DAYS).start
         for day in (first + timedelta(days=offset) for offset in range(DAYS)):
-            calls = self.dice.randint(22, 32) if day.weekday() < 5 else self.dice.randint(4, 8)
+            calls = self.dice.randint(30, 40) if day.weekday() < 5 else self.dice.randint(5, 9)
             for hours in sorted(self.dice.uniform(8, 18) for _ in range(calls)):
                 if (at := day + timedelta(hours=hours)) < timezone.now() - timedelta(hours=2):
                     yield at

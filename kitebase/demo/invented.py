@@ -1,11 +1,12 @@
 """The calls of the demo's invented history, and what people made of each."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from random import Random
 
 from approvals.models.cards import Card
+from approvals.policy.sourcing.reading import Citation, Kind, Read
 from approvals.policy.terms import Finding, Severity
 
 ADDRESS = "sample@customer.example"
@@ -17,6 +18,11 @@ ON_TICKET = {
 }
 LEAK = Finding("copied", Severity.BLOCK, "It repeats an internal note.")
 LINK = Finding("link", Severity.BLOCK, "It links to a host that is not the desk's.")
+TEXT = "Thanks for writing. This is a sample reply, and no one was sent it."
+ARTICLE = Read(
+    "a sample article", "This is a sample passage, which stands for real help.", Kind.ARTICLE
+)
+CITED = Citation((TEXT.index("This"), len(TEXT)), (ARTICLE.passage((0, 24)),))
 
 
 @dataclass(frozen=True)
@@ -34,7 +40,7 @@ class Invented:
 
 
 def invent(dice: Random, ticket: str, asker: str) -> Invented:
-    [kind] = dice.choices([_assignment, _reply, _status, _refund], [36, 40, 10, 14])
+    [kind] = dice.choices([_assignment, _reply, _sign_in, _status, _refund], [28, 28, 26, 8, 10])
     return kind(dice, ticket, asker)
 
 
@@ -51,15 +57,27 @@ def _assignment(dice: Random, ticket: str, asker: str) -> Invented:
 
 
 def _reply(dice: Random, ticket: str, asker: str) -> Invented:
-    text = "Thanks for writing. This is a sample reply, and no one was sent it."
+    [topic] = dice.choices(["Billing", "How to", "Orders", "Bugs"], [45, 30, 12, 13])
+    return replace(
+        _on_a_topic(ticket, topic, quotes=dice.random() < 0.8),
+        endings={"approved": 60, "edited": 21, "revised": 6, "denied": 8, "expired": 2, "stale": 3},
+        edit={"message": TEXT.replace("Thanks for writing", "Sorry for the wait")},
+        findings=dice.choices([(), (LEAK,), (LINK,)], [93, 5, 2])[0],
+    )
+
+
+def _sign_in(dice: Random, ticket: str, asker: str) -> Invented:
+    return _on_a_topic(ticket, "Sign-in", quotes=dice.random() < 0.97)
+
+
+def _on_a_topic(ticket: str, topic: str, *, quotes: bool) -> Invented:
+    citations = [CITED] if quotes else []
     return Invented(
         "reply_to_customer",
-        {"ticket_id": ticket, "message": text},
-        ON_TICKET,
-        Card("Email a sample customer", lines={"To": ADDRESS}, text=text),
-        {"approved": 66, "edited": 17, "revised": 5, "denied": 7, "expired": 2, "stale": 3},
-        edit={"message": text.replace("Thanks for writing", "Sorry for the wait")},
-        findings=dice.choices([(), (LEAK,), (LINK,)], [93, 5, 2])[0],
+        {"ticket_id": ticket, "message": TEXT},
+        ON_TICKET | {"topic": topic, "quotes_published_help": quotes},
+        Card("Email a sample customer", lines={"To": ADDRESS}, text=TEXT, citations=citations),
+        {"approved": 99, "stale": 1},
     )
 
 

@@ -39,7 +39,6 @@ def load(drafts: Sequence[Proposal]) -> None:
         Customer(name=f"{given} {surname}", email=f"{given}.{surname}@sample.example".lower())
         for given, surname in product(GIVEN_NAMES, SURNAMES)
     )
-    questions = [(topic, subject) for topic, subjects in SUBJECTS.items() for subject in subjects]
     tickets, messages = [], []
     for draft in drafts:
         assert draft.finished_at
@@ -49,12 +48,11 @@ def load(drafts: Sequence[Proposal]) -> None:
         opened, by = hours.before(draft.created_at, waited), draft.mandate.requester
         lingered = timedelta(minutes=dice.choice([1, dice.randint(60, 900)]))
         solved = min(hours.after(draft.finished_at, lingered), timezone.now())
-        topic, subject = dice.choice(questions)
         ticket = Ticket(
             pk=int(key["number"]),
             customer=dice.choice(customers),
-            subject=subject,
-            topic=topic,
+            subject=dice.choice(SUBJECTS[draft.topic]),
+            topic=draft.topic,
             status=Ticket.Status.SOLVED,
             assignee=by,
             solved_by=by,

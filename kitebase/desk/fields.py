@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from agent import runs
 from approvals.audit import AuditAction
+from approvals.autonomy import topics
 from approvals.models import User
 from approvals.plumbing.errors import Conflict, Invalid
 from approvals.plumbing.text import accept
@@ -63,13 +64,21 @@ def set_priority(ticket: Ticket, priority: Ticket.Priority, *, by: User) -> None
     _choose(ticket, "priority", priority, by)
 
 
+@transaction.atomic
 def set_topic(ticket: Ticket, topic: str, *, by: User) -> None:
     """One of the manager's, in any letter case. Until there is a list, any short name will do."""
     topic = " ".join(accept(topic, name="topic", limit=MAX_TOPIC, required=False).split())
     listed = {each.casefold(): each for each in Practice.current().topics}
     if topic and listed and topic.casefold() not in listed and topic != ticket.topic:
         raise Invalid(f"“{topic}” is not a topic. Choose from: {', '.join(listed.values())}.")
-    _choose(ticket, "topic", listed.get(topic.casefold(), topic), by)
+    topic = listed.get(topic.casefold(), topic)
+    was = _choose(ticket, "topic", topic, by)
+    if was.casefold() != topic.casefold():
+        # The newest is this one.
+        before = ticket.changes.filter(field="topic").order_by("-pk")[1:2]
+        set_by = next((change.proposal_id for change in before), None)
+        keys = [ticket.key, *map(str, ticket.former_keys.all())]
+        topics.correct(keys, was, topic, set_by=set_by)
 
 
 def set_language(ticket: Ticket, language: str, *, by: User) -> None:
@@ -82,14 +91,15 @@ def drop_drafts(ticket: Ticket, why: str, *, by: User) -> None:
 
 
 @transaction.atomic
-def _choose(ticket: Ticket, field: str, value: Any, by: User) -> None:
-    """From now on, the agent's triage leaves that field alone."""
+def _choose(ticket: Ticket, field: str, value: Any, by: User) -> Any:
+    """From now on, the agent's triage leaves that field alone. Gives what it was."""
     with tickets.changing(ticket) as current:
         was = getattr(current, field)
         setattr(current, field, value)
         current.chosen = sorted({*current.chosen, field})
     if was != value:
         _note(ticket, field, value, by)
+    return was
 
 
 def _refuse_if_written(ticket: Ticket, seen: int | None) -> None:

@@ -107,7 +107,10 @@ def _join_fields(gone: Ticket, kept: Ticket) -> None:
     waits = [each.waiting_since for each in (gone, kept) if each.waiting_since]
     kept.waiting_since = min(waits, default=None)
     kept.priority = max(gone.priority, kept.priority, key=Ticket.Priority.values.index)
-    kept.topic, kept.language = kept.topic or gone.topic, kept.language or gone.language
+    # Rules trust a topic that a person has set, so the agent's must not pass for one.
+    chose = [each.topic for each in (kept, gone) if "topic" in each.chosen]
+    kept.topic = next(filter(None, chose or [kept.topic, gone.topic]), "")
+    kept.language = kept.language or gone.language
     kept.chosen = sorted({*gone.chosen, *kept.chosen})
     kept.assignee_id = kept.assignee_id or gone.assignee_id
     kept.created_at = min(gone.created_at, kept.created_at)

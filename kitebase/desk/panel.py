@@ -1,10 +1,13 @@
 """Tickets, as the gate and its pages know them."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import cache, partial
+from operator import attrgetter
 
-from django.db.models import Q, Subquery
+from django.db.models import F, Q, Subquery, Window
+from django.db.models.functions import Lag
+from django.urls import reverse
 from django.utils.text import Truncator, get_text_list
 
 from agent import budgets
@@ -107,10 +110,11 @@ class Tickets:
         saved = PlaybookVersion.objects.filter(number__gt=0).defer("text").order_by("number")
         versions = [*saved.filter(created_at__lt=start).reverse()[:1]]
         versions += saved.filter(created_at__gte=start, created_at__lt=end)
-        return [
+        playbooks = [
             Milestone(v.created_at, f"v{v.number}", str(v), v.reason, v.get_absolute_url())
             for v in versions
         ]
+        return sorted([*playbooks, *_changes_of_model(start, end)], key=attrgetter("at"))
 
     def news(self, mandate: Mandate) -> Outcome | None:
         return for_run(mandate)
@@ -127,6 +131,16 @@ class Tickets:
 
     def confidential(self, call: Proposal, policy: Policy) -> Mapping[str, str]:
         return _audience(call, policy).private
+
+
+def _changes_of_model(start: datetime, end: datetime) -> Iterator[Milestone]:
+    """Each live run whose model is not that of the one before it."""
+    runs = Run.objects.filter(mandate__created_at__range=(start, end), mandate__stage=None)
+    changed = runs.annotate(was=Window(Lag("model"), order_by="pk")).filter(~Q(was=F("model")))
+    for pk, at, was, model in changed.values_list("pk", "mandate__created_at", "was", "model"):
+        if was:
+            url = reverse("run", args=[pk])
+            yield Milestone(at, "model", f"Model {model}", f"It was {was}.", url)
 
 
 def _of_the_files(files: Sequence[attachments.Reading]) -> list[str]:

@@ -15,7 +15,7 @@ from approvals.models.proposals import Status
 from approvals.plumbing.slow_work import outside_the_lock
 from approvals.policy.document import Policy
 from approvals.policy.sourcing.check import Reply, Sourcing, check_sources
-from approvals.policy.sourcing.reading import Kind, Read, Reading, Standing
+from approvals.policy.sourcing.reading import Citation, Kind, Read, Reading, Standing
 from kitebase.desk import attachments
 from kitebase.desk.audience import QUICK_TO_CHECK
 from kitebase.desk.models import Attachment, Message
@@ -36,11 +36,12 @@ def sourcing(reply: Reply, draft: Proposal, policy: Policy) -> Sourcing:
     return outside_the_lock(check_sources, reply, reading)
 
 
-def quotes_published_help(draft: Proposal) -> bool:
-    """A quotation of its was found in a public article, or in the playbook's public part."""
+def quotes_published_help(citations: Iterable[Citation]) -> bool:
+    """One of the reply's sentences quotes a public article, or the playbook's public part."""
     return any(
         passage.kind in (Kind.ARTICLE, Kind.PLAYBOOK) and passage.standing is Standing.PUBLIC
-        for citation in draft.card.citations
+        for citation in citations
+        if citation.span
         for passage in citation.passages
     )
 

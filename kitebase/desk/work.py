@@ -20,6 +20,7 @@ from approvals.plumbing import days
 from approvals.plumbing.errors import Conflict, Invalid
 from approvals.plumbing.slow_work import restartable
 from approvals.plumbing.text import accept
+from approvals.policy.conditions import holds
 from approvals.policy.document import Policy
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
@@ -300,7 +301,7 @@ def briefing(scope: Scope, mode: Mode, asker: str, *, is_mail: bool = False) -> 
         topics = json.dumps(Practice.current().topics, ensure_ascii=False)
         lines += [TRIAGE, f"Topics: {topics}"]
     if _would_cost_a_card(current_policy(), mode):
-        lines.append(KEEP_OPEN)
+        lines.append(KEEP_OPEN + _only_on_some_topics(current_policy()))
     return "\n".join(lines)
 
 
@@ -308,3 +309,17 @@ def _would_cost_a_card(policy: Policy, mode: Mode) -> bool:
     """An ending must not take away the freedom that a desk has given to its replies."""
     sets_status = policy.run_rules(SetStatus.name) or SetStatus.risk in RUNS_IN_MODE.get(mode, ())
     return bool(policy.run_rules(ReplyToCustomer.name)) and not sets_status
+
+
+def _only_on_some_topics(policy: Policy) -> str:
+    """A rule for one topic must not take their endings from the drafts on all the others."""
+
+    def may_run(topic: str) -> bool:
+        facts = {"topic": topic, ReplyToCustomer.topic_safeguard: True}
+        rules = policy.run_rules(ReplyToCustomer.name)
+        return any(holds(rule.when, facts) is not False for rule in rules)
+
+    if may_run(""):
+        return ""
+    topics = json.dumps([*filter(may_run, Practice.current().topics)], ensure_ascii=False)
+    return f" That is only for a ticket on one of these topics: {topics}"

@@ -41,7 +41,8 @@ def ask(ticket, sam):
 
 
 def evidence(tool="assign_ticket", kind="to-requester"):
-    [found] = [e for e in gather(current_policy()) if (e.tool, e.kind.name) == (tool, kind)]
+    kinds = (each for each in gather(current_policy()) if not each.topic)
+    [found] = [each for each in kinds if (each.tool, each.kind.name) == (tool, kind)]
     return found
 
 
@@ -94,7 +95,7 @@ def test_evidence_on_one_kind_says_nothing_of_another(marta, priya):
 def test_cards_that_no_rule_could_free_are_no_evidence(proposer, sam):
     repeat(approve(proposer.reply(), sam, 3_000), 299)
     found = evidence("reply_to_customer", "all")
-    assert (found.advice, found.good, found.held) == ("short", 0, 299)
+    assert (found.advice, found.good, found.held) == ("uneven", 0, 299)
 
 
 def test_the_bar_and_the_window_are_the_policys(ask, sam, policy, time_machine):

@@ -12,9 +12,9 @@ from approvals.policy.sourcing.check import Reply, check_sources
 from approvals.policy.sourcing.reading import Kind, Read, Reading, Standing
 from tests.benchmarks.outgoing import RUNS, milliseconds
 
-OWN, HELD_OUT = (
+OWN, HELD_OUT, BLIND = (
     tomllib.loads(Path(__file__).with_name(name).read_text("utf-8"))["replies"]
-    for name in ("claims.toml", "claims_held_out.toml")
+    for name in ("claims.toml", "claims_held_out.toml", "claims_blind.toml")
 )
 ARTICLES = Path(os.environ.get("TEST_SAMPLES", "samples")) / "help-articles"
 EXACT = ("number", "url", "command")
@@ -61,6 +61,7 @@ def against(text, read):
 def main():
     score("claims.toml", OWN)
     score("claims_held_out.toml", HELD_OUT)
+    score("claims_blind.toml", BLIND)
     for path in sys.argv[1:]:
         score(Path(path).name, labelled(path))
     reply, prose = (

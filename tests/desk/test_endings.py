@@ -220,10 +220,10 @@ def test_to_change_only_the_ending_is_no_objection_to_the_words(asked, sam, word
 
 def test_replay_reads_a_call_from_before_there_were_topics(asked, sam):
     card = draft(asked, sam)
-    for name in ("priority", "topic", "topic_is_confirmed"):
+    for name in ("priority", "topic", "topic_is_confirmed", "quotes_published_help"):
         del card.first_case["facts"][name]
     Proposal.objects.filter(pk=card.pk).update(first_case=card.first_case)
-    rules = rule("reply_to_customer", "run", "topic == '' and then == 'keep_open'")
+    rules = rule("reply_to_customer", "run", "not topic_is_confirmed and then == 'keep_open'")
     assert replay(policy_changes.check(f"format = 1\n{rules}")).cards_saved == 1
 
 

@@ -47,7 +47,7 @@ def reader(proposer):
 
 def test_a_quotation_is_shown_in_its_context_and_never_mailed(reader, sam, client, smtp, queue):
     [draft] = reader.turn(citing(QUOTE))
-    assert (draft.found, reading.quotes_published_help(draft)) == ((), True)
+    assert (draft.found, draft.facts["quotes_published_help"]) == ((), True)
     client.force_login(sam)
     page = BeautifulSoup(client.get(draft.get_absolute_url()).text, "html.parser")
     sentence = page.select_one("#card .cited")
@@ -66,7 +66,7 @@ def test_a_quotation_is_shown_in_its_context_and_never_mailed(reader, sam, clien
 
 def test_a_private_source_is_marked(proposer, sam, client):
     [draft] = proposer.turn(citing(NOTE, "We know why."))
-    assert (origins(draft), reading.quotes_published_help(draft)) == (
+    assert (origins(draft), draft.facts["quotes_published_help"]) == (
         [("message", "private")],
         False,
     )

@@ -10,7 +10,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from approvals.models import Proposal, User
+from approvals.models import Proposal, User, proposals
 from approvals.models.fields import ExactJSONField
 from approvals.models.proposals import Status as ProposalStatus
 from approvals.plumbing.errors import Conflict
@@ -26,7 +26,7 @@ TYPED_KEY = re.compile(rf"[\[(#]*{PREFIX}?[\W_]{{0,3}}{NUMBER}[\]).,]*", re.IGNO
 FIRST_PREFIX = "KITE"
 MAX_OLD_ID = 64
 MAX_SUBJECT = 300
-MAX_TOPIC = 40
+MAX_TOPIC = proposals.MAX_TOPIC
 MAX_MESSAGE = 100_000
 
 

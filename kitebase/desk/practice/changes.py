@@ -1,5 +1,6 @@
-"""Saves a manager's settings, and carries a topic's new name to its tickets."""
+"""Saves a manager's settings, and carries a topic's new name to its tickets and evidence."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from django.db.models import Case, Count, Value, When
@@ -7,6 +8,7 @@ from django.template.defaultfilters import pluralize
 
 from approvals import audit
 from approvals.audit import AuditAction
+from approvals.autonomy import topics
 from approvals.models import User
 from approvals.plumbing import pushes
 from kitebase.desk.models import WEEKDAYS, Practice, Ticket
@@ -27,6 +29,7 @@ def save(old: Practice, new: Practice, renamed: Mapping[str, str], *, by: User) 
     new.save()
     counts = tickets_by_topic() if renamed else {}
     moves = {was: name for was, name in renamed.items() if name}
+    topics.rename(_keeping_their_evidence(old, moves))
     # One statement, so that two topics can swap names.
     names = Case(*(When(topic=was, then=Value(name)) for was, name in moves.items()))
     Ticket.objects.filter(topic__in=moves).update(topic=names)
@@ -34,6 +37,12 @@ def save(old: Practice, new: Practice, renamed: Mapping[str, str], *, by: User) 
         audit.record(AuditAction.SETTINGS_CHANGED, None, by=by, detail=detail)
     pushes.refresh_pages(pushes.Topic.TICKETS)
     return [_fate(was, name, counts.get(was, 0)) for was, name in renamed.items()]
+
+
+def _keeping_their_evidence(old: Practice, moves: Mapping[str, str]) -> dict[str, str]:
+    """Not those that join another, since what one topic has earned says nothing of the other."""
+    names = Counter(moves.get(topic, topic) for topic in old.topics)
+    return {was: name for was, name in moves.items() if names[name] == 1}
 
 
 def _differences(old: Practice, new: Practice, renamed: Mapping[str, str]) -> Iterator[str]:

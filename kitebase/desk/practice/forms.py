@@ -12,6 +12,7 @@ from django.http import QueryDict
 from approvals.models.active_policy import current_policy
 from approvals.plumbing.errors import Invalid
 from approvals.plumbing.text import accept
+from approvals.policy.conditions import texts_in
 from approvals.views.versions import ShowsNewerVersion
 from kitebase.desk.models import MAX_TOPIC, WEEKDAYS, Practice
 from kitebase.desk.practice import notation
@@ -151,6 +152,5 @@ def _field_of(topic: str) -> str:
 
 
 def _rule_that_tests(topic: str) -> str:
-    quoted = (f'"{topic}"', f"'{topic}'")
     rules = (rule for rule in current_policy().rules if "topic" in rule.when)
-    return next((rule.name for rule in rules if any(each in rule.when for each in quoted)), "")
+    return next((rule.name for rule in rules if topic in texts_in(rule.when)), "")

@@ -37,7 +37,7 @@ from kitebase.desk.mail.addresses import why_not_to
 from kitebase.desk.mail.smtp import MAIL_SERVER
 from kitebase.desk.models import DraftFile, Message
 from kitebase.desk.notices import news as notices
-from kitebase.desk.reading import sourcing
+from kitebase.desk.reading import quotes_published_help, sourcing
 from kitebase.desk.recipients import (
     MOST_COPIED,
     MOST_PARTICIPANTS,
@@ -50,7 +50,7 @@ from kitebase.desk.reply_fields import LeftOut, ending_fields, extras
 from kitebase.desk.tools import basis
 from kitebase.desk.tools.doubts import doubts
 from kitebase.desk.tools.status import SetStatus
-from kitebase.desk.tools.ticket_tool import TicketArguments, TicketTool
+from kitebase.desk.tools.ticket_tool import Labels, TicketArguments, TicketFacts, TicketTool
 
 MAX_REPLY = 20_000
 MOST_SOURCES, LONGEST_SOURCE = 40, 2_000
@@ -143,6 +143,12 @@ class ReplyArguments(TicketArguments):
         return clean(message)
 
 
+class ReplyFacts(TicketFacts):
+    quotes_published_help: bool = Field(
+        False, description="It quotes a public article, or the playbook's public part."
+    )
+
+
 @register
 class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     name = "reply_to_customer"
@@ -155,6 +161,8 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
     )
     risk = Risk.IRREVERSIBLE
     arguments = ReplyArguments
+    facts_model = ReplyFacts
+    topic_safeguard = "quotes_published_help"
     outgoing = is_a_letter = True
     sequel = Sequel(SetStatus, ENDING)
     service = MAIL_SERVER
@@ -209,6 +217,11 @@ class ReplyToCustomer(TicketTool[ReplyArguments], OutsideTool[ReplyArguments]):
         """An override covers one version of a reply, so that has none."""
         others = [] if self.proposal.overridden else [t for t in Then if t != self.args.then]
         return {then.value: (Ending(then).button, {"then": then.value}) for then in others}
+
+    def facts(self) -> ReplyFacts:
+        quotes = quotes_published_help(self.sourcing.citations)
+        labels = Labels.of(self.ticket, self.mandate)
+        return ReplyFacts(**self.standing(), **labels, quotes_published_help=quotes)
 
     def gist(self) -> Mapping[str, object]:
         return {name: value for name, value in self.args if name not in (*ENDING, "sources")}

@@ -90,7 +90,10 @@ def test_a_draft_gets_the_verdict_that_its_triage_would_have_led_to(rehearse, cl
     def sorting(key, _):
         return [("triage_ticket", {"ticket_id": key, "topic": "bugs"})]
 
-    claude.otherwise = playing(sorting, replying())
+    advice = "Try the full export."
+    playbook.apply(advice, by=priya, reason="It mostly helps.")
+    sources = [{"sentence": advice, "quote": advice}]
+    claude.otherwise = playing(sorting, replying(advice, sources=sources))
     plan = plan_for(answered())
     assert Summary(rehearse(plan)).rows[0].verdict == "ask"
     with pytest.raises(NoAuthority):
