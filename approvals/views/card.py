@@ -58,6 +58,8 @@ def _card(request: SignedInRequest, proposal: Proposal) -> dict[str, Any]:
         "may_decide": request.user.has_role(proposal.approvers),
         "editor": EditorForm(call, request.POST if editing else None) if call else None,
         "editing": editing,
+        # A card that was drawn during its hold lacks part of its form, should it come back.
+        "answerable": proposal.digest if pending else "",
         "changed": pending and request.GET.get("shown", proposal.digest) != proposal.digest,
         "decisions": proposal.decisions.select_related("by"),
         "edit_diff": highlights.edits(proposal.first_card(), proposal.card),

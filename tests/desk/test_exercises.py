@@ -16,7 +16,7 @@ from kitebase.desk import tickets
 from kitebase.desk.erasure.removal import erase
 from kitebase.desk.exercises import dealing, faults, figures
 from kitebase.desk.exercises.faults import Material
-from kitebase.desk.models import Exercise, Message, Ticket
+from kitebase.desk.models import Exercise, Message, Ticket, Translation
 from tests.support.exercises import digest_on, forms_on
 from tests.support.gate import Proposer, approve, fresh
 
@@ -219,3 +219,18 @@ def test_a_changed_number_keeps_its_source_and_is_flagged_as_a_real_one_would_be
     previews = copy.select_one("#fields")["data-check-url"]
     assert "Unsourced" in client.post(previews, {"edit-message": f"{kept}!"}).text
     assert "Unsourced" not in client.post(previews, {"edit-message": DRAFT}).text
+
+
+def test_a_form_that_reloads_its_page_leads_to_the_fault_too(deal, client, source):
+    _, page = deal("name")
+    client.post(forms_on(page)["set-status"], {"status": "closed"}, headers={"X-Live": "1"})
+    reloads = [client.get(source.get_absolute_url(), follow=True).text for _ in range(2)]
+    assert ["That was a practice card" in each for each in reloads] == [True, False]
+
+
+def test_it_offers_a_translation_as_a_real_card_does_and_asks_for_none(deal, sam):
+    sam.languages = ["de"]
+    sam.save()
+    _, page = deal("name")
+    assert BeautifulSoup(page.text, "html.parser").select("#card button.translate")
+    assert not Translation.objects.exists()

@@ -111,8 +111,8 @@ def test_it_obeys_the_days_budget_and_the_stop_switch(german, read, claude, poli
 def test_their_own_words_are_translated_unless_that_would_hide_a_note(
     german, client, queue, later, sam, claude
 ):
-    def translate(words):
-        form = {"text": words, "into": "de"}
+    def translate(words, into="de"):
+        form = {"text": words, "into": into}
         return client.post(f"/tickets/{german}/translate/typed/", form).json()
 
     own = "We will ring you on +49 30 901820. ⟦1⟧"
@@ -123,6 +123,7 @@ def test_their_own_words_are_translated_unless_that_would_hide_a_note(
     tickets.add_message(german, Message.Kind.NOTE, NOTE, by=sam)
     assert "repeats internal note" in translate(NOTE)["problem"]
     assert "the limit is 6,000" in translate("x" * 6_001)["problem"]
+    assert "language first" in translate("Hello.", into="\0")["problem"]
     assert len(claude.requests) == 1
 
 

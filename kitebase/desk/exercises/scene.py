@@ -22,6 +22,7 @@ from kitebase.desk import targets
 from kitebase.desk.exercises import faults
 from kitebase.desk.models import Exercise, Message, Practice, Ticket
 from kitebase.desk.reading import sourcing
+from kitebase.desk.translation.views import translations_context
 from kitebase.desk.workspace.conversation import ticket_context
 from kitebase.desk.workspace.places import Entry, Place
 from kitebase.desk.workspace.rows import Row, tags_of
@@ -29,6 +30,8 @@ from kitebase.desk.workspace.timeline import Item
 
 KEY = "Copy"
 """Its page goes by this and its id, so that no one is shown as looking at the real ticket."""
+TO_REVEAL = "exercise_to_reveal"
+"""In the session: the id of one that was ended by a form whose page then reloads."""
 
 
 @contextmanager
@@ -114,6 +117,8 @@ class Scene:
         with sandbox(self.exercise):
             context = more | ticket_context(request, self.ticket, Practice.current(), "")
             context |= card_context(request, self.card, None) | self._as_it_stood(context)
+            # With no texts, it offers what a real card does and asks for no translation.
+            context |= translations_context(request.user, self.ticket, [], None)
             return render_to_string("workspace/main.html", context, request)
 
     def _as_it_stood(self, now: dict[str, Any]) -> dict[str, Any]:

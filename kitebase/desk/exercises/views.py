@@ -19,7 +19,7 @@ from approvals.views import highlights
 from approvals.views.metrics import csv_file
 from approvals.views.requests import SignedInRequest, for_managers, for_the_team
 from kitebase.desk.exercises import dealing, faults, figures
-from kitebase.desk.exercises.scene import Scene
+from kitebase.desk.exercises.scene import TO_REVEAL, Scene
 from kitebase.desk.models import Exercise, Practice
 from kitebase.desk.tools.reply import MAX_REPLY
 from kitebase.desk.workspace import pages
@@ -53,6 +53,8 @@ def inside(request: SignedInRequest, pk: int, address: str) -> HttpResponse:
         return JsonResponse({"detail": NOT_NOW})
     outcome = _outcome(request, exercise) if scene and meant.url_name == "decide" else Outcome.LEFT
     dealing.end(exercise, outcome)
+    if "X-Live" in request.headers:
+        request.session[TO_REVEAL] = exercise.pk
     return redirect(f"{exercise.get_absolute_url()}?{place.query}")
 
 

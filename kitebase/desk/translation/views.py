@@ -9,7 +9,7 @@ from django.views.decorators.http import require_POST
 
 from approvals.models import Proposal, User
 from approvals.plumbing.errors import Invalid, Refusal
-from approvals.plumbing.text import accept
+from approvals.plumbing.text import accept, clean
 from approvals.policy.terms import Severity
 from approvals.views.requests import SignedInRequest, for_the_team, ticked
 from kitebase.desk import work
@@ -67,7 +67,7 @@ def typed(request: SignedInRequest, key: str) -> HttpResponse:
     ticket, form = get_object_or_404(Ticket.objects.led_to_by(key)), request.POST
     try:
         text = accept(form.get("text", ""), name="text to translate", limit=MOST_TRANSLATED)
-        into = form.get("into", "")
+        into = clean(form.get("into", ""))
         known = store.made(ticket, [text], into).get(text)
         if known is None or "again" in form:
             _refuse_if_unfit(ticket, text, into, request.user)

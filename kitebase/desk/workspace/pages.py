@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from approvals.gate import review_queue
@@ -14,9 +15,9 @@ from approvals.views.card import card_context
 from approvals.views.requests import SignedInRequest
 from kitebase.desk import mentions
 from kitebase.desk.exercises import dealing
-from kitebase.desk.exercises.scene import KEY, Scene
+from kitebase.desk.exercises.scene import KEY, TO_REVEAL, Scene
 from kitebase.desk.folders import Folder
-from kitebase.desk.models import Practice, Ticket
+from kitebase.desk.models import Exercise, Practice, Ticket
 from kitebase.desk.translation.views import translations_context
 from kitebase.desk.workspace import seats
 from kitebase.desk.workspace.conversation import ticket_context
@@ -38,6 +39,9 @@ def review(request: SignedInRequest) -> HttpResponse:
 @require_safe
 def card(request: SignedInRequest, pk: int) -> HttpResponse:
     place, found = Place.of(request, REVIEW), get_object_or_404(review_queue.CARDS, pk=pk)
+    ended = request.session.pop(TO_REVEAL, None)
+    if ended and Exercise.objects.filter(pk=ended, source=pk).exists():
+        return redirect(f"{reverse('exercise', args=[ended])}?{place.query}")
     exercise = None if found.in_queue else dealing.open_for(request.user).filter(source=pk).first()
     if scene := Scene.of(exercise):
         return screen_of_exercise(place, scene)

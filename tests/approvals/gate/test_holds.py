@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from bs4 import BeautifulSoup
 
 from approvals.audit.verification import verify
 from approvals.autonomy.evidence import gather
@@ -134,3 +135,24 @@ def test_the_api_holds_only_when_asked(proposer, client, sam, smtp, settings):
     assert post("undo").json()["status"] == "pending"
     assert post("decision", **answer).json()["held_until"] is None
     assert post("undo").status_code == 409
+
+
+@pytest.mark.parametrize("button", ["#holds button", "#answers button"])
+def test_one_page_can_undo_the_same_card_twice(proposer, client, sam, button):
+    card = proposer.reply()
+    client.force_login(sam)
+    for _ in range(2):
+        approve(card, sam, hold_seconds=10)
+        undo = BeautifulSoup(client.get(card.get_absolute_url()).text, "html.parser").select(button)
+        # A page keeps one key for as long as it is open.
+        form = {"form_key": "a" * 32, undo[0].get("name", "x"): undo[0].get("value", "")}
+        client.post(undo[0]["formaction"], form)
+        assert fresh(card).status == "pending"
+
+
+def test_a_page_that_was_drawn_during_the_hold_is_led_to_the_whole_card(held, client, sam):
+    client.force_login(sam)
+    slot = BeautifulSoup(client.get(held.get_absolute_url()).text, "html.parser").find(id="slot")
+    holds.undo(held, by=sam)
+    live = BeautifulSoup(client.get(slot["data-live-url"]).text, "html.parser")
+    assert ("has changed" in live.find(id="state").text, live.find(id="deny")) == (True, None)
