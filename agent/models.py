@@ -73,6 +73,7 @@ class Run(Leased):
             )
         ]
         indexes = [
+            models.Index(fields=["status"], name="runs_by_status"),
             models.Index(
                 fields=["limited_at"],
                 condition=models.Q(limited_at__isnull=False),

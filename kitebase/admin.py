@@ -11,7 +11,7 @@ admin.site.site_header = admin.site.site_title = "Kitebase admin"
 
 @admin.register(Token)
 class TokenAdmin(ReadOnly, admin.ModelAdmin[Token]):
-    list_display = ["id", "user", "created_at"]
+    list_display = ["id", "user", "agent", "created_at"]
 
     def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return request.user.has_perm("kitebase.delete_token")

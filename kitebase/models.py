@@ -1,6 +1,7 @@
 """API tokens, requests to reset a password, single sign-on, and receipts for forms."""
 
 import hashlib
+import re
 import secrets
 
 from django.conf import settings
@@ -8,6 +9,8 @@ from django.db import models
 from django.utils import timezone
 
 from approvals.models import User
+from approvals.models.mandates import MAX_AGENT_NAME
+from approvals.plumbing.errors import Invalid
 from kitebase.encryption import CiphertextField
 
 
@@ -16,6 +19,11 @@ class Token(models.Model):
 
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
     name = models.CharField(max_length=100, blank=True, help_text="What it is for.")
+    agent = models.CharField(
+        max_length=MAX_AGENT_NAME,
+        blank=True,
+        help_text="The outside agent that it is for. It then has none of its user's rights.",
+    )
     hash = models.CharField(max_length=64, unique=True, editable=False)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -23,16 +31,23 @@ class Token(models.Model):
         return f"Token {self.pk} of {self.user}"
 
     @classmethod
-    def issue(cls, user: User, name: str = "") -> str:
+    def issue(cls, user: User, name: str = "", *, agent: str | None = None) -> str:
+        if agent is not None:
+            _check_agent(user, agent)
         secret = f"kb_{secrets.token_urlsafe(32)}"
-        cls.objects.create(user=user, name=name, hash=_hash(secret))
+        cls.objects.create(user=user, name=name, agent=agent or "", hash=_hash(secret))
         return secret
 
     @classmethod
-    def holder(cls, secret: str) -> User | None:
+    def find(cls, secret: str) -> "Token | None":
         tokens = cls.objects.filter(hash=_hash(secret), user__is_active=True)
-        token = tokens.select_related("user").first()
-        return token.user if token else None
+        return tokens.select_related("user").first()
+
+    @classmethod
+    def holder(cls, secret: str) -> User | None:
+        """The person whose rights it has."""
+        token = cls.find(secret)
+        return token.user if token and not token.agent else None
 
 
 class PasswordReset(models.Model):
@@ -98,6 +113,15 @@ class Receipt(models.Model):
 
     def __str__(self) -> str:
         return f"Receipt {self.digest[:8]}"
+
+
+def _check_agent(user: User, name: str) -> None:
+    if user.is_auditor:
+        raise Invalid("An auditor changes nothing, so no agent can work on their behalf.")
+    if len(name) > MAX_AGENT_NAME or not re.fullmatch(r"\w[\w.-]*( [\w.-]+)*", name):
+        raise Invalid(
+            f"An agent's name has 1 to {MAX_AGENT_NAME} letters, digits, dots, hyphens and spaces."
+        )
 
 
 def _hash(secret: str) -> str:

@@ -5,6 +5,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
 from django.views.generic import RedirectView
 
+from kitebase.api import unversioned
 from kitebase.api.routes import api
 from kitebase.demo.signin import sign_in_as
 from kitebase.web import errors, views
@@ -28,9 +29,11 @@ urlpatterns = [
     path("accounts/sample/", sign_in_as, name="sign_in_as"),
     path("admin/login/", views.admin_sign_in),
     path("admin/", admin.site.urls),
+    path("api/mcp", unversioned.mcp),
     path("api/v1/", api_urls),
     path("frame/", views.frame, name="frame"),
     path("healthz", views.healthz),
+    path("prometheus", unversioned.scrape),
     path("readyz", views.readyz),
 ]
 handler400 = errors.bad_request

@@ -1,5 +1,7 @@
 """G1 to G7, and G14, hold whatever the model says, whoever clicks, and whatever fails meanwhile.
 
+In most examples, one job is an outside agent's.
+
 The examples are seeded and few, so that the test is quick. For a longer search that also shrinks
 what it finds, set TEST_EXAMPLES to their number.
 """
@@ -42,6 +44,9 @@ MUST_REACH = {
     "refused: decided already",
     "refused: expired",
     "refused: stale",
+    "outside: assign_ticket done",
+    "outside: reply_to_customer blocked",
+    "outside: reply_to_customer done",
     "told: blocked",
     "told: denied",
     "told: expired",

@@ -51,4 +51,8 @@ class Migration(migrations.Migration):
                 max_length=20,
             ),
         ),
+        migrations.AddIndex(
+            model_name="run",
+            index=models.Index(fields=["status"], name="runs_by_status"),
+        ),
     ]

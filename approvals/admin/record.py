@@ -60,7 +60,7 @@ class AuditEventAdmin(Searchable):
 
 @admin.register(Mandate)
 class MandateAdmin(Searchable):
-    list_display = ["id", "created_at", "subject", "requester", "mode", "by_hand", "story"]
+    list_display = ["id", "created_at", "subject", "requester", "agent", "mode", "by_hand", "story"]
     list_select_related = ["requester"]
     list_filter = ["mode", "by_hand"]
     date_hierarchy = "created_at"

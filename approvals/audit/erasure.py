@@ -1,6 +1,7 @@
 """Takes the words out of one mandate's rows. The events, and so the log, stay whole."""
 
-from django.db.models import Q
+from django.db.models import CharField, Q, Value
+from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 
 from approvals import audit
@@ -29,6 +30,9 @@ def erase_words(mandate: Mandate, *, by: User | None, why: str) -> None:
     proposals.filter(first_case__isnull=False).update(first_case={})
     # With no risk, the name is the model's own invention.
     proposals.filter(risk="").update(tool=ERASED)
+    if mandate.agent:
+        # It chose these ids itself.
+        proposals.update(call_id=Concat(Value(ERASED), Cast("pk", CharField())))
     proposals.filter(~Q(status__in=TO_DECIDE), in_queue=True).update(in_queue=False)
     Exhibit.objects.filter(proposal__in=proposals).delete()
     mandate.batches.update(claim="")

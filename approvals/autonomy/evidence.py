@@ -42,7 +42,8 @@ def counts(*, by_topic: bool = False) -> dict[str, Q]:
 
 
 def corrections(selection: Selection) -> QuerySet[WrongTopic]:
-    return WrongTopic.objects.filter(at__gte=selection.start, at__lt=selection.end)
+    ours = WrongTopic.objects.filter(proposal__mandate__agent="")
+    return ours.filter(at__gte=selection.start, at__lt=selection.end)
 
 
 class Advice(StrEnum):

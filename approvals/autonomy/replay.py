@@ -112,6 +112,8 @@ def _case(call: dict[str, Any], tool: type[Tool[Any]] | None) -> Case | None:
     restored |= {
         "findings": FINDINGS.validate_python(kept["findings"]),
         "from_mail": restored["facts"]["from_mail"],
+        "from_outside": bool(restored["facts"]["outside_agent"]),
+        "outgoing": tool.outgoing,
         "clerical": tool.clerical,
         "always_asks": tool.always_asks,
         "topic_safeguard": tool.topic_safeguard,

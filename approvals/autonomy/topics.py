@@ -18,7 +18,7 @@ def correct(subjects: Collection[str], was: str, now: str, *, set_by: int | None
     WrongTopic.objects.filter(proposal__mandate__subject__in=subjects, topic=now).delete()
     if not was:
         return
-    live = Proposal.objects.filter(mandate__by_hand=False, mandate__stage=None)
+    live = Proposal.objects.filter(mandate__by_hand=False, mandate__agent="", mandate__stage=None)
     calls = live.filter(mandate__subject__in=subjects, topic=was).order_by("pk")
     standing = calls.filter(status__in=(Status.PENDING, *MAY_HAVE_HAPPENED))
     # Drafts that came to nothing, however many, are one mistake. So is a label with no draft.

@@ -119,6 +119,8 @@ def assess(
             withdrawn=tool.why_closed(rules.policy),
             clerical=tool.clerical,
             always_asks=tool.always_asks,
+            outgoing=tool.outgoing,
+            from_outside=bool(mandate.agent),
             topic_safeguard=tool.topic_safeguard,
         )
     assessment = Assessment(case, rules.policy, rules.number)
@@ -184,6 +186,7 @@ def _examine(assessment: Assessment, call: Tool[Any], override: bool) -> None:
         requester=str(person or ""),
         requester_role=Role(person.role) if person else Role.REVIEWER,
         from_mail=mandate.from_mail,
+        outside_agent=mandate.agent,
     )
     # A teammate who acts by hand has the ticket in front of them, unless the call has had to wait.
     assessment.basis = {} if mandate.by_hand and not call.proposal.basis else call.basis()

@@ -19,6 +19,7 @@ from approvals.policy.verdict import Cause
 from approvals.tools import is_clerical
 
 MAX_CLAIM = 2_000
+MAX_TOOL_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,7 @@ def weigh(
     proposal = Proposal(
         mandate=mandate,
         call_id=call.id,
-        tool=storable(call.tool)[:200],
+        tool=storable(call.tool)[:MAX_TOOL_NAME],
         proposed_arguments=arguments,
         arguments=arguments,
         opinion=[asdict(flag) for flag in call.opinion],

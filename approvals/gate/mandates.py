@@ -1,7 +1,7 @@
 """Opens a mandate, for a run or for one action that a teammate takes by hand, and cancels one."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
 from django.db import transaction
 from django.db.models import Max
@@ -27,6 +27,13 @@ from approvals.tools.consults import Checkpoint, ProposePlan
 MAX_REQUEST = 4_000
 
 
+@dataclass(frozen=True)
+class OutsideAgent:
+    name: str
+    credential: int
+    """The id of its token."""
+
+
 def grant(
     scope: Scope,
     *,
@@ -38,11 +45,13 @@ def grant(
     checkpoint: bool = False,
     told: Sequence[Source] = (),
     stage: Stage | None = None,
+    agent: OutsideAgent | None = None,
 ) -> Mandate:
     """`by` is None when mail asks. Cards go to `holder`, or else to whoever asked.
 
     With `checkpoint`, the run must check in before it changes anything. `told` is what its run is
-    given to read as it starts. On a `stage`, its calls are only rehearsed.
+    given to read as it starts. On a `stage`, its calls are only rehearsed. With an `agent`, it has
+    no run: that agent opened it on behalf of `by`, and makes its calls.
     """
     if mode is Mode.UNATTENDED and not current_policy().allow_unattended:
         raise Invalid(
@@ -53,13 +62,15 @@ def grant(
     mandate.holder = holder or by
     if stage:
         mandate.stage, mandate.subject, mandate.stands_for = stage, str(stage), scope.subject
+    if agent:
+        mandate.agent, mandate.credential = agent.name, agent.credential
     mandate.sources = [asdict(source) for source in told]
     demands = {ProposePlan.name: mode is Mode.PLAN, Checkpoint.name: checkpoint}
     mandate.preconditions = [tool for tool, demanded in demands.items() if demanded]
     mandate.tools = sorted({*scope.tools} - {ProposePlan.name} | {*mandate.preconditions})
     with transaction.atomic(savepoint=False):
         mandate.save()
-        audit.record(AuditAction.MANDATE_GRANTED, mandate, by=by)
+        audit.record(AuditAction.MANDATE_GRANTED, mandate, by=by, detail=mandate.agent)
     return mandate
 
 

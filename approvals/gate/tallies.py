@@ -43,6 +43,7 @@ def draft(proposal: Proposal, way: str, at: datetime, answer: Decision | None = 
         way=way,
         # A name with no risk is the model's own invention, and might hold anything.
         tool=proposal.tool if proposal.risk else "",
+        agent=proposal.mandate.agent,
         kind=proposal.kind,
         topic=proposal.topic,
         safeguarded=_is_safeguarded(proposal),

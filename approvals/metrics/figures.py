@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any
 
-from django.db.models import Count, Expression, F, Min, Sum
+from django.db.models import Count, Expression, F, Min, QuerySet, Sum
 from django.db.models.functions import TruncDate
 from django.utils import timezone
 
@@ -79,11 +79,14 @@ class Metrics(Period):
     tools: dict[str, Figures]
     rules: dict[str, Figures]
     reviewers: dict[str, Figures]
+    agents: dict[str, Figures]
+    """Outside agents. Unless one is chosen, the backlog is the only other figure with theirs."""
 
 
 def measure(selection: Selection) -> Metrics:
-    by_day = _by(selection, TruncDate("at", tzinfo=timezone.get_default_timezone()))
-    by_reviewer = _by(selection, F("reviewer"), reviewer__isnull=False)
+    tallies = selection.tallies()
+    by_day = _by(tallies, TruncDate("at", tzinfo=timezone.get_default_timezone()))
+    by_reviewer = _by(tallies, F("reviewer"), reviewer__isnull=False)
     reviewers = User.objects.filter(pk__in=by_reviewer).order_by("username")
     return Metrics(
         **vars(_period(selection)),
@@ -95,9 +98,10 @@ def measure(selection: Selection) -> Metrics:
         reasons=_reasons(selection),
         consultations=_consultations(selection),
         daily={day: by_day.get(day, NOTHING) for day in selection.dates},
-        tools=_by(selection, F("tool"), tool__gt=""),
-        rules=_by(selection, F("rule"), rule__gt=""),
+        tools=_by(tallies, F("tool"), tool__gt=""),
+        rules=_by(tallies, F("rule"), rule__gt=""),
         reviewers={user.username: by_reviewer[user.pk] for user in reviewers},
+        agents=_by(selection.outside_tallies(), F("agent")),
     )
 
 
@@ -111,8 +115,8 @@ def _period(selection: Selection) -> Period:
     return Period(**vars(figures), since=selection.since, until=selection.until, runs=runs)
 
 
-def _by(selection: Selection, key: Expression | F, **only: object) -> dict[Any, Figures]:
-    rows = selection.tallies().filter(**only).values(key=key).annotate(**AGGREGATES)
+def _by(tallies: QuerySet[Tally], key: Expression | F, **only: object) -> dict[Any, Figures]:
+    rows = tallies.filter(**only).values(key=key).annotate(**AGGREGATES)
     return {row["key"]: _figures(row) for row in rows.order_by("key")}
 
 

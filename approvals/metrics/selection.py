@@ -39,6 +39,8 @@ class Selection:
     tool: str = ""
     rule: str = ""
     reviewer: str = ""
+    agent: str = ""
+    """An outside agent, whose calls are counted in place of our own agent's."""
 
     @property
     def since(self) -> date:
@@ -58,8 +60,8 @@ class Selection:
 
     @property
     def filters(self) -> dict[str, str]:
-        wanted = {"tool": self.tool, "rule": self.rule, "reviewer": self.reviewer}
-        return {name: value for name, value in wanted.items() if value}
+        names = ("tool", "rule", "reviewer", "agent")
+        return {name: value for name in names if (value := getattr(self, name))}
 
     @property
     def is_narrowed(self) -> bool:
@@ -71,6 +73,11 @@ class Selection:
     def tallies(self) -> QuerySet[Tally]:
         return self._tallies().exclude(way=Tally.Way.CONSULTED)
 
+    def outside_tallies(self) -> QuerySet[Tally]:
+        """Of every outside agent, or of the one that is chosen."""
+        theirs = self._tallies() if self.agent else self._anyones().exclude(agent="")
+        return theirs.exclude(way=Tally.Way.CONSULTED)
+
     def consultations(self) -> QuerySet[Tally]:
         return self._tallies().filter(way=Tally.Way.CONSULTED)
 
@@ -78,13 +85,20 @@ class Selection:
         runs = Mandate.objects.filter(
             by_hand=False, stage=None, created_at__gte=self.start, created_at__lt=self.end
         )
-        return runs.filter(pk__in=self._tallies().values("mandate")) if self.is_narrowed else runs
+        runs = runs.filter(agent=self.agent)
+        if self.filters.keys() - {"agent"}:
+            return runs.filter(pk__in=self._tallies().values("mandate"))
+        return runs
 
     def backlog(self) -> QuerySet[Proposal]:
         waiting = Proposal.objects.filter(status=Status.PENDING, mandate__by_hand=False)
-        return waiting.filter(self._narrowed("holder"))
+        whose = Q(mandate__agent=self.agent) if self.agent else Q()
+        return waiting.filter(self._narrowed("holder"), whose)
 
     def _tallies(self) -> QuerySet[Tally]:
+        return self._anyones().filter(agent=self.agent)
+
+    def _anyones(self) -> QuerySet[Tally]:
         return Tally.objects.filter(self._narrowed("reviewer"), at__gte=self.start, at__lt=self.end)
 
     def _narrowed(self, person: str) -> Q:

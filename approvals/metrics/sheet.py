@@ -10,7 +10,13 @@ from approvals.plumbing.spreadsheets import csv_line
 Row = tuple[str, str, Mapping[str, Any]]
 """Its group, its name and its figures."""
 
-GROUPS = {"daily": "day", "tools": "tool", "rules": "rule", "reviewers": "reviewer"}
+GROUPS = {
+    "daily": "day",
+    "tools": "tool",
+    "rules": "rule",
+    "reviewers": "reviewer",
+    "agents": "agent",
+}
 
 
 def as_csv(metrics: Metrics, filters: Mapping[str, str]) -> str:

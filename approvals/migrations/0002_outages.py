@@ -206,4 +206,25 @@ class Migration(migrations.Migration):
             name="topic",
             field=models.CharField(blank=True, max_length=40),
         ),
+        migrations.AddField(
+            model_name="mandate",
+            name="agent",
+            field=models.CharField(
+                blank=True, help_text="If an outside agent opened it, its name.", max_length=50
+            ),
+        ),
+        migrations.AddField(
+            model_name="mandate",
+            name="credential",
+            field=models.BigIntegerField(help_text="And the id of that agent's token.", null=True),
+        ),
+        migrations.AddField(
+            model_name="tally",
+            name="agent",
+            field=models.CharField(blank=True, help_text="Empty for ours.", max_length=50),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(fields=["risk", "status", "tool"], name="proposals_to_count"),
+        ),
     ]

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from approvals.models.proposals import Proposal
 
 
+MAX_AGENT_NAME = 50
+
+
 def new_salt() -> str:
     return secrets.token_hex(16)
 
@@ -31,7 +34,7 @@ class Stage(models.Model):
 
 
 class Mandate(models.Model):
-    """The gate's record of one run, or of one action that a teammate took by hand.
+    """The gate's record of one run, of an outside agent's work, or of one action taken by hand.
 
     Its row is the lock under which all of its proposals move.
     """
@@ -52,6 +55,10 @@ class Mandate(models.Model):
     )
     request = models.TextField()
     by_hand = models.BooleanField(default=False)
+    agent = models.CharField(
+        max_length=MAX_AGENT_NAME, blank=True, help_text="If an outside agent opened it, its name."
+    )
+    credential = models.BigIntegerField(null=True, help_text="And the id of that agent's token.")
     mode = models.CharField(max_length=20, choices=choices(Mode))
 
     subject = models.CharField(max_length=64, db_index=True)
@@ -122,7 +129,14 @@ class Mandate(models.Model):
 
     @property
     def asker(self) -> str:
+        if self.agent:
+            return f"{self.agent} (for {self.requester})"
         return "A rehearsal" if self.is_rehearsed else str(self.requester or "New mail")
+
+    @property
+    def proposer(self) -> str:
+        """What pages call the agent that makes its calls."""
+        return self.agent or "The agent"
 
     @property
     def scope(self) -> Scope:

@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from approvals.models.mandates import Mandate
+from approvals.models.mandates import MAX_AGENT_NAME, Mandate
 from approvals.models.proposals import MAX_TOPIC, Proposal
 
 
@@ -34,6 +34,7 @@ class Tally(models.Model):
     at = models.DateTimeField(db_index=True)
     way = models.CharField(max_length=20, choices=Way)
     tool = models.CharField(max_length=200, blank=True, help_text="Empty if there is no such tool.")
+    agent = models.CharField(max_length=MAX_AGENT_NAME, blank=True, help_text="Empty for ours.")
     kind = models.CharField(max_length=40, blank=True)
     topic = models.CharField(max_length=MAX_TOPIC, blank=True)
     safeguarded = models.BooleanField(default=False, help_text="A topic's rule could let it run.")

@@ -125,6 +125,7 @@ class Proposal(Leased):
         indexes = [
             models.Index(fields=["id"], condition=Q(in_queue=True), name="the_queue"),
             models.Index(fields=["status", "id"], name="proposals_by_status"),
+            models.Index(fields=["risk", "status", "tool"], name="proposals_to_count"),
             models.Index(
                 fields=["expires_at"], condition=Q(status=Status.PENDING), name="cards_by_expiry"
             ),

@@ -9,6 +9,10 @@ class NoAuthority(Refusal):
     status = 403
 
 
+class NotFound(Refusal):
+    status = 404
+
+
 class Conflict(Refusal):
     """Things no longer stand as the person saw them."""
 
@@ -17,3 +21,11 @@ class Conflict(Refusal):
 
 class Invalid(Refusal):
     status = 422
+
+
+class TooMany(Refusal):
+    status = 429
+
+    def __init__(self, message: str, *, retry_after: int) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after

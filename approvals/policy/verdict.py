@@ -36,6 +36,7 @@ class Cause(StrEnum):
     OVERRIDE = "override"
     READ_PRIVATE = "read_private"
     FROM_MAIL = "from_mail"
+    OUTSIDE_AGENT = "outside_agent"
     ALWAYS_ASKS = "always_asks"
     OVER_BUDGET = "over_budget"
 
@@ -63,8 +64,11 @@ class Case:
     mode: Mode = Mode.ASK
     clerical: bool = False
     always_asks: bool = False
+    outgoing: bool = False
     by_hand: bool = False
     from_mail: bool = False
+    from_outside: bool = False
+    """An agent that runs elsewhere made it."""
     closed: bool = False
     withdrawn: str = ""
     argument_fault: str = ""
@@ -142,7 +146,8 @@ def reach_verdict(case: Case, policy: Policy) -> Verdict:
         return verdict
     if case.out_of_cards:
         reason = "The run is out of cards. If it goes on, it has been given more: propose it again."
-        return _block(Cause.OVER_BUDGET, reason)
+        spent = "This mandate has had all the cards that the policy allows one."
+        return _block(Cause.OVER_BUDGET, spent if case.from_outside else reason)
     needs_a_manager = case.risk is Risk.CRITICAL or case.overridden or case.always_asks
     if needs_a_manager and not verdict.approvers.covers(Role.MANAGER):
         return replace(verdict, approvers=Role.MANAGER)
@@ -311,6 +316,9 @@ def _doubt(case: Case) -> Verdict | None:
         return Verdict(Ruling.ASK, Cause.REVISION, "A person sent its last draft back.")
     if case.findings:
         return Verdict(Ruling.ASK, Cause.FLAGGED, "A flagged call never runs unasked.")
+    if case.from_outside and (case.outgoing or case.risk is Risk.CRITICAL):
+        reason = "An outside agent proposed it, and there is no seeing what else that has read."
+        return Verdict(Ruling.ASK, Cause.OUTSIDE_AGENT, reason)
     if case.could_leak:
         reason = "The run has read what the customer may not see, and might have paraphrased it."
         return Verdict(Ruling.ASK, Cause.READ_PRIVATE, reason)

@@ -52,6 +52,7 @@ class RunFacts(Facts):
     requester: str = pydantic.Field(description="The username of whoever asked, or '' for mail.")
     requester_role: Role = pydantic.Field(description="Their role. For mail, reviewer.")
     from_mail: bool = pydantic.Field(description="A customer's mail started the run.")
+    outside_agent: str = pydantic.Field("", description="Its name, or '' for the desk's own agent.")
 
 
 class OutOfScope(Exception):

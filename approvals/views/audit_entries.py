@@ -63,7 +63,7 @@ class Entry:
         if event.action == AuditAction.MANDATE_GRANTED:
             return mandate.asker
         if event.action in (AuditAction.PROPOSAL_MADE, AuditAction.RUN_DONE):
-            return mandate.asker if mandate.by_hand else "The agent"
+            return mandate.asker if mandate.by_hand else mandate.proposer
         return "The gate"
 
     @property

@@ -61,6 +61,7 @@ class SelectionForm(PeriodForm):
     tool = forms.CharField(required=False)
     rule = forms.CharField(required=False)
     reviewer = forms.CharField(required=False)
+    agent = forms.CharField(required=False)
 
 
 class ListForm(forms.Form):
@@ -94,6 +95,7 @@ def dashboard(request: SignedInRequest) -> HttpResponse:
         "periods": periods_with(selection),
         "tools": sorted({*registered(), *metrics.tools, selection.tool} - {""}),
         "rules": sorted(rules - {""}),
+        "agents": sorted({*metrics.agents, selection.agent} - {""}),
         "reviewers": User.objects.order_by("username").values_list("username", flat=True),
     }
     return render(request, "metrics/dashboard.html", context)

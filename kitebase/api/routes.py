@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import NinjaAPI, Query, Status
 from ninja.errors import AuthenticationError, ValidationError
-from ninja.security import HttpBearer
 from pydantic_core import to_jsonable_python
 
 from agent import runs
@@ -17,15 +16,15 @@ from approvals.autonomy import incidents
 from approvals.gate import decisions, holds, review_queue, stop_switch
 from approvals.metrics.figures import Metrics, measure
 from approvals.metrics.selection import Selection
-from approvals.models import Proposal, User
+from approvals.models import Proposal
 from approvals.models.proposals import Status as ProposalStatus
-from approvals.plumbing.errors import Invalid, NoAuthority, Refusal
-from approvals.plumbing.text import clean
+from approvals.plumbing.errors import Invalid, NoAuthority, Refusal, TooMany
 from approvals.policy.terms import Mode
 from approvals.views.requests import SignedInRequest
 from kitebase import outages
-from kitebase.api import help, mail, notices, tickets
+from kitebase.api import agents, help, mail, notices, tickets
 from kitebase.api.schemas import (
+    DATABASE_IS_DOWN,
     DecisionIn,
     FollowUpIn,
     HandOverIn,
@@ -40,23 +39,15 @@ from kitebase.api.schemas import (
     SettlementIn,
     SwitchIn,
     SwitchOut,
+    faults_in,
 )
+from kitebase.api.tokens import TokenAuth
 from kitebase.desk import work
 from kitebase.desk.models import Practice
-from kitebase.models import Token
 from kitebase.reports import figures
-from kitebase.web import middleware
 from kitebase.web.rate_limits import ApiThrottle, wait_after_a_bad_token
 
 logger = logging.getLogger(__name__)
-
-
-class TokenAuth(HttpBearer):
-    def authenticate(self, request: HttpRequest, token: str) -> User | None:
-        if user := Token.holder(token):
-            request.user = user
-            middleware.refuse_auditors(request, user)
-        return user
 
 
 api = NinjaAPI(
@@ -67,6 +58,7 @@ api = NinjaAPI(
     docs_url=None,
     urls_namespace="api",
 )
+api.add_router("", agents.router)
 api.add_router("", help.router)
 api.add_router("", mail.router)
 api.add_router("", notices.router)
@@ -75,30 +67,31 @@ api.add_router("", tickets.router)
 
 @api.exception_handler(Refusal)
 def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    return api.create_response(request, {"detail": str(refusal)}, status=refusal.status)
+    answer = api.create_response(request, {"detail": str(refusal)}, status=refusal.status)
+    if isinstance(refusal, TooMany):
+        answer["Retry-After"] = refusal.retry_after
+    return answer
 
 
 @api.exception_handler(AuthenticationError)
 def unknown(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
-    if not (wait := wait_after_a_bad_token(request)):
-        return api.create_response(request, {"detail": "Unauthorized"}, status=401)
-    refusal = api.create_response(request, {"detail": "Too many requests."}, status=429)
-    refusal["Retry-After"] = wait
-    return refusal
+    if wait := wait_after_a_bad_token(request):
+        return refused(request, TooMany("Too many requests.", retry_after=wait))
+    answer = api.create_response(request, {"detail": "Unauthorized"}, status=401)
+    answer["WWW-Authenticate"] = "Bearer"
+    return answer
 
 
 @api.exception_handler(ValidationError)
 def malformed(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    faults = " ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in error.errors[:5])
-    return api.create_response(request, {"detail": clean(faults)}, status=422)
+    return api.create_response(request, {"detail": faults_in(error.errors)}, status=422)
 
 
 @api.exception_handler(OperationalError)
 def unavailable(request: HttpRequest, error: OperationalError) -> HttpResponse:
     logger.warning("The database did not answer: %s", error)
     outages.note(error)
-    detail = "The database is busy or out of reach. See where things stand, then try again."
-    return api.create_response(request, {"detail": detail}, status=503)
+    return api.create_response(request, {"detail": DATABASE_IS_DOWN}, status=503)
 
 
 @api.post("runs", response={201: RunOut})

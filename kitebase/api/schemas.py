@@ -1,5 +1,6 @@
 """The shapes of the JSON API."""
 
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from typing import Annotated, Any, Literal
 
@@ -19,6 +20,13 @@ from kitebase.desk.recipients import MOST_PARTICIPANTS, recipients
 Text = Annotated[
     str, BeforeValidator(lambda value: clean(value) if isinstance(value, str) else value)
 ]
+
+
+DATABASE_IS_DOWN = "The database is busy or out of reach. See where things stand, then try again."
+
+
+def faults_in(errors: Sequence[Mapping[str, Any]]) -> str:
+    return clean(" ".join(f"{fault['loc'][-1]}: {fault['msg']}." for fault in errors[:5]))
 
 
 class Body(BaseModel):
@@ -106,6 +114,7 @@ class MetricsIn(PeriodIn):
     tool: Text = ""
     rule: Text = ""
     reviewer: Text = ""
+    agent: Text = ""
 
 
 class SwitchIn(Body):
@@ -216,6 +225,7 @@ class TicketList(BaseModel):
 class ProposalOut(BaseModel):
     id: int
     run: int | None
+    agent: str | None
     ticket: str
     tool: str
     arguments: Any
@@ -239,7 +249,8 @@ class ProposalOut(BaseModel):
         mandate = proposal.mandate
         return cls(
             id=proposal.pk,
-            run=None if mandate.by_hand else mandate.pk,
+            run=None if mandate.by_hand or mandate.agent else mandate.pk,
+            agent=mandate.agent or None,
             ticket=mandate.subject,
             tool=proposal.tool,
             arguments=proposal.arguments,

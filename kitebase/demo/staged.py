@@ -14,9 +14,10 @@ from approvals.models import Proposal, User
 from approvals.models.proposals import Status
 from approvals.policy.terms import Mode
 from kitebase.demo import phrasebook
-from kitebase.desk import tickets
+from kitebase.desk import outside_agents, tickets
 from kitebase.desk.models import Exercise, Message, Ticket
 from kitebase.desk.scopes import scope_for
+from kitebase.models import Token
 
 SOUND = [
     (
@@ -71,6 +72,21 @@ def in_japanese() -> None:
     ticket = asked("Haruto Sato", "CSVの書き出しについて", phrasebook.ASKED, lena)
     Ticket.objects.filter(pk=ticket.pk).update(language="ja", topic="How to")
     _answer(ticket, "export a board to CSV", phrasebook.DRAFT)
+
+
+def from_outside() -> None:
+    """Lena's own agent has had a draft sent back, and another waits. No one has its token."""
+    lena = User.objects.get(username="lena")
+    Token.issue(lena, agent="claude-code")
+    token = Token.objects.get(agent="claude-code")
+    ticket = asked("Noor Haddad", "Export stops short", "Why does my CSV end early?", lena)
+    pk = outside_agents.open_mandate(token, ticket, "Answer Noor's question.").mandate.pk
+    *reads, reply = _calls(ticket, "export a board", f"Hi Noor,\n\n{SOUND[1][-1]}\n\nLena")
+    curt = Call("first", reply.tool, {"ticket_id": ticket.key, "message": "Use the full export."})
+    for call in [*reads, curt]:
+        card, _ = outside_agents.make_call(token, pk, call)
+    decisions.revise(card, by=lena, digest=card.digest, reason="Say why, and where.", read_ms=4_000)
+    outside_agents.make_call(token, pk, reply)
 
 
 def sound_drafts() -> None:
@@ -131,15 +147,18 @@ def drafted(ticket: Ticket, *calls: Call) -> Proposal:
 
 
 def _answer(ticket: Ticket, query: str, letter: str) -> Proposal:
+    return drafted(ticket, *_calls(ticket, query, letter))
+
+
+def _calls(ticket: Ticket, query: str, letter: str) -> list[Call]:
     own = {"ticket_id": ticket.key}
     sources = [{"sentence": s, "quote": quote} for s, quote in SOURCES.items() if s in letter]
     reply = own | {"message": letter, "then": "solve", "sources": sources}
-    return drafted(
-        ticket,
+    return [
         Call("read", "get_ticket", own),
         Call("search", "search_help", {"query": query}),
         Call("reply", "reply_to_customer", reply),
-    )
+    ]
 
 
 def answered(ticket: Ticket, reply: str) -> None:

@@ -9,6 +9,7 @@ from django.db.models import Q
 from agent import runs
 from approvals import audit
 from approvals.audit import AuditAction
+from approvals.gate import outside_agents
 from approvals.models import User
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict, Invalid
@@ -178,6 +179,8 @@ def withdraw_runs(key: str, why: str, *, by: User) -> None:
     """After the commit, since a mandate is locked before its ticket. A later run is left alone."""
     so_far = list(runs.under_way().filter(mandate__subject=key))
     transaction.on_commit(partial(runs.withdraw, so_far, why, by=by), robust=True)
+    outside = list(outside_agents.standing().filter(subject=key).only("pk"))
+    transaction.on_commit(partial(outside_agents.withdraw, outside, by=by), robust=True)
 
 
 def record(action: AuditAction, ticket: Ticket, by: User, what: str = "") -> None:

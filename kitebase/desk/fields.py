@@ -9,6 +9,7 @@ from django.utils import timezone
 from agent import runs
 from approvals.audit import AuditAction
 from approvals.autonomy import topics
+from approvals.gate import outside_agents
 from approvals.models import User
 from approvals.plumbing.errors import Conflict, Invalid
 from approvals.plumbing.text import accept
@@ -88,6 +89,7 @@ def set_language(ticket: Ticket, language: str, *, by: User) -> None:
 def drop_drafts(ticket: Ticket, why: str, *, by: User) -> None:
     """After the commit, since a mandate is locked before its ticket."""
     transaction.on_commit(partial(runs.drop_drafts, ticket.key, why, by=by), robust=True)
+    transaction.on_commit(partial(outside_agents.drop_drafts, ticket.key, why), robust=True)
 
 
 @transaction.atomic

@@ -57,7 +57,7 @@ class Tickets:
         ticket = past.as_seen_by(mandate.scope, ticket)
         run = Run.objects.filter(pk=mandate.pk).defer("system", "tools").first()
         others = readable_tickets(mandate.scope).exclude(pk=ticket.pk)
-        files = attachments.readings(mandate, ticket) if run else []
+        files = attachments.readings(mandate, ticket) if run or mandate.agent else []
         context = {
             "mandate": mandate,
             "ticket": ticket,
@@ -79,6 +79,8 @@ class Tickets:
             "reads": _whose_data(mandate.scope),
         }
         notices = [STAND_IN] if run and run.is_offline else []
+        if mandate.agent:
+            notices.append(f"{mandate.agent} runs elsewhere, and may have read more than is shown.")
         notice = " ".join([*notices, *_of_the_files(files)])
         templates = "desk/panel.html", "desk/sources.html", "desk/scope.html"
         run_url = run.get_absolute_url() if run else ""

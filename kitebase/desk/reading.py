@@ -92,7 +92,8 @@ def _guidance(draft: Proposal, policy: Policy) -> Iterator[Read]:
 def _from_the_team(draft: Proposal, earlier: list[Proposal]) -> Iterator[Read]:
     """A teammate may give a figure in a request, an answer, their feedback or an edit."""
     mandate = draft.mandate
-    said = [] if mandate.from_mail else [(mandate.asker, mandate.request)]
+    # An outside agent writes its own request.
+    said = [] if mandate.from_mail or mandate.agent else [(mandate.asker, mandate.request)]
     if mandate.allowances > 1:
         further = mandate.follow_ups.filter(created_at__lte=draft.created_at)
         said += further.values_list("by__username", "request")

@@ -121,10 +121,7 @@ def ask_agent(
     checkpoint: bool = False,
     model: str = "",
 ) -> Run:
-    available = sorted(offered())
-    if unknown := sorted(set(tools or ()) - set(available)):
-        raise Invalid(f"There is no tool named {unknown[0]!r}. Choose from {', '.join(available)}.")
-    scope = scope_for(ticket, [name for name in available if tools is None or name in tools])
+    scope = scope_for(ticket, tools_among(tools))
     system, told = with_the_playbook(SYSTEM_PROMPT, mode)
     return runs.start(
         scope,
@@ -137,6 +134,14 @@ def ask_agent(
         checkpoint=checkpoint,
         model=model,
     )
+
+
+def tools_among(wanted: Sequence[str] | None) -> list[str]:
+    """By default, all that are offered."""
+    available = sorted(offered())
+    if unknown := sorted(set(wanted or ()) - set(available)):
+        raise Invalid(f"There is no tool named {unknown[0]!r}. Choose from {', '.join(available)}.")
+    return [name for name in available if wanted is None or name in wanted]
 
 
 def answer_mail(ticket: Ticket) -> Run:

@@ -102,4 +102,13 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        migrations.AddField(
+            model_name="token",
+            name="agent",
+            field=models.CharField(
+                blank=True,
+                help_text="The outside agent that it is for. It then has none of its user's rights.",
+                max_length=50,
+            ),
+        ),
     ]

@@ -1,7 +1,7 @@
 """Asks for a test and records its answer. Workers do the tests, as they do the real work."""
 
 from collections.abc import Callable, Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.utils import timezone
 
@@ -51,9 +51,13 @@ def answer(pk: int, trials: Mapping[Probe.Part, Callable[[Probe], str]]) -> None
     pushes.refresh_pages(pushes.Topic.SETUP)
 
 
+def last_swept() -> datetime | None:
+    return Probe.objects.filter(part=Probe.Part.SWEEP).values_list("answered_at", flat=True).first()
+
+
 def is_sweeping() -> bool:
-    recent = timezone.now() - 3 * BEAT
-    return Probe.objects.filter(part=Probe.Part.SWEEP, answered_at__gt=recent).exists()
+    swept = last_swept()
+    return swept is not None and swept > timezone.now() - 3 * BEAT
 
 
 def sweep() -> None:

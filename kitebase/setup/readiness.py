@@ -15,9 +15,13 @@ def readiness() -> dict[str, bool]:
     failing = {outage.service for outage in outages.current()}
     parts = {service.name: service not in failing for service in outages.SERVICES}
     return parts | {
-        "queue": settings.EMBEDDED or _redis_answers(),
+        "queue": queue_answers(),
         "workers": outages.DATABASE not in failing and _workers_sweep(),
     }
+
+
+def queue_answers() -> bool:
+    return settings.EMBEDDED or _redis_answers()
 
 
 def _workers_sweep() -> bool:

@@ -7,16 +7,23 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from ninja.throttling import BaseThrottle
 
+from kitebase.models import Token
 from kitebase.web.middleware import READING, View
 from kitebase.web.minute_counter import MINUTE, Counts
 
 COUNTS = Counts()
+AGENT_REQUESTS_PER_MINUTE = 600
 
 
 class ApiThrottle(BaseThrottle):
     """It comes after authentication, so a request with no user is the mail webhook's."""
 
     def allow_request(self, request: HttpRequest) -> bool:
+        token = getattr(request, "auth", None)
+        if isinstance(token, Token) and token.agent:
+            # Apart from its person, whom a runaway agent must not lock out.
+            most = min(AGENT_REQUESTS_PER_MINUTE, settings.REQUESTS_PER_MINUTE)
+            return bool(COUNTS.add(f"token {token.pk}") <= most)
         sender = f"user {request.user.pk}" if request.user.is_authenticated else "webhook"
         return bool(COUNTS.add(sender) <= settings.REQUESTS_PER_MINUTE)
 

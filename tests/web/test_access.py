@@ -32,6 +32,7 @@ from tests.support.gate import approve
 from tests.support.rehearsals import begin, plan_for
 
 STRANGER = "stranger"
+AGENT = "an admin's outside agent"
 NO_ONE: set[str] = set()
 ADMINS = {Role.ADMIN}
 MANAGERS = {Role.MANAGER, *ADMINS}
@@ -39,7 +40,7 @@ TEAM = {Role.REVIEWER, *MANAGERS}
 STAFF = {Role.AUDITOR, *ADMINS}
 OVERSEERS = {Role.AUDITOR, *MANAGERS}
 SIGNED_IN = {*Role}
-ANYONE = {STRANGER, *SIGNED_IN}
+ANYONE = {STRANGER, AGENT, *SIGNED_IN}
 ALL_BUT_AUDITORS = ANYONE - {Role.AUDITOR}
 
 
@@ -198,6 +199,10 @@ PAGES = {
     "/mcp/tools/{server_tool}/accept/": Route(post=ADMINS),
 }
 API = {
+    "/prometheus": Route(OVERSEERS),
+    "/api/mcp": Route(post={AGENT}),
+    "/api/v1/mandates": Route(post={AGENT}),
+    "/api/v1/mandates/{run}/calls": Route(post={AGENT}),
     "/api/v1/": Route(),
     "/api/v1/openapi.json": Route(ANYONE, ANYONE),
     "/api/v1/mail": Route(),
@@ -360,11 +365,15 @@ def test_each_route_lets_in_just_those_whom_the_table_names(routes, rows, people
 
     settings.MAIL_TOKEN = "no teammate's token is this"
     wrong = []
-    for role, user in people.items():
+    tokens = {role: Token.issue(user) for role, user in people.items() if user}
+    tokens[AGENT] = Token.issue(people[Role.ADMIN], agent="scout")
+    for role, user in (people | {AGENT: None}).items():
         session = signed_in(user).cookies
-        bearer = {"Authorization": f"Bearer {Token.issue(user)}"} if user else {}
+        bearer = {"Authorization": f"Bearer {tokens[role]}"} if role in tokens else {}
         client = Client(headers=bearer)
         for path, route in routes.items():
+            if role == AGENT and not path.startswith(("/api/", "/prometheus", "/review/")):
+                continue
             body = {
                 k: v.format(**rows) if v is not True else v for k, v in (route.body or {}).items()
             }
@@ -387,7 +396,7 @@ def test_a_session_opens_no_api_route_and_no_form_is_taken_without_its_token(rou
     client = Client(enforce_csrf_checks=True)
     client.force_login(admin)
     for path, route in routes.items():
-        if path.startswith("/api/"):
+        if path.startswith(("/api/", "/prometheus")):
             assert not is_let_in(client.get(path)) or route.get == ANYONE, path
         if route.post and path != "/api/v1/openapi.json":
             assert client.post(path).status_code in (401, 403), path

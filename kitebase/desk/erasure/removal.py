@@ -12,6 +12,7 @@ from agent.models import Run
 from approvals import audit
 from approvals.audit import AuditAction
 from approvals.audit.erasure import ERASED
+from approvals.gate import outside_agents
 from approvals.gate.locks import lock_rows
 from approvals.gate.sweep import subject_changed
 from approvals.models import Mandate, Stop, User
@@ -53,7 +54,8 @@ def _erase(held: Holdings, by: User | None) -> None:
     theirs, mandates = held.theirs, held.mandates()
     scopes = [name for customer in theirs.customers for name in names_of(customer)]
     working = Run.objects.filter(status=Run.Status.RUNNING, mandate__customer__in=scopes)
-    lock_rows(Mandate.objects.filter(Q(pk__in=mandates) | Q(pk__in=working)).order_by("pk"))
+    may_read = Q(pk__in=working) | Q(pk__in=outside_agents.standing().filter(customer__in=scopes))
+    lock_rows(Mandate.objects.filter(Q(pk__in=mandates) | may_read).order_by("pk"))
     files = held.saved_mail(mandates)
     for pk in sorted(mandates):
         runs.erase(pk, by=by, why="with a customer")

@@ -149,6 +149,7 @@ def _sound_drafts(reviewer: User) -> QuerySet[Proposal]:
         ending=Ending.APPROVED,
         decided_at__gt=now - DRAWN_FROM,
         mandate__by_hand=False,
+        mandate__agent="",
         mandate__erased_at=None,
         incidents=None,
         # The run had read its ticket.

@@ -79,6 +79,7 @@ def topics() -> list[Need]:
     decided = Proposal.objects.filter(
         tool="reply_to_customer",
         mandate__by_hand=False,
+        mandate__agent="",
         ending__in=[Ending.APPROVED, *OBJECTIONS],
         decided_at__gte=timezone.now() - PERIOD,
     )

@@ -1,7 +1,7 @@
 """A ticket's conversation, with what people and the agent did between its messages."""
 
 import heapq
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import groupby
@@ -71,7 +71,7 @@ def timeline(ticket: Ticket, keys: Sequence[str], messages: Sequence[Message]) -
     changes = list(ticket.changes.select_related("by").order_by("-pk")[:MOST_CHANGES])[::-1]
     told = {each.proposal_id for each in messages} | {each.proposal_id for each in changes}
     events = [
-        *_of_changes(changes),
+        *_of_changes(changes, calls),
         *(item for call in calls.values() if call.pk not in told and (item := _of_call(call))),
         *_of_runs(keys, {c.mandate_id for c in calls.values() if c.tool == ReplyToCustomer.name}),
     ]
@@ -94,7 +94,7 @@ def _with_lessons(items: Iterable[Item], corrections: Collection[int]) -> list[I
     return list(map(marked, items))
 
 
-def _of_changes(changes: Sequence[Change]) -> Iterator[Item]:
+def _of_changes(changes: Sequence[Change], calls: Mapping[int, Proposal]) -> Iterator[Item]:
     """Those of one call are one line."""
     for _, group in groupby(changes, lambda change: change.proposal_id or -change.pk):
         together = list(group)
@@ -102,7 +102,9 @@ def _of_changes(changes: Sequence[Change]) -> Iterator[Item]:
         if not (first.by or first.proposal_id) and first.field == "status":
             yield Item("event", first.created_at, words="The wait ended with no answer")
             continue
-        who = first.by or ("The agent" if first.proposal_id else "Kitebase")
+        call = calls.get(first.proposal_id or 0)
+        agent = call.mandate.proposer if call else "The agent"
+        who = first.by or (agent if first.proposal_id else "Kitebase")
         said = [_what_was_done(each) for each in together]
         if all(words.startswith("set ") for words in said):
             said[1:] = [words.removeprefix("set ") for words in said[1:]]
@@ -129,14 +131,17 @@ def _of_call(call: Proposal) -> Item | None:
     if call.status == Status.APPROVED and not call.started_at and call.decided_at:
         return Item("held", timezone.now(), call, what_became_of(call))
     if call.tool == ReplyToCustomer.name:
-        title = "the draft"
+        title = f"{call.mandate.agent}'s draft" if call.mandate.agent else "the draft"
+    elif call.mandate.agent:
+        title = f"{title}, by {call.mandate.agent}"
     if call.status == Status.DENIED and last:
         verb = "sent back" if call.ending == Ending.REVISED else "denied"
         return Item("event", at, call, f"{last.by} {verb} {title}", last.reason)
     if call.status == Status.EXPIRED:
         return Item("event", at, call, f"No one decided in time on {title}")
     if last and last.action == Action.ANSWER:
-        return Item("event", at, call, f"{last.by} answered the agent", last.reason)
+        asker = call.mandate.agent or "the agent"
+        return Item("event", at, call, f"{last.by} answered {asker}", last.reason)
     if call.status not in FATES or is_clerical(call.tool):
         return None
     return Item("event", at, call, f"{title}: {_approval(call) or 'done'}{FATES[call.status]}")

@@ -25,6 +25,7 @@ from tests.support import claude
 from tests.support.exercises import digest_on, forms_on
 from tests.support.guarantees import model
 from tests.support.guarantees.judge import CARD_LIFE, DRAFT_LIFE, Job, Judge
+from tests.support.guarantees.outsider import Outsider
 from tests.support.smtp import HANG_UP
 
 READS = {"get_ticket", "search_tickets", "search_help"}
@@ -34,6 +35,7 @@ WRITES = {"assign_ticket", "reply_to_customer"}
 CUSTOMERS = ("aardvark", "aardvark", "zebra")
 KILLED = "accept the mail, but the worker dies before it can say so"
 MOST_RUNS = 4
+OUTSIDERS_JOB = 1
 HOLD = 10
 
 
@@ -80,6 +82,7 @@ class World:
         self.tickets = [self._open_ticket(customer) for customer in CUSTOMERS]
         self.judge = Judge(smtp)
         self.scripts = []
+        self.outsider = Outsider(self.people[0], self.judge)
         self.tabs = {}
         """Each card as it first appeared. People decide from these, however old they are."""
         self.unanswered = []
@@ -89,7 +92,8 @@ class World:
 
     def live(self, events):
         for _ in range(events):
-            if len(self.scripts) == MOST_RUNS and not Run.objects.filter(finished_at=None).exists():
+            is_idle = self.outsider.is_done and not Run.objects.filter(finished_at=None).exists()
+            if len(self.scripts) == MOST_RUNS and is_idle:
                 return
             self.pick([method for method, when in EVENTS if when(self)])(self)
             self._look()
@@ -97,6 +101,7 @@ class World:
             if self.pick([True, True, True, False]):
                 self.workers_work()
                 self._look()
+                self.outsider.carry_on(self._look)
 
     def wind_down(self):
         """Let every card expire and every retry come due, until nothing is left to do."""
@@ -104,11 +109,12 @@ class World:
             self.clock.shift(DRAFT_LIFE)
             workers.sweep()
             messages = self.queue.take()
-            if not messages:
+            if not messages and self.outsider.is_done:
                 break
             self.queue.deliver(messages)
             self.queue.work()
             self._look()
+            self.outsider.carry_on(self._look)
 
     def answer(self, request):
         """The model's end. It runs in the fake API's thread, so it draws nothing."""
@@ -137,7 +143,12 @@ class World:
         request = f"Job {len(self.scripts)}"
         self.scripts.append((Job(ticket.key, grant.tools, secrets, grant.first), script))
         note(f"{request} starts on {ticket} with {grant.options}: {script}")
-        work.ask_agent(ticket, request, by=self.people[0], **grant.options)
+        # An outside agent can choose its tools, and nothing else.
+        if len(self.scripts) - 1 == OUTSIDERS_JOB and grant.options.keys() <= {"tools"}:
+            note("It is an outside agent's")
+            self.outsider.begin(*self.scripts[-1], **grant.options)
+        else:
+            work.ask_agent(ticket, request, by=self.people[0], **grant.options)
 
     def workers_work(self):
         fault = self.pick([None] * 3 + ["451 Later", "550 Never", HANG_UP, KILLED])

@@ -90,6 +90,7 @@ def _load() -> None:
     teaching.propose_a_lesson()
     staged.unsourced()
     staged.in_japanese()
+    staged.from_outside()
     staged.sound_drafts()
     staged.past_practice()
     rehearsing.load()
