@@ -9,23 +9,24 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
+from approvals.autonomy.evidence import corrections as corrected
 from approvals.autonomy.evidence import gather
 from approvals.autonomy.replay import first_verdict
 from approvals.gate import outside_agents as gate
 from approvals.gate import stop_switch
 from approvals.metrics.figures import measure
 from approvals.metrics.selection import Selection
-from approvals.models import AuditEvent, Mandate, Proposal, User
+from approvals.models import AuditEvent, Mandate, Proposal, User, WrongTopic
 from approvals.models.active_policy import current_policy
 from kitebase.desk import corrections, fields, outside_agents, tickets
 from kitebase.desk.erasure.removal import erase
-from kitebase.desk.models import Message, Order
+from kitebase.desk.models import Message, Order, Practice
 from kitebase.desk.notices import board
 from kitebase.desk.teaching import lessons, playbook
 from kitebase.models import Token
 from kitebase.web import rate_limits
 from tests.support.files import picture
-from tests.support.gate import approve, at_once, deny, edit
+from tests.support.gate import approve, at_once, deny, edit, fresh
 from tests.support.outside_agent import OutsideAgent
 
 
@@ -207,6 +208,14 @@ def test_its_calls_are_counted_apart_and_earn_our_agent_nothing(agent, priya, cl
     assert "By outside agent" in client.get("/metrics/").text
     assert "1 call" in client.get("/metrics/calls/?figure=approved&agent=scout").text
     assert '"agent","scout"' in client.get("/metrics/download/").text
+
+
+def test_a_topic_that_it_got_wrong_is_not_held_against_our_agent(agent, sam, ticket):
+    Practice.objects.update_or_create(pk=1, defaults={"topics": ["Billing", "Bugs"]})
+    assert agent.call("triage_ticket", topic="Billing").json()["status"] == "done"
+    agent.reply()
+    fields.set_topic(fresh(ticket), "Bugs", by=sam)
+    assert (WrongTopic.objects.count(), corrected(Selection()).count()) == (1, 0)
 
 
 def test_what_withdraws_a_run_or_its_draft_does_so_for_it(agent, sam, ticket):

@@ -16,6 +16,7 @@ STORIES = [
     ("Lesson 1", "propose_lesson"),
     ("KITE-152", "reply_to_customer"),
     ("KITE-153", "reply_to_customer"),
+    ("KITE-154", "reply_to_customer"),
 ]
 
 
