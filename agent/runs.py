@@ -113,7 +113,9 @@ def live_work_waits() -> bool:
 
 def failed() -> QuerySet[Run]:
     """Those that need a person: no one has retried or dismissed them, or begun anything since."""
-    since = Mandate.objects.filter(subject=OuterRef("mandate__subject"), pk__gt=OuterRef("pk"))
+    # An outside agent may open a mandate on every ticket, only to read it.
+    begun = Mandate.objects.filter(Q(agent="") | Q(proposals__expires_at__isnull=False))
+    since = begun.filter(subject=OuterRef("mandate__subject"), pk__gt=OuterRef("pk"))
     unheeded = Run.objects.filter(status=Run.Status.FAILED, failing_since__isnull=False)
     return unheeded.filter(LIVE, ~Exists(since), mandate__erased_at=None).order_by("pk")
 

@@ -43,12 +43,6 @@ class Token(models.Model):
         tokens = cls.objects.filter(hash=_hash(secret), user__is_active=True)
         return tokens.select_related("user").first()
 
-    @classmethod
-    def holder(cls, secret: str) -> User | None:
-        """The person whose rights it has."""
-        token = cls.find(secret)
-        return token.user if token and not token.agent else None
-
 
 class PasswordReset(models.Model):
     """Which link is an account's newest, and when one was last asked for."""

@@ -28,6 +28,7 @@ urlpatterns = [
     path("accounts/logout/", views.SignOut.as_view(), name="logout"),
     path("accounts/sample/", sign_in_as, name="sign_in_as"),
     path("admin/login/", views.admin_sign_in),
+    path("admin/password_change/", views.admin_password),
     path("admin/", admin.site.urls),
     path("api/mcp", unversioned.mcp),
     path("api/v1/", api_urls),

@@ -49,7 +49,10 @@ def set_up(*, by: User, name: str, issuer: str, client_id: str, client_secret: s
     """Only a sign-in can show whether the id and the secret are right."""
     if not _is_secure(issuer):
         raise Invalid("The issuer's address must start with https://.")
-    url = _discover(name, issuer.removesuffix(DISCOVERY)).server_metadata["issuer"]
+    try:
+        url = _discover(name, issuer.removesuffix(DISCOVERY)).server_metadata["issuer"]
+    except oauth.Failed as error:
+        raise Invalid(f"{error} Check the issuer's address.") from None
     with transaction.atomic():
         before = _take_turn(by)
         if before and before.passwords_off and (before.url, before.client_id) != (url, client_id):

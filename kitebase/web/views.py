@@ -7,7 +7,7 @@ from django.contrib.auth import views as auth
 from django.contrib.auth.decorators import login_not_required
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
@@ -36,6 +36,13 @@ def admin_sign_in(request: HttpRequest) -> HttpResponse:
     if sso.passwords_are_off() and not admin.site.has_permission(request):
         return auth.redirect_to_login(request.GET.get("next") or reverse("admin:index"))
     return admin.site.login(request)
+
+
+def admin_password(request: HttpRequest) -> HttpResponse:
+    """Django admin's own form asks no backend. Ours says why it refuses."""
+    if sso.passwords_are_off():
+        return redirect("change_password")
+    return admin.site.admin_view(admin.site.password_change)(request)
 
 
 class SignOut(auth.LogoutView):

@@ -146,10 +146,10 @@ def test_a_person_sees_and_revokes_their_own_tokens_only(client, sam, priya):
     sams = re.search(r"kb_[\w-]+", client.post("/accounts/me/", {"name": "His script"}).text)[0]
     page = client.get("/accounts/me/").text
     assert ["His script" in page, "Her script" in page, sams in page] == [True, False, False]
-    assert Token.holder(sams) == sam
+    assert Token.find(sams).user == sam
     for token in Token.objects.all():
         address = f"/accounts/me/tokens/{token.pk}/revoke/"
         assert client.get(address).status_code == 405
         assert [client.post(address).status_code for _ in range(2)] == [302, 302]
-    assert (Token.holder(sams), Token.holder(priyas)) == (None, priya)
+    assert (Token.find(sams), Token.find(priyas).user) == (None, priya)
     assert AuditEvent.objects.get(action="token.revoked").actor == sam

@@ -72,7 +72,7 @@ def test_sessions_tokens_and_links_stay_ended(change, sam, under_an_old_release)
         assert change(sam, is_active="") == ""
     assert change(sam, is_active="on") == ""
     assert browser.get("/review/").status_code == 302
-    assert (Token.holder(token), choose_password(link)) == (None, "")
+    assert (Token.find(token), choose_password(link)) == (None, "")
 
 
 def test_only_the_newest_link_works(admins_client, sam, smtp):

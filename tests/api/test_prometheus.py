@@ -14,7 +14,7 @@ import yaml
 from django.utils import timezone
 from prometheus_client.parser import text_string_to_metric_families
 
-from agent.models import DailySpend
+from agent.models import DailySpend, Run
 from agent.responses import CLAUDE
 from approvals.gate import stop_switch
 from approvals.gate.outages import report_failing
@@ -27,6 +27,7 @@ from tests.support import rehearsals
 from tests.support.desk import eventually
 from tests.support.docs import DOCS, examples
 from tests.support.gate import Proposer, approve
+from tests.support.outside_agent import OutsideAgent
 from tests.support.ports import free_port
 from tests.support.site import serving
 from tests.support.smtp import HANG_UP
@@ -151,3 +152,13 @@ def test_prometheus_scrapes_it_as_the_manual_says_and_raises_an_alert(program, p
                 eventually(lambda: "KitebaseNotSweeping" in alerts())
             finally:
                 prometheus.kill()
+
+
+def test_an_outside_agent_that_only_reads_hides_no_failed_run(exposition, ticket, sam):
+    work.summarise(ticket, by=sam)
+    Run.objects.update(status="failed", failing_since=timezone.now(), due_at=None)
+    agent = OutsideAgent(sam)
+    agent.begin()
+    assert figures(exposition()).get("failed_runs") == 1
+    agent.reply()
+    assert "failed_runs" not in figures(exposition())

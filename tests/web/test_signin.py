@@ -42,4 +42,4 @@ def test_only_the_hash_of_a_token_is_stored(sam):
     secret = Token.issue(sam)
     [stored] = Token.objects.values()
     assert secret.removeprefix("kb_") not in str(stored)
-    assert (Token.holder(secret), Token.holder(stored["hash"])) == (sam, None)
+    assert (Token.find(secret).user, Token.find(stored["hash"])) == (sam, None)

@@ -232,7 +232,7 @@ def test_only_an_issuer_that_answers_to_its_address_is_saved(issuer, ada):
     for address, refusal in {
         "ftp://127.0.0.1/": "must start with https://",
         f"http://127.0.0.1:{free_port()}": "Corp could not be reached",
-        f"{issuer.root}/api/nothing": "Corp answered 404",
+        f"{issuer.root}/api/nothing": "Corp answered 404 Not Found. Check the issuer's address.",
         issuer.url.replace("127.0.0.1", "localhost"): "calls itself by another address",
     }.items():
         assert refusal in browser.save(issuer=address)
@@ -263,6 +263,15 @@ def test_an_invitation_links_whoever_follows_it_once(issuer, visitor, ann):
 
     second.go_as("cy", invitation(User.objects.get(pk=ann.pk)))
     assert (second.who, visitor.who, Identity.objects.get().label) == (ann, None, "cy@corp.example")
+
+
+@pytest.mark.parametrize("person", ["ann", "bo"])
+def test_an_invitation_is_used_up_by_someone_signed_in_too(linked, issuer, visitor, ann, person):
+    hers = Browser(issuer, ann)
+    link = invitation(ann)
+    assert hers.go_as(person, link) == ""
+    assert (hers.who, Identity.objects.get().label) == (ann, f"{person}@corp.example")
+    assert "no longer works" in visitor.get(link, follow=True).text
 
 
 def test_no_other_site_can_start_a_link(issuer, admins, ann, ada):
@@ -317,7 +326,9 @@ def test_with_passwords_off_no_form_takes_one(passwords_off, visitor, admins, ad
     assert 'type="password"' not in visitor.get(link).text + visitor.get("/accounts/login/").text
     chosen = {"new_password1": PASSWORD[::-1], "new_password2": PASSWORD[::-1]}
     assert visitor.post(link, chosen).status_code == 403
-    assert admins.get("/accounts/me/password/").status_code == 403
+    for form in ("/accounts/me/password/", "/admin/password_change/"):
+        changed = admins.post(form, chosen | {"old_password": PASSWORD}, follow=True)
+        assert changed.status_code == 403
     assert visitor.who is None
     visitor.go_as("ann", link)
     assert visitor.who == ann

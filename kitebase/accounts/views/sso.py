@@ -20,7 +20,7 @@ from django.views.decorators.http import require_GET
 from approvals.models import User
 from approvals.plumbing.errors import Conflict, Refusal
 from kitebase import oauth
-from kitebase.accounts import identities, sso
+from kitebase.accounts import identities, passwords, sso
 
 SESSION = timedelta(hours=12)
 """The issuer is asked again after this, so that someone whom it has shut out is shut out here."""
@@ -69,14 +69,25 @@ def callback(request: HttpRequest) -> HttpResponse:
         visitor = identities.visitor_of(request, issuer)
         if "link" not in notes:
             _sign_in(request, identities.account_of(visitor))
-        elif isinstance(request.user, User) and request.user.pk == notes["link"]:
-            identities.link(request.user, visitor)
+        elif user := _linking_their_own(request, notes):
+            identities.link(user, visitor)
             messages.success(request, f"You can sign in with {issuer}, as {visitor.label}.")
         else:
-            _sign_in(request, identities.accept_invitation(notes["link"], notes["token"], visitor))
+            invited = identities.accept_invitation(notes["link"], notes["token"], visitor)
+            # It may be one of the sessions that have just been ended.
+            request.session.flush()
+            _sign_in(request, invited)
     except (oauth.Failed, Refusal) as refusal:
         return _refuse(request, refusal, notes)
     return redirect(notes["next"] or settings.LOGIN_REDIRECT_URL)
+
+
+def _linking_their_own(request: HttpRequest, notes: dict[str, Any]) -> User | None:
+    """Whoever came by an invitation uses it up, even if they were signed in."""
+    user = request.user
+    if not (isinstance(user, User) and user.pk == notes["link"]):
+        return None
+    return None if passwords.TOKENS.check_token(user, notes["token"]) else user
 
 
 def _sign_in(request: HttpRequest, user: User) -> None:
