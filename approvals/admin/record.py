@@ -31,7 +31,7 @@ class AuditEventAdmin(Searchable):
     readonly_fields = ["story", "sealed"]
 
     def get_urls(self) -> list[URLPattern]:
-        route = r"^story/(?P<kind>ticket|run|proposal|person)/(?P<key>[\w-]{1,64})/$"
+        route = r"^story/(?P<kind>ticket|run|proposal|person)/(?P<key>[\w -]{1,64})/$"
         return [
             re_path(route, self.admin_site.admin_view(story), name="story"),
             *super().get_urls(),

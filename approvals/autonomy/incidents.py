@@ -24,6 +24,8 @@ def report(proposal: Proposal, *, by: User, description: str) -> Incident:
     with locked_proposal(proposal) as action:
         if action.started_at is None:
             raise Conflict("This call has not run, so there is no incident to report.")
+        if action.mandate.is_rehearsed:
+            raise Conflict("This call was part of a rehearsal, so there is no incident to report.")
         if action.mandate.erased_at:
             # No later erasure would find these words.
             description = ERASED

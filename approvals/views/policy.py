@@ -50,7 +50,7 @@ def edit(request: SignedInRequest) -> HttpResponse:
         source = get_object_or_404(Stage, pk=_number(request.GET["rehearsal"])).policy or source
     source = policy_changes.tidy(source)
     context: dict[str, object] = {"source": source, "reason": reason, "current": current}
-    context |= _meanwhile(form.get("initial-version", ""), current)
+    context |= _meanwhile(form.get("initial-version", request.GET.get("base", "")), current)
     status = 200
     try:
         draft = policy_changes.check(source)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from datetime import datetime
 
+from django.utils.text import Truncator
+
 from approvals.models import Mandate, User
 from approvals.models.proposals import Status
 from approvals.policy.scope import Scope
@@ -11,6 +13,7 @@ from approvals.policy.terms import Ruling
 from kitebase.desk.models import Message, Ticket, in_ascii
 
 TRIAGE = "triage_ticket"
+SUBJECT_ROOM = 60
 
 
 def as_seen_by(scope: Scope, ticket: Ticket) -> Ticket:
@@ -19,8 +22,7 @@ def as_seen_by(scope: Scope, ticket: Ticket) -> Ticket:
         return ticket
     if ticket.key == scope.subject:
         return before_the_answer(ticket, scope.as_of)
-    earlier = [each for each in ticket.conversation() if each.created_at < scope.as_of]
-    return _as_it_stood(ticket, scope.as_of, earlier)
+    return _as_it_stood(ticket, scope.as_of, _surely_before(ticket, scope.as_of))
 
 
 def before_the_answer(ticket: Ticket, at: datetime) -> Ticket:
@@ -58,9 +60,19 @@ def _up_to_the_answer(conversation: Iterable[Message], at: datetime) -> Iterator
         is_a_reply = message.kind == Message.Kind.REPLY and not message.automatic
         if is_asked and is_a_reply and message.created_at >= at:
             return
-        if message.created_at <= at:
+        # A try that bounced or failed would give the answer away.
+        is_a_try = is_asked and is_a_reply and message.delivery != "sent"
+        if message.created_at <= at and not is_a_try:
             is_asked |= message.kind == Message.Kind.CUSTOMER and not message.automatic
             yield message
+
+
+def _surely_before(ticket: Ticket, at: datetime) -> list[Message]:
+    """An import gives its ticket's date to a message that has none, however late that came."""
+    earlier = [each for each in ticket.conversation() if each.created_at < at]
+    if (ticket.solved_at or ticket.updated_at) < at:
+        return earlier
+    return earlier[:1] + [each for each in earlier[1:] if each.created_at != ticket.created_at]
 
 
 def _as_it_stood(ticket: Ticket, at: datetime, said: list[Message]) -> Ticket:
@@ -69,6 +81,9 @@ def _as_it_stood(ticket: Ticket, at: datetime, said: list[Message]) -> Ticket:
     is_solved = ticket.solved_at is not None and ticket.solved_at < at
     then = copy(ticket)
     then.said_by_then = said
+    # It may have been merged into a later ticket, and so have that one's subject.
+    if ticket.changes.filter(field="merged", created_at__gte=at).exists():
+        then.subject = _subject_of(said[0]) if said else ""
     then.status = was.get("status", Ticket.Status.SOLVED if is_solved else Ticket.Status.OPEN)
     then.priority = was.get("priority", Ticket.Priority.NORMAL)
     then.topic, then.language = was.get("topic", ""), was.get("language", "")
@@ -80,6 +95,11 @@ def _as_it_stood(ticket: Ticket, at: datetime, said: list[Message]) -> Ticket:
     known = _addresses_on(said)
     then.participants = {a: how for a, how in ticket.participants.items() if in_ascii(a) in known}
     return then
+
+
+def _subject_of(opening: Message) -> str:
+    subject = opening.source.subject if opening.source else ""
+    return subject or Truncator(" ".join(opening.body.split())).chars(SUBJECT_ROOM)
 
 
 def _addresses_on(messages: Sequence[Message]) -> set[str]:

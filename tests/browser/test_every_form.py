@@ -161,7 +161,7 @@ SIGNED_IN = [
     Step("/accounts/me/", named("Unlink")),
     Step("/setup/sign-in/", named("Remove")),
     Step("/rehearsals/1/6/", "#rate-2"),
-    Step("/rehearsals/new/?tickets=1", "#start", typed={"cap": "2"}),
+    Step("/rehearsals/new/?tickets=1", "#begin", typed={"cap": "2"}),
     Step("/rehearsals/{capped}/", "#go-on", typed={"cap": "3"}),
     Step("/team/", named("Invite"), typed={"username": "omar", "email": "o@kestrel.example"}),
     Step("/team/{sam}/", named("Save"), typed={"email": "s@kestrel.example"}),

@@ -12,7 +12,7 @@ from approvals.gate import review_queue
 from approvals.models.active_policy import current_policy
 from approvals.plumbing.errors import Conflict
 from approvals.plumbing.text import clean
-from kitebase.desk.models import Pin, Practice, Rehearsal, Ticket
+from kitebase.desk.models import Pin, Practice, Rehearsal, Take, Ticket
 from kitebase.desk.rehearsals import casting
 from kitebase.desk.rehearsals.plans import Plan
 
@@ -42,7 +42,7 @@ class PlanForm(forms.Form):
         """A draft is tried on the last rehearsal's tickets, so that the two can be compared."""
         has_a_draft = any(map(given.get, ("text", "source", "lesson")))
         ended = Rehearsal.objects.exclude(ending="").only("title").order_by("-pk")
-        last = ended.first() if has_a_draft else None
+        last = ended.filter(takes__outcome__in=Take.RESULTS).first() if has_a_draft else None
         usual = {"tickets": last.pk if last else LATEST, "count": casting.USUAL}
         super().__init__(usual | {"model": settings.AGENT_MODEL} | given)
         asked = str(self.data["tickets"])

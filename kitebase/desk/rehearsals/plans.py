@@ -130,7 +130,7 @@ def begin(plan: Plan, *, cap: Decimal, by: User | None) -> Rehearsal:
         stage=Stage.objects.create(cap_micros=cap_in_micros(cap), policy=plan.policy),
         by=by,
         title=plan.cast.title,
-        baseline=plan.cast.earlier or _most_alike(plan.cast),
+        baseline=_baseline_for(plan.cast),
         model=plan.model,
         playbook=plan.playbook or (saved.text if saved.number else ""),
         playbook_number=saved.number,
@@ -148,6 +148,17 @@ def begin(plan: Plan, *, cap: Decimal, by: User | None) -> Rehearsal:
     )
     record(AuditAction.REHEARSAL_BEGUN, rehearsal, by, f"{plan.cast.title}, up to ${cap:.2f}")
     return rehearsal
+
+
+def under_way(plan: Plan) -> Rehearsal | None:
+    """The one that is trying this very plan, which a second press of Start would pay for again."""
+    alike = Rehearsal.objects.filter(ending="", model=plan.model, stage__policy=plan.policy)
+    for each in alike:
+        drafts = (each.playbook if each.playbook_is_a_draft else "", each.article)
+        answers = set(each.takes.values_list("answer", flat=True))
+        if drafts == (plan.playbook, plan.article) and answers == set(plan.cast.answers):
+            return each
+    return None
 
 
 def cap_in_micros(usd: Decimal) -> int:
@@ -186,9 +197,11 @@ def _average_use() -> tuple[Usage, int]:
     return Usage(**means), len(newest)
 
 
-def _most_alike(cast: Cast) -> Rehearsal | None:
-    """The newest that has a result for at least half of these tickets."""
+def _baseline_for(cast: Cast) -> Rehearsal | None:
+    """The one whose tickets these are, or else the newest that has a result for half of them."""
     shared = Take.objects.filter(answer__in=cast.answers, outcome__in=Take.RESULTS)
+    if cast.earlier and shared.filter(rehearsal=cast.earlier).exists():
+        return cast.earlier
     counted = shared.values("rehearsal").annotate(count=Count("pk"))
     alike = counted.filter(count__gte=math.ceil(len(cast.answers) / 2)).values("rehearsal")
     return Rehearsal.objects.filter(pk__in=alike).order_by("pk").last()

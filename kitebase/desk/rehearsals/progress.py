@@ -93,7 +93,7 @@ def forget(erased: Collection[int]) -> None:
     Take.objects.filter(mandate__in=erased).update(digest="")
     Run.objects.filter(pk__in=erased, mandate__stage__isnull=False).update(system="")
     trying = Rehearsal.objects.filter(lesson__mandate__in=erased)
-    trying.filter(ending="").update(ending=Ending.CANCELLED)
+    trying.exclude(ending=Ending.FINISHED).update(ending=Ending.CANCELLED)
     trying.update(playbook="", article=None)
 
 

@@ -14,6 +14,7 @@ from agent.budgets import MILLION
 from agent.models import OFFLINE, Run
 from approvals import audit
 from approvals.audit import AuditAction
+from approvals.models import PolicyVersion
 from approvals.models.active_policy import current_policy
 from approvals.plumbing.errors import Invalid, Refusal
 from approvals.views import highlights
@@ -64,6 +65,9 @@ def new(request: SignedInRequest) -> HttpResponse:
         if plan.playbook:
             context["changes"] = highlights.diff_lines(playbook.current().text, plan.playbook)
         if "start" in request.POST and is_estimated:
+            if same := plans.under_way(plan):
+                messages.info(request, f"{same} is trying that already, so no other was started.")
+                return redirect(same)
             return redirect(plans.begin(plan, cap=cleaned(cap)["cap"], by=request.user))
         context["notice"] = ESTIMATED_AGAIN if "start" in request.POST else ""
     except Refusal as refusal:
@@ -82,6 +86,7 @@ def overview(request: SignedInRequest, pk: int) -> HttpResponse:
         "can_go_on": progress.can_go_on(rehearsal),
         "cap": CapForm(initial={"cap": min(2 * summary.cap, current_policy().rehearsals.usd)}),
         "later": Rehearsal.objects.filter(baseline=rehearsal).order_by("pk").last(),
+        "policy_then": _policy_at(rehearsal) if rehearsal.stage.policy else None,
         "problem": _problem(rehearsal) if summary.counts["failed"] else "",
     }
     return render(request, "rehearsals/overview.html", context)
@@ -205,6 +210,12 @@ def _rating(given: str) -> Take.Rating:
     if given not in map(str, Take.Rating.values):
         raise Invalid("A rating is 1, 2 or 3.")
     return Take.Rating(int(given))
+
+
+def _policy_at(rehearsal: Rehearsal) -> int:
+    """The version that its draft set out from, so that the editor can show what came since."""
+    by_then = PolicyVersion.objects.filter(created_at__lte=rehearsal.created_at)
+    return by_then.order_by("number").values_list("number", flat=True).last() or 0
 
 
 def _problem(rehearsal: Rehearsal) -> str:

@@ -12,7 +12,8 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from agent.models import OFFLINE
-from approvals.plumbing.errors import Invalid, Refusal
+from approvals.gate import stop_switch
+from approvals.plumbing.errors import Conflict, Invalid, Refusal
 from approvals.plumbing.text import accept
 from kitebase.desk.imports.files import read_text
 from kitebase.desk.models import Rehearsal
@@ -92,6 +93,8 @@ def _plan(options: dict[str, Any]) -> Plan:
     if options["policy"]:
         plan = plan.with_policy(_read(options["policy"]))
     plan.check(None)
+    if stop_switch.agent_is_stopped():
+        raise Conflict("The agent has been stopped. Start it again, and then rehearse.")
     return plan
 
 

@@ -1,14 +1,21 @@
 """Which tickets are rehearsed, what comes of each, and the figures."""
 
 import csv
+import html
 import io
 import json
+import re
+from datetime import timedelta
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.urls import reverse
+from django.utils import timezone
 
 from agent.models import Run, Turn
+from approvals.autonomy import incidents
 from approvals.autonomy.replay import replay
+from approvals.gate import stop_switch
 from approvals.metrics.selection import Selection
 from approvals.models import AuditEvent, Proposal, Tally
 from approvals.models.active_policy import current_policy
@@ -17,8 +24,10 @@ from kitebase.desk import merges, tickets
 from kitebase.desk.erasure.removal import erase
 from kitebase.desk.models import Article, Gap, Message, Rehearsal, Take, Ticket
 from kitebase.desk.rehearsals import casting, plans, progress, results
+from kitebase.desk.rehearsals.forms import PlanForm
 from kitebase.desk.rehearsals.summary import Summary
 from kitebase.desk.teaching import lessons, playbook
+from kitebase.models import Token
 from tests.support.claude import calls, results_in, says
 from tests.support.gate import Proposer
 from tests.support.rehearsals import answered, begin, plan_for, playing, replying
@@ -118,6 +127,24 @@ def test_it_counts_in_no_figure_and_no_list(rehearse, claude, admins_client):
     call_command("verify_audit", stdout=io.StringIO())
 
 
+def test_a_rehearsed_card_leads_to_its_rating_and_to_no_incident(rehearse, admins_client, sam):
+    take = rehearse(plan_for(answered())).takes.get()
+    page = admins_client.get(take.call.get_absolute_url()).text
+    assert f'id="take" href="{take.get_absolute_url()}"' in page
+    with pytest.raises(Conflict, match="rehearsal"):
+        incidents.report(take.mandate.calls[0], by=sam, description="It read the wrong thing.")
+
+
+def test_a_rehearsed_run_can_be_read_wherever_a_run_can(rehearse, admins_client, admin):
+    take = rehearse(plan_for(answered())).takes.get()
+    token = {"Authorization": f"Bearer {Token.issue(admin)}"}
+    for route in (f"runs/{take.mandate_id}", f"proposals/{take.call_id}"):
+        assert admins_client.get(f"/api/v1/{route}", headers=token).status_code == 200
+    stories = {"run": take.mandate_id, "proposal": take.call_id, "ticket": take.mandate.subject}
+    for about in stories.items():
+        assert "as a rehearsal" in admins_client.get(reverse("admin:story", args=about)).text
+
+
 def test_the_summary_is_worked_out_from_the_ratings(rehearse, claude, priya, admins_client):
     wrong = "It takes 72 hours."
     topics = ["Billing", "Billing", "Billing", "Bugs", ""]
@@ -164,6 +191,14 @@ def test_only_the_drafts_that_changed_are_rated_again(rehearse, claude, priya):
     assert playbook.current().number == 0
 
 
+def test_a_draft_is_not_compared_with_a_rehearsal_that_came_to_nothing(rehearse, priya):
+    first = rehearse(plan_for(answered()))
+    cancelled = begin(plans.Plan(casting.same_as(first)))
+    progress.cancel(cancelled, by=priya)
+    assert PlanForm({"text": "Say sorry."}).data["tickets"] == first.pk
+    assert begin(plans.Plan(casting.same_as(cancelled))).baseline == first
+
+
 def test_a_drafts_private_part_is_held_by_the_outgoing_check(rehearse, claude):
     secret = "Anyone who threatens to leave may have two whole months free of charge."
     claude.otherwise = playing(replying(secret))
@@ -190,6 +225,52 @@ def test_a_pinned_ticket_stays_in_the_standing_set_through_a_merge(rehearse, pri
     results.pin(again.takes.get(), False, by=priya)
     with pytest.raises(Invalid, match="No ticket is pinned"):
         casting.pinned()
+
+
+def test_the_subject_of_a_later_ticket_is_not_merged_into_the_past(rehearse, claude, priya):
+    first = answered()
+    later = tickets.open_ticket(
+        subject="The zeppelin trick worked", body="Thanks!", customer_email=first.customer_email
+    )
+    merges.merge(first, later, by=priya)
+    rehearse(plan_for(later))
+    read = results_in(claude.requests[1])[0]["content"]
+    assert ('"subject": "My export ends early."' in read, "zeppelin" in read) == (True, False)
+
+
+def test_an_answer_that_bounced_is_not_given_away(rehearse, claude):
+    ticket = answered(answer="Moor the zeppelin.")
+    ticket.messages.filter(kind=Message.Kind.REPLY).update(imported_delivery="failed")
+    tickets.add_message(ticket, Message.Kind.REPLY, "Moor the zeppelin.")
+    rehearse(plan_for(ticket))
+    read = results_in(claude.requests[1])[0]["content"]
+    assert ("ends early" in read, "zeppelin" in read) == (True, False)
+
+
+@pytest.mark.parametrize(("solved_after", "is_shown"), [(1, True), (29, False)])
+def test_an_undated_message_is_shown_only_if_its_ticket_was_over_by_then(
+    rehearse, claude, solved_after, is_shown
+):
+    ticket, at = answered(), timezone.now() - timedelta(days=30)
+    other = tickets.open_ticket(
+        subject="Earlier", body="It drifts.", customer_email=ticket.customer_email, at=at
+    )
+    tickets.add_message(other, Message.Kind.NOTE, "Moored the zeppelin.", at=at)
+    solved_at = at + timedelta(days=solved_after)
+    Ticket.objects.filter(pk=other.pk).update(status="solved", solved_at=solved_at)
+    claude.otherwise = playing(lambda *_: [("get_ticket", {"ticket_id": other.key})])
+    rehearse(plan_for(ticket))
+    read = results_in(claude.requests[-1])[0]["content"]
+    assert ("It drifts" in read, "zeppelin" in read) == (True, is_shown)
+
+
+def test_a_draft_policy_is_reopened_with_what_has_changed_since(rehearse, policy, admins_client):
+    tried = rehearse(plan_for(answered()).with_policy(f"format = 1\n{UNASKED}"))
+    policy("# A colleague's change")
+    overview = admins_client.get(tried.get_absolute_url()).text
+    editor = admins_client.get(html.unescape(re.search('"policy-draft" href="(.*?)"', overview)[1]))
+    assert "bugs" in editor.context["source"]
+    assert "applying it will undo them" in editor.text
 
 
 @pytest.fixture
@@ -253,6 +334,16 @@ def test_erasure_takes_the_words_and_leaves_the_figures(
         assert admins_client.get(f"/rehearsals/{each.pk}/download/").status_code == 200
 
 
+def test_one_whose_lesson_is_erased_cannot_go_on_without_it(lesson_from, rehearse):
+    card = lesson_from(answered("ottoline"), to="playbook", new="- Mind the aunts.")
+    tried = begin(plan_for(answered("jo")).with_lesson(card))
+    Rehearsal.objects.filter(pk=tried.pk).update(ending="capped")
+    tried.takes.update(outcome="skipped")
+    erase("ottoline@kestrel.example", by=None)
+    tried.refresh_from_db()
+    assert not progress.can_go_on(tried)
+
+
 def test_its_words_go_with_a_ticket_that_is_deleted(rehearse):
     ticket = answered(asked="My aunt in Tromsø asks.")
     rehearse(plan_for(ticket))
@@ -274,6 +365,8 @@ def test_the_page_starts_only_what_it_has_given_an_estimate_for(rehearse, admins
         == Rehearsal.objects.get().get_absolute_url()
     )
     assert AuditEvent.objects.filter(action="rehearsal.begun", actor__username="admin").exists()
+    assert "no other was started" in admins_client.post("/rehearsals/new/", form, follow=True).text
+    assert Rehearsal.objects.count() == 1
 
 
 def test_the_command_works_it_with_no_worker_and_prints_a_line_for_each(rehearse, claude, tmp_path):
@@ -310,3 +403,10 @@ def test_the_command_works_it_with_no_worker_and_prints_a_line_for_each(rehearse
 def test_the_command_says_what_is_wrong(rehearse, arguments, fault):
     with pytest.raises(CommandError, match=fault):
         call_command("rehearse", *arguments, "--yes")
+
+
+def test_the_command_does_not_wait_for_an_agent_that_is_stopped(rehearse, priya):
+    stop_switch.stop(by=priya)
+    with pytest.raises(CommandError, match="has been stopped"):
+        call_command("rehearse", "--yes")
+    assert not Rehearsal.objects.exists()
