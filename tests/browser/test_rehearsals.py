@@ -16,11 +16,13 @@ def key(page, name, then):
 def test_a_lesson_from_a_rehearsal_is_shown_to_help_before_it_is_taught(sign_in, demo, mailbox):
     api = demo.api("priya")
     cards = api.cards()
-    [first, second] = [t["key"] for t in api.get("tickets?q=settle+transfer")["items"]][::-1]
+    found = api.get("tickets?q=settle+transfer")["items"]
+    first, second = sorted(ticket["key"] for ticket in found)
+    [third] = (ticket["key"] for ticket in api.get("tickets?q=deck+crushed")["items"])
     priya = sign_in("priya", "/rehearsals/")
     priya.get_by_role("link", name="New rehearsal").click()
     priya.locator("[name=tickets]").select_option("chosen")
-    priya.get_by_label("Their keys").fill(f"{first.lower()}, #{second[5:]} kite 136")
+    priya.get_by_label("Their keys").fill(f"{first.lower()}, #{second[5:]} kite {third[5:]}")
     priya.get_by_role("button", name="Start the rehearsal").click()
     expect(priya.get_by_role("alert").last).to_contain_text("a new estimate")
     expect(priya.locator("#cost")).to_contain_text("3 chosen tickets: about $0.00")

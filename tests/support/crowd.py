@@ -31,6 +31,7 @@ NAMED_FORM, NO_REPLY_FORM, UNKNOWN_FORM = (
     f"{name}@forms.example" for name in ("contact", "noreply", "webform")
 )
 GROUP = "help@groups.example"
+AS_LETTERS = str.maketrans("0123456789", "bcdfghjklm")
 MARKER = re.compile(r"[a-z]+q\d+z")
 
 
@@ -244,7 +245,8 @@ class Crowd:
         last = turns[-1]["content"][-1]
         reply = {
             "ticket_id": key,
-            "message": f"We are on it, for the {next(self._numbers)}th time.",
+            # In letters, since a number that the run never read would make it ask.
+            "message": f"We are on it, {str(next(self._numbers)).translate(AS_LETTERS)}.",
         }
         if last["name"] != "reply_to_customer" and self.random.random() < 0.5:
             added = {self.random.choice(["also_cc", "cc"]): [self.random.choice(PEOPLE)]}

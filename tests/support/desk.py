@@ -32,10 +32,13 @@ Executed = partial(subprocess.Popen, stdin=subprocess.DEVNULL)
 
 CANCEL_THE_REST = """
 from agent import runs
+from approvals.audit import seals
 from approvals.gate import review_queue
 
 for card in review_queue.waiting().filter(mandate__gt=3):
     runs.erase(card.mandate_id, by=None, why="for a test")
+# Or each copy of the desk would begin by sealing the same history.
+seals.seal()
 """
 ISSUE_TOKENS = """
 import json
