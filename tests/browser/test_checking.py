@@ -59,8 +59,10 @@ def key(page, name):
 
 
 def test_a_draft_is_checked_mended_translated_and_undone_by_keyboard(
-    sign_in, demo, claude, mailbox
+    sign_in, demo, claude, mailbox, network_errors
 ):
+    # A practice card's page may fetch itself just as the answer ends it.
+    network_errors.append(f"410 (Gone) {demo.url}/review/in/")
     api = demo.api("sam")
     own = {"ticket_id": new_ticket(api, "Export incomplet", ASKED)}
     claude.script(
