@@ -291,7 +291,8 @@ class Walk:
                 typed[name] = (EMPTY | {"issuer": self.ids["issuer"]} | step.typed).get(
                     name, PASSWORD if kind == "password" else WORDS
                 )
-                form.query_selector(f"[name={name}]").fill(typed[name])
+                box = form.evaluate_handle("(form, name) => form.elements[name]", name)
+                box.as_element().fill(typed[name])
         for choice in form.query_selector_all("select[required]:invalid"):
             choice.select_option(index=1)
         for chooser in form.query_selector_all("[type=file][name]"):

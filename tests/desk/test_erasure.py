@@ -48,7 +48,8 @@ def traces(home, mark=MARK):
             cells = [cell for row in cursor.fetchall() for cell in row]
             if mark in str([bytes(c) if isinstance(c, memoryview) else c for c in cells]).lower():
                 found.append(table)
-    files = [path for path in home.rglob("*") if path.is_file()]
+    # An earlier test may have downloaded the search's model, whose vocabulary holds many a name.
+    files = [p for p in home.rglob("*") if p.is_file() and not p.is_relative_to(home / "models")]
     return found + [path.name for path in files if mark.encode() in path.read_bytes().lower()]
 
 
