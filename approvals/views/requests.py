@@ -1,16 +1,19 @@
 """The request that a view gets once the sign-in middleware has let it through."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any
 from urllib.parse import urlsplit, urlunsplit
 
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from approvals.models import User
+from approvals.plumbing.errors import Refusal
 
 View = Callable[..., HttpResponse]
 
@@ -32,6 +35,16 @@ def came_from(request: HttpRequest) -> str:
         return reverse("review")
     page = urlsplit(referer)
     return urlunsplit(("", "", "/" + page.path.lstrip("/\\"), page.query, ""))
+
+
+@contextmanager
+def telling(request: HttpRequest, *also: type[Exception]) -> Iterator[None]:
+    """A refusal ends the block, and is shown on the next page."""
+    refusals: tuple[type[Exception], ...] = (Refusal, *also)
+    try:
+        yield
+    except refusals as refusal:
+        messages.error(request, str(refusal))
 
 
 def _only_for(who: str, may: Callable[[User], bool]) -> Callable[[View], View]:

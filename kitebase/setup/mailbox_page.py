@@ -1,7 +1,5 @@
 """The page on which an admin connects Microsoft 365 or Google."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -14,8 +12,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from approvals.plumbing.errors import Conflict, Refusal
-from approvals.views.requests import SignedInRequest, for_admins
+from approvals.plumbing.errors import Conflict
+from approvals.views.requests import SignedInRequest, for_admins, telling
 from kitebase import oauth
 from kitebase.accounts.forms import secret_field
 from kitebase.desk.mail import connecting, mailbox, tokens
@@ -78,7 +76,7 @@ def page(request: SignedInRequest) -> HttpResponse:
         initial = forms.model_to_dict(known, ["address", "grant", "tenant", "client_id"])
     form = DetailsForm(provider, request.POST or None, initial=initial)
     if form.is_valid():
-        with _telling(request):
+        with telling(request, oauth.Failed):
             draft = connecting.draft(by=request.user, provider=provider, **form.cleaned_data)
             if not draft.is_by_consent:
                 _go_on(request, draft)
@@ -103,7 +101,7 @@ def page(request: SignedInRequest) -> HttpResponse:
 @never_cache
 @require_GET
 def consent(request: SignedInRequest) -> HttpResponse:
-    with _telling(request):
+    with telling(request, oauth.Failed):
         connection = _as_seen(request.GET.get("connection"), grant=Connection.Grant.CONSENT)
         client = tokens.client_for(connection)
         return client.set_out(request, "mailbox_callback", connection=connection.pk)
@@ -114,7 +112,7 @@ def consent(request: SignedInRequest) -> HttpResponse:
 @never_cache
 @require_GET
 def callback(request: SignedInRequest) -> HttpResponse:
-    with _telling(request):
+    with telling(request, oauth.Failed):
         connection = _as_seen(oauth.notes_of(request, tokens.TRIP)["connection"])
         client = tokens.client_for(connection)
         with oauth.calling(connection.get_provider_display(), client.client_secret):
@@ -127,7 +125,7 @@ def callback(request: SignedInRequest) -> HttpResponse:
 @for_admins
 @require_POST
 def start(request: SignedInRequest) -> HttpResponse:
-    with _telling(request):
+    with telling(request, oauth.Failed):
         draft = _as_seen(request.POST.get("connection"), in_use=False)
         _go_on(request, draft, old_mail=request.POST.get("old_mail", ""))
     return redirect("connection")
@@ -136,7 +134,7 @@ def start(request: SignedInRequest) -> HttpResponse:
 @for_admins
 @require_POST
 def forget(request: SignedInRequest) -> HttpResponse:
-    with _telling(request):
+    with telling(request, oauth.Failed):
         in_use = "disconnect" in request.POST
         connection = _as_seen(request.POST.get("connection"), in_use=in_use)
         connecting.forget(connection, by=request.user)
@@ -164,11 +162,3 @@ def _as_seen(pk: object, **state: object) -> Connection:
         if str(connection.pk) == str(pk):
             return connection
     raise Conflict(connecting.OVERTAKEN)
-
-
-@contextmanager
-def _telling(request: SignedInRequest) -> Iterator[None]:
-    try:
-        yield
-    except (oauth.Failed, Refusal) as error:
-        messages.error(request, str(error))

@@ -1,7 +1,5 @@
 """The pages of rehearsals. Managers run them, and the whole team may read and rate them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django.contrib import messages
@@ -21,7 +19,7 @@ from approvals.views import highlights
 from approvals.views.forms import cleaned
 from approvals.views.metrics import csv_file
 from approvals.views.paging import page_of
-from approvals.views.requests import SignedInRequest, for_managers, for_the_team
+from approvals.views.requests import SignedInRequest, for_managers, for_the_team, telling
 from kitebase.desk import past
 from kitebase.desk.models import Pin, Rehearsal, Take
 from kitebase.desk.rehearsals import plans, progress, results
@@ -112,7 +110,7 @@ def download(request: SignedInRequest, pk: int) -> HttpResponse:
 @for_managers
 def steer(request: SignedInRequest, pk: int) -> HttpResponse:
     rehearsal = get_object_or_404(REHEARSALS, pk=pk)
-    with _telling(request):
+    with telling(request):
         if "cancel" in request.POST:
             progress.cancel(rehearsal, by=request.user)
         else:
@@ -155,7 +153,7 @@ def judge(request: SignedInRequest, pk: int, take: int) -> HttpResponse:
     """A rating leads on to the next draft that has none. A lesson or a pin stays on this one."""
     rehearsal, form, user = get_object_or_404(REHEARSALS, pk=pk), request.POST, request.user
     row = _row(Summary(rehearsal), take)
-    with _telling(request):
+    with telling(request):
         if "pin" in form:
             results.pin(row.take, form["pin"] == "yes", by=user)
         elif "lesson" in form and row.take.call:
@@ -175,14 +173,6 @@ def _on_from(request: SignedInRequest, summary: Summary, row: Row) -> HttpRespon
     if following := next(iter(later or unrated), None):
         return redirect(f"{following.take.get_absolute_url()}?show={show}")
     return redirect(summary.rehearsal)
-
-
-@contextmanager
-def _telling(request: SignedInRequest) -> Iterator[None]:
-    try:
-        yield
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
 
 
 def _figures(summary: Summary) -> dict[str, Any]:
