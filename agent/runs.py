@@ -95,15 +95,13 @@ def retry(run: Run, *, by: User) -> None:
         pushes.refresh_pages(pushes.Topic.OUTAGES)
 
 
-def rehearse_on(stage: Stage) -> list[int]:
-    """Those that its cap or a fault had stopped carry on. Gives their ids."""
+def rehearse_on(stage: Stage) -> None:
+    """Those that its cap or a fault had stopped carry on."""
     stopped = Run.objects.filter(mandate__stage=stage, mandate__erased_at=None)
     stopped = stopped.filter(status=Run.Status.FAILED, limit__in=["", Run.Limit.CAP])
-    ids = list(stopped.order_by("pk").values_list("pk", flat=True))
-    for pk in ids:
+    for pk in stopped.order_by("pk").values_list("pk", flat=True):
         with locked(pk) as mandate:
             _resume(mandate, status=Run.Status.FAILED)
-    return ids
 
 
 def live_work_waits() -> bool:

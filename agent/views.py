@@ -25,7 +25,7 @@ MOST_AT_ONCE = 200
 
 @require_safe
 def run_list(request: SignedInRequest) -> HttpResponse:
-    page = page_of(request, RUNS.filter(mandate__stage=None).order_by("-pk"))
+    page = page_of(request, RUNS.filter(runs.LIVE).order_by("-pk"))
     context = {
         "page": page,
         "limited": runs.at_a_limit().select_related("mandate")[:50],
