@@ -62,7 +62,10 @@ def eventually(condition, timeout=PATIENCE):
 
 def steady_port():
     """Free, and below the range that the system lends to clients, so still free on a restart."""
-    for port in random.SystemRandom().sample(range(12_000, 32_000), 100):
+    # It may be bound much later, so each process of the tests draws from a share of its own.
+    worker = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0").removeprefix("gw"))
+    share = range(12_000 + worker, 32_000, int(os.environ.get("PYTEST_XDIST_WORKER_COUNT", "1")))
+    for port in random.SystemRandom().sample(share, 100):
         with suppress(OSError), socket.create_server(("127.0.0.1", port)):
             return port
     raise OSError("No loopback port is free")
