@@ -1,1 +1,1 @@
-"""How the desk serves its customers. docs/reports.md defines each figure."""
+"""How the desk serves its customers. docs/metrics.md defines each figure."""

@@ -1,4 +1,4 @@
-"""Kitebase installed outside the checkout, as `docs/operations.md` says to install it."""
+"""Kitebase installed outside the checkout, as `docs/first-day.md` says to install it."""
 
 import re
 import subprocess
