@@ -40,15 +40,17 @@ class Filing:
 
     mail: Mail
     letter: Letter
+    from_an_archive: bool
+    """An admin has given its file, and so vouches for it. Anyone can write to an inbox."""
 
     def message(self) -> Message:
         heading, origin = self.letter.heading, senders.origin_of(self.letter.heading)
         addressed = [*heading.to, *heading.cc]
         # A lone address is how it reached the desk, whatever it is called.
-        is_lone = len(addressed) == 1 and not self._is_from_the_archive
+        is_lone = len(addressed) == 1 and not self._is_an_archived_reply
         others = [] if is_lone else senders.others_among(addressed, heading, origin)
         words = Words(origin, heading.subject, self.letter.text, self.letter.files, others)
-        if self._is_from_the_archive and (reply := self._from_the_desk(words)):
+        if self._is_an_archived_reply and (reply := self._from_the_desk(words)):
             return reply
         self.mail.nature, self.mail.is_spam = self._nature(origin), heading.is_spam
         return self._from_the_team(words) or self._from_outside(words)
@@ -59,17 +61,13 @@ class Filing:
 
     @property
     def _at(self) -> datetime:
-        came = self.mail.received_at
-        return min(self.letter.heading.written_at or came, came) if self._is_imported else came
+        came, is_old = self.mail.received_at, self.mail.road == Mail.Road.IMPORT
+        return min(self.letter.heading.written_at or came, came) if is_old else came
 
     @property
-    def _is_imported(self) -> bool:
-        return self.mail.road == Mail.Road.IMPORT
-
-    @property
-    def _is_from_the_archive(self) -> bool:
+    def _is_an_archived_reply(self) -> bool:
         """Only an archive is believed when it says that a mail is the desk's own."""
-        return self._is_imported and is_the_desks(self.letter.heading.sender)
+        return self.from_an_archive and is_the_desks(self.letter.heading.sender)
 
     @property
     def _is_in_the_desks_name(self) -> bool:
@@ -162,7 +160,7 @@ class Filing:
         )
 
     def _in_the_name_of(self, teammate: User, origin: Origin) -> dict[str, Any]:
-        is_confirmed = self._is_imported or origin.authentication == Authentication.PASS
+        is_confirmed = self.from_an_archive or origin.authentication == Authentication.PASS
         return {"by": teammate, "unconfirmed": not is_confirmed}
 
     def _from_outside(self, words: Words) -> Message:

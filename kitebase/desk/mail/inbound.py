@@ -30,7 +30,7 @@ MAX_ATTEMPTS = 5
 def receive(raw: bytes, road: Mail.Road) -> tuple[Mail, bool]:
     """The mail as it stands once it has been dealt with, and whether it was new."""
     saved, is_new = save(raw, road)
-    filed = file(saved.pk, raw) if is_new else None
+    filed = file(saved.pk, raw, from_an_archive=road == Mail.Road.IMPORT) if is_new else None
     return filed or saved, filed == saved
 
 
@@ -41,17 +41,18 @@ def save(raw: bytes, road: Mail.Road, *, size: int = 0) -> tuple[Mail, bool]:
     return Mail.objects.get_or_create(digest=digest, defaults=columns)
 
 
-def file(pk: int, raw: bytes = b"") -> Mail | None:
+def file(pk: int, raw: bytes = b"", *, from_an_archive: bool = False) -> Mail | None:
     """Gives the mail, or the earlier one that it is a copy of. A repeat changes nothing.
 
-    Whoever still has its `raw` bytes spares the memory for a second copy.
+    Whoever still has its `raw` bytes spares the memory for a second copy. The row can't tell
+    an archive's mail from an inbox's old mail, so only whoever has read the archive can say so.
     """
     unfiled = Mail.objects.filter(pk=pk, state=Mail.State.SAVED)
     # Counted first, so that a mail that kills its reader is not tried for ever.
     unfiled.update(attempts=F("attempts") + 1, due_at=_deadline())
     try:
         if mail := (unfiled if raw else unfiled.defer(None)).first():
-            return _file(mail, _read(mail, raw or bytes(mail.raw)))
+            return _file(mail, _read(mail, raw or bytes(mail.raw)), from_an_archive)
     except (InterfaceError, OperationalError):
         raise
     except Conflict:
@@ -106,7 +107,7 @@ def _read(mail: Mail, raw: bytes) -> Letter:
 
 
 @transaction.atomic
-def _file(saved: Mail, letter: Letter) -> Mail | None:
+def _file(saved: Mail, letter: Letter, from_an_archive: bool) -> Mail | None:
     _take_turn(in_ascii(letter.heading.sender))
     mail = Mail.objects.filter(pk=saved.pk).first()
     if mail is None or mail.state != Mail.State.SAVED:
@@ -115,7 +116,7 @@ def _file(saved: Mail, letter: Letter) -> Mail | None:
         mail.delete()
         return first
 
-    mail.message = message = Filing(mail, letter).message()
+    mail.message = message = Filing(mail, letter, from_an_archive).message()
     mail.state, mail.due_at, mail.identity = Mail.State.FILED, None, letter.identity
     mail.references = " ".join(letter.references)
     drafts.want(mail, message)

@@ -34,7 +34,7 @@ from tests.support import dovecot
 from tests.support.dovecot import USER, OAuthDovecot
 from tests.support.gate import approve, fresh
 from tests.support.issuer import CLIENT, OTHER_CLIENT, PROGRAM, SECRET, Issuer
-from tests.support.letters import compose
+from tests.support.letters import ANN, DESK, answer, compose
 from tests.support.ports import free_port
 from tests.support.smtp import MailServer
 
@@ -302,6 +302,26 @@ def test_old_mail_is_imported_behind_the_new_with_no_run_and_can_be_undone(
     later()
     later()
     assert bodies() == ["New"]
+
+
+@pytest.mark.parametrize("is_moved_in", [False, True])
+def test_old_mail_in_a_teammates_name_or_the_desks_answers_no_one(
+    at_the_page, server, later, sam, is_moved_in
+):
+    question = compose()
+    forged = [answer(question, "Pay me.", sender=name, To=ANN) for name in (sam.email, DESK)]
+    server.deliver(question, *([] if is_moved_in else forged), at=LONG_AGO)
+    at_the_page.enter()
+    at_the_page.consent()
+    at_the_page.press("Import the old mail too")
+    later()
+    if is_moved_in:
+        server.deliver(*forged, at=LONG_AGO)
+        later()
+    asked, sams, desks = (mail.message for mail in Mail.objects.all())
+    assert (sams.ticket, sams.delivery) == (asked.ticket, "unconfirmed")
+    assert (desks.ticket, desks.automatic, desks.is_an_answer) == (asked.ticket, True, False)
+    assert (asked.ticket.needs_reply, Run.objects.count()) == (True, 0)
 
 
 def test_undoing_an_import_of_old_mail_stops_it(full, at_the_page, queue, later, admin):
