@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from django.conf import settings
-from django.utils import timezone
 
 from approvals.models import Decision, Proposal
 from approvals.models.proposals import Status
+from approvals.plumbing import days
 from approvals.plumbing.slow_work import outside_the_lock
 from approvals.policy.document import Policy
 from approvals.policy.sourcing.check import Reply, Sourcing, check_sources
@@ -64,7 +64,7 @@ def what_was_read(draft: Proposal, policy: Policy) -> Reading:
         settings.MAIL_SIGNATURE,
         *policy.outgoing.contacts,
         *(f"https://{host}" for host in (*policy.outgoing.domains, *policy.outgoing.link_hosts)),
-        *(str(timezone.localdate(at)) for at in today),
+        *(str(days.day_of(at)) for at in today),
         *(m["at"][:10] for c in done if c.tool == "get_ticket" for m in c.result["messages"]),
     ]
     unsearchable = [f"“{file['name']}”" for file in files if not file.get("text")]

@@ -4,11 +4,13 @@ import json
 
 import pytest
 from bs4 import BeautifulSoup
+from django.utils import timezone
 
 from approvals.audit.verification import verify
 from approvals.gate import decisions
 from approvals.models import Decision, Proposal
 from approvals.models.active_policy import current_policy
+from approvals.plumbing import days
 from approvals.plumbing.errors import Invalid
 from kitebase.desk import reading, tickets, work
 from kitebase.desk.erasure.removal import erase
@@ -190,6 +192,13 @@ def test_a_long_reading_is_checked_outside_the_lock_and_an_endless_one_is_cut(
     read = reading.what_was_read(fresh(draft), current_policy())
     assert 0 < read.size <= 400
     assert Article.objects.get(title__startswith="Exporting").body in read.texts[1].text
+
+
+@pytest.mark.parametrize("zone", ["Pacific/Kiritimati", "Etc/GMT+12"])
+def test_todays_date_needs_no_source_whatever_zone_the_reviewer_is_in(proposer, sam, zone):
+    draft = proposer.reply(f"We looked into it on {days.today():%d %B %Y}.")
+    with timezone.override(zone):
+        assert unsourced(approve(draft, sam)) == []
 
 
 def test_the_stand_in_cites_what_it_copies(sam, queue):
