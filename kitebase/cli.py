@@ -21,6 +21,7 @@ NEED_THE_DATABASE = (
     "playbook",
     "policy",
     "reencrypt",
+    "rehearse",
     "serve",
     "token",
     "worker",

@@ -48,10 +48,11 @@ def test_a_worker_without_redis_says_what_does_the_work_instead(desk):
 
 def test_a_database_that_is_down_is_reported_with_the_reason_and_not_the_password(desk):
     desk.env["DATABASE_URL"] = f"postgres://kitebase:hunter2@127.0.0.1:{free_port()}/kitebase"
-    refusal = desk.run("serve", "--port", desk.port, check=False)
-    assert refusal.stderr.startswith("kitebase: The database can't be reached: ")
-    assert "Connection refused" in refusal.stderr
-    assert "hunter2" not in refusal.stderr
+    for command in (["serve", "--port", desk.port], ["rehearse"]):
+        refusal = desk.run(*command, check=False)
+        assert refusal.stderr.startswith("kitebase: The database can't be reached: ")
+        assert "Connection refused" in refusal.stderr
+        assert "hunter2" not in refusal.stderr
 
 
 @pytest.mark.parametrize(
