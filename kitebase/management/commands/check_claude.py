@@ -11,7 +11,7 @@ from kitebase.setup.probes import Failed
 
 
 class Command(BaseCommand):
-    help = "Tries Kitebase's requests on the live Claude API: up to four, with no customer's data."
+    help = "Tries Kitebase's requests on the live Claude API: up to nine, with no customer's data."
 
     def handle(self, **options: Any) -> None:
         if settings.AGENT_MODEL == OFFLINE:
