@@ -150,7 +150,11 @@ class SearchTickets(Tool[SearchTicketsArguments]):
         """The search covers notes, so even a match on the run's own ticket tells of their words."""
         if ticket.key != self.scope.subject:
             return True
-        return bool(self.args.query) and any(each.is_private for each in ticket.conversation())
+        if not self.args.query:
+            return False
+        if self.scope.as_of:
+            return any(each.is_private for each in ticket.conversation())
+        return ticket.messages.filter(kind=Message.Kind.NOTE, shareable=False).exists()
 
 
 def _words_on(ticket: Ticket) -> str:

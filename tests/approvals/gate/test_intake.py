@@ -5,7 +5,8 @@ import pytest
 from approvals.gate.signals import batch_settled
 from approvals.models import Batch, User
 from approvals.plumbing.errors import Conflict
-from kitebase.desk.models import Article, Ticket
+from kitebase.desk import tickets
+from kitebase.desk.models import Article, Message, Ticket
 from kitebase.desk.tools.assign import AssignTicket
 from kitebase.desk.tools.reply import ReplyToCustomer
 from tests.support.gate import (
@@ -68,6 +69,15 @@ def test_sharing_a_mail_domain_shares_nothing(sam):
     from_elsewhere.customer.save()
     found = Proposer(from_elsewhere, sam).call("search_tickets", query="").result["tickets"]
     assert [each["key"] for each in found] == ["KITE-140"]
+
+
+@pytest.mark.parametrize("shareable", [False, True])
+def test_a_search_that_finds_its_own_ticket_is_private_if_a_note_there_is(sam, shareable):
+    ticket = Ticket.objects.get(pk=140)
+    tickets.add_message(ticket, Message.Kind.NOTE, "A quokka.", by=sam, shareable=shareable)
+    search = Proposer(ticket, sam, has_read=False).call("search_tickets", query="quokka")
+    assert [each["key"] for each in search.result["tickets"]] == ["KITE-140"]
+    assert fresh(search.mandate).read_private is not shareable
 
 
 def test_a_write_needs_its_basis_read_in_an_earlier_turn(ticket, sam):
