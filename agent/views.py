@@ -17,7 +17,7 @@ from approvals.models.active_policy import current_policy
 from approvals.plumbing.errors import Refusal
 from approvals.tools.subjects import subjects
 from approvals.views.paging import page_of
-from approvals.views.requests import SignedInRequest, ticked
+from approvals.views.requests import SignedInRequest, telling, ticked
 
 RUNS = Run.objects.select_related("mandate__requester").defer("system", "tools")
 MOST_AT_ONCE = 200
@@ -92,8 +92,6 @@ def _page(request: SignedInRequest, run: Run, refusal: Refusal | None = None) ->
 @require_POST
 def steer(request: SignedInRequest, pk: int, action: Callable[..., None]) -> HttpResponse:
     run = get_object_or_404(Run, pk=pk)
-    try:
+    with telling(request):
         action(run, by=request.user)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
     return redirect(run)

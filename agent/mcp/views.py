@@ -12,13 +12,12 @@ from agent.mcp.definitions import revealed
 from agent.models import Server, ServerTool
 from approvals.gate.policy_summary import restrictions_in_words
 from approvals.models.active_policy import current_policy
-from approvals.plumbing.errors import Refusal
 from approvals.policy.allowlists import unseen_folder
 from approvals.policy.document import Policy, ToolSettings
 from approvals.policy.terms import Risk
 from approvals.tools import registered
 from approvals.views import highlights
-from approvals.views.requests import SignedInRequest, for_admins
+from approvals.views.requests import SignedInRequest, for_admins, telling
 
 
 @dataclass(frozen=True)
@@ -76,11 +75,8 @@ def check(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_POST
 def accept(request: SignedInRequest, pk: int) -> HttpResponse:
     tool = get_object_or_404(ServerTool, pk=pk)
-    try:
+    with telling(request):
         catalogue.accept(tool, by=request.user, digest=request.POST.get("digest", ""))
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, f"The change to {tool} is accepted.")
     return redirect("mcp")
 

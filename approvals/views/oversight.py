@@ -11,7 +11,7 @@ from approvals.models import Incident
 from approvals.plumbing.errors import Refusal
 from approvals.tools.subjects import subjects
 from approvals.views.paging import page_of
-from approvals.views.requests import SignedInRequest, for_the_team
+from approvals.views.requests import SignedInRequest, for_the_team, telling
 
 RECENT = 10
 
@@ -33,11 +33,9 @@ def checks(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def approve(request: SignedInRequest, pk: int) -> HttpResponse:
     action = get_object_or_404(review_queue.CARDS, pk=pk)
-    try:
+    with telling(request):
         spot_checks.approve(action, by=request.user)
         messages.success(request, f"{action.card.title}: checked, and found right.")
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
     return redirect("spot_checks")
 
 
@@ -62,11 +60,9 @@ def report(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_POST
 def restore(request: SignedInRequest, pk: int) -> HttpResponse:
     incident = get_object_or_404(Incident, pk=pk)
-    try:
+    with telling(request):
         incidents.restore(incident, by=request.user)
         held = incidents.is_suspended(incident.rule)
         state = "is still suspended by another incident" if held else "is restored"
         messages.success(request, f"The rule “{incident.rule}” {state}.")
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
     return redirect("spot_checks")

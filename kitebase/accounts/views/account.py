@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from approvals.plumbing.errors import Refusal
 from approvals.plumbing.text import clean
-from approvals.views.requests import SignedInRequest
+from approvals.views.requests import SignedInRequest, telling
 from kitebase.accounts import identities, sso
 from kitebase.accounts.forms import TokenForm
 from kitebase.accounts.views.sso import address_to_link
@@ -37,10 +37,8 @@ def revoke_token(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def unlink(request: SignedInRequest) -> HttpResponse:
-    try:
+    with telling(request):
         identities.unlink(request.user, by=request.user)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
     return redirect("account")
 
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from approvals.models import User
 from approvals.plumbing.errors import Refusal
-from approvals.views.requests import SignedInRequest, for_admins
+from approvals.views.requests import SignedInRequest, for_admins, telling
 from kitebase import oauth
 from kitebase.accounts import sso
 from kitebase.accounts.forms import IssuerForm
@@ -49,7 +49,7 @@ def issuer_page(request: SignedInRequest) -> HttpResponse:
 @for_admins
 @require_POST
 def change(request: SignedInRequest) -> HttpResponse:
-    try:
+    with telling(request):
         match request.POST.get("do"):
             case "passwords_off":
                 sso.turn_passwords_off(by=request.user)
@@ -57,6 +57,4 @@ def change(request: SignedInRequest) -> HttpResponse:
                 sso.turn_passwords_on(by=request.user)
             case "remove":
                 sso.remove(by=request.user)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
     return redirect("issuer")

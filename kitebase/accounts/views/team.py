@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from approvals.models import User
 from approvals.plumbing.errors import Refusal
-from approvals.views.requests import SignedInRequest, for_admins
+from approvals.views.requests import SignedInRequest, for_admins, telling
 from kitebase.accounts import identities, passwords, sso, team
 from kitebase.accounts.forms import InvitationForm, TeammateForm
 from kitebase.notifications.team_mail import NotSent
@@ -66,10 +66,8 @@ def send_link(request: SignedInRequest, pk: int) -> HttpResponse:
 @for_admins
 @require_POST
 def unlink(request: SignedInRequest, pk: int) -> HttpResponse:
-    try:
+    with telling(request):
         identities.unlink(get_object_or_404(User, pk=pk), by=request.user)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
     return redirect("teammate", pk)
 
 

@@ -12,12 +12,11 @@ from approvals import audit
 from approvals.audit import AuditAction
 from approvals.models import User
 from approvals.models.proposals import Action
-from approvals.plumbing.errors import Refusal
 from approvals.plumbing.text import clean
 from approvals.policy import bounds
 from approvals.views import highlights
 from approvals.views.metrics import csv_file
-from approvals.views.requests import SignedInRequest, for_managers, for_the_team
+from approvals.views.requests import SignedInRequest, for_managers, for_the_team, telling
 from kitebase.desk.exercises import dealing, faults, figures
 from kitebase.desk.exercises.scene import TO_REVEAL, Scene
 from kitebase.desk.models import Exercise, Practice
@@ -114,10 +113,8 @@ def download(request: SignedInRequest) -> HttpResponse:
 
 def _set_rate(request: SignedInRequest) -> None:
     typed = "0" if "off" in request.POST else request.POST.get("one_in", "").strip()
-    try:
+    with telling(request):
         dealing.set_rate(int(typed[:9]) if typed.isdecimal() else -1, by=request.user)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
 
 
 def _outcome(request: SignedInRequest, exercise: Exercise) -> Exercise.Outcome:

@@ -6,8 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from approvals.plumbing.errors import Refusal
-from approvals.views.requests import SignedInRequest, for_admins
+from approvals.views.requests import SignedInRequest, for_admins, telling
 from kitebase.desk.imports import menus, undo, uploads
 from kitebase.desk.imports.forms import OptionsForm, UploadForm
 from kitebase.desk.imports.models import Import, Upload
@@ -34,10 +33,8 @@ def upload_page(request: SignedInRequest, pk: int) -> HttpResponse:
     upload = get_object_or_404(Upload, pk=pk)
     form = OptionsForm(upload.kind, request.POST or upload.choices)
     if request.method == "POST" and form.is_valid():
-        try:
+        with telling(request):
             uploads.preview_again(upload, form.choices)
-        except Refusal as refusal:
-            messages.error(request, str(refusal))
         return redirect(upload)
     context = {
         "upload": upload,
@@ -56,10 +53,8 @@ def confirm(request: SignedInRequest, pk: int, preview: int) -> HttpResponse:
     if "encoding" in request.POST and form.choices != previewed.choices:
         messages.info(request, "You changed the options, so nothing is imported yet.")
         return upload_page(request, pk=pk)
-    try:
+    with telling(request):
         uploads.confirm(upload, preview=preview, by=request.user)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
     return redirect(upload)
 
 
@@ -82,8 +77,6 @@ def record_page(request: SignedInRequest, pk: int) -> HttpResponse:
 @require_POST
 def undo_import(request: SignedInRequest, pk: int) -> HttpResponse:
     record = get_object_or_404(Import, pk=pk)
-    try:
+    with telling(request):
         undo.ask(record, by=request.user)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
     return redirect(record)

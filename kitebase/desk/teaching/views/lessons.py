@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from approvals.gate import review_queue
 from approvals.models import Proposal
 from approvals.plumbing.errors import Refusal
-from approvals.views.requests import SignedInRequest, for_managers, for_the_team, ticked
+from approvals.views.requests import SignedInRequest, for_managers, for_the_team, telling, ticked
 from kitebase.desk.models import Lesson
 from kitebase.desk.teaching import gaps, lessons
 
@@ -45,10 +45,7 @@ def gaps_page(request: SignedInRequest) -> HttpResponse:
 @require_POST
 @for_managers
 def draft_article(request: SignedInRequest) -> HttpResponse:
-    try:
+    with telling(request):
         lessons.draft_article(ticked(request, "reply", lessons.MOST_REPLIES + 1), by=request.user)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, "The agent is drafting an article. It will be in To review.")
     return redirect("gaps")

@@ -16,7 +16,13 @@ from approvals.plumbing.errors import Refusal
 from approvals.plumbing.text import clean
 from approvals.views import highlights
 from approvals.views.forms import cleaned
-from approvals.views.requests import SignedInRequest, for_admins, for_managers, for_the_team
+from approvals.views.requests import (
+    SignedInRequest,
+    for_admins,
+    for_managers,
+    for_the_team,
+    telling,
+)
 from kitebase.desk.models import PlaybookVersion, Rehearsal
 from kitebase.desk.teaching import playbook
 from kitebase.desk.teaching.forms import StartForm
@@ -91,12 +97,9 @@ def edit(request: SignedInRequest) -> HttpResponse:
 @for_admins
 def start(request: SignedInRequest) -> HttpResponse:
     form = StartForm(request.POST)
-    try:
+    with telling(request):
         cleaned(form)
         playbook.apply(form.text(), by=request.user, reason="From the set-up page.", after=0)
-    except Refusal as refusal:
-        messages.error(request, str(refusal))
-    else:
         messages.success(request, "The playbook is begun. Add to it under Playbook.")
     return redirect("setup")
 
