@@ -14,7 +14,7 @@ from approvals.models import PolicyVersion, Stage, active_policy
 from approvals.plumbing.errors import Refusal
 from approvals.plumbing.text import clean
 from approvals.views import highlights
-from approvals.views.requests import SignedInRequest, for_admins, for_managers
+from approvals.views.requests import SignedInRequest, for_admins, for_managers, number_in
 
 
 @require_safe
@@ -45,9 +45,9 @@ def edit(request: SignedInRequest) -> HttpResponse:
     current, form = active_policy.current_version(), request.POST
     source, reason = clean(form.get("source", current.source)), clean(form.get("reason", ""))
     if not form and (number := request.GET.get("from", "")).isdecimal():
-        source, reason = _version(int(number[:9])).source, f"Back to version {number}."
+        source, reason = _version(number_in(number)).source, f"Back to version {number}."
     elif not form and "rehearsal" in request.GET:
-        source = get_object_or_404(Stage, pk=_number(request.GET["rehearsal"])).policy or source
+        source = get_object_or_404(Stage, pk=number_in(request.GET["rehearsal"])).policy or source
     source = policy_changes.tidy(source)
     context: dict[str, object] = {"source": source, "reason": reason, "current": current}
     context |= _meanwhile(form.get("initial-version", request.GET.get("base", "")), current)
@@ -59,7 +59,7 @@ def edit(request: SignedInRequest) -> HttpResponse:
             "changes": highlights.diff_lines(current.source, source),
         }
         if "apply" in form and policy_changes.tidy(form.get("reviewed", "")) == source:
-            after = _number(form["apply"])
+            after = number_in(form["apply"])
             new = policy_changes.apply(source, by=request.user, reason=reason, after=after)
             messages.success(request, f"Version {new.number} is in force.")
             return redirect("policy")
@@ -81,7 +81,7 @@ def suggestion(request: SignedInRequest, tool: str, kind: str) -> HttpResponse:
     topic = request.GET.get("topic", "")
     try:
         if request.method == "POST":
-            after = _number(request.POST.get("after", ""))
+            after = number_in(request.POST.get("after", ""))
             new = suggestions.adopt(tool, kind, topic, by=request.user, after=after)
             messages.success(request, f"Version {new.number} is in force.")
             return redirect("policy")
@@ -100,12 +100,8 @@ def suggestion(request: SignedInRequest, tool: str, kind: str) -> HttpResponse:
 
 def _meanwhile(opened: str, current: PolicyVersion) -> dict[str, object]:
     """What others have applied since the editor was opened, which its text would undo."""
-    base = (opened.isdecimal() and active_policy.version(_number(opened))) or current
+    base = active_policy.version(number_in(opened)) or current
     return {"base": base, "meanwhile": highlights.diff_lines(base.source, current.source)}
-
-
-def _number(written: str) -> int:
-    return int(written[:9]) if written.isdecimal() else -1
 
 
 def _version(number: int) -> PolicyVersion:

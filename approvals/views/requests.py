@@ -8,7 +8,7 @@ from urllib.parse import urlsplit, urlunsplit
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
@@ -26,6 +26,18 @@ def ticked(request: HttpRequest, name: str, most: int) -> set[int]:
     """The ids in a form's check boxes."""
     values = request.POST.getlist(name)[:most]
     return {int(value) for value in values if value.isdecimal() and len(value) <= 18}
+
+
+def number_in(written: str) -> int:
+    """As a form or an address gives it. Anything else is -1, which names no row."""
+    return int(written[:9]) if written.isdecimal() else -1
+
+
+def next_page(given: QueryDict) -> str:
+    """Where to go after signing in, if that is a path of ours."""
+    target = given.get("next", "")
+    is_ours = target.startswith("/") and url_has_allowed_host_and_scheme(target, None)
+    return target if is_ours else ""
 
 
 def came_from(request: HttpRequest) -> str:

@@ -8,11 +8,11 @@ from django.contrib.auth.decorators import login_not_required
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from approvals.models import User
 from approvals.plumbing.text import clean
+from approvals.views.requests import next_page
 from kitebase.demo.sample import ACCOUNTS
 
 
@@ -28,9 +28,7 @@ def sign_in_as(request: HttpRequest) -> HttpResponse:
     username = clean(request.POST.get("account", ""))
     user = get_object_or_404(offered_accounts(request), username=username)
     login(request, user, "django.contrib.auth.backends.ModelBackend")
-    target = request.POST.get("next", "")
-    is_ours = target.startswith("/") and url_has_allowed_host_and_scheme(target, None)
-    return redirect(target if is_ours else settings.LOGIN_REDIRECT_URL)
+    return redirect(next_page(request.POST) or settings.LOGIN_REDIRECT_URL)
 
 
 def _is_local(request: HttpRequest) -> bool:

@@ -13,12 +13,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET
 
 from approvals.models import User
 from approvals.plumbing.errors import Conflict, Refusal
+from approvals.views.requests import next_page
 from kitebase import oauth
 from kitebase.accounts import identities, passwords, sso
 
@@ -36,9 +36,7 @@ def address_to_link(request: HttpRequest, user: User, *, then: str = "") -> str:
 @never_cache
 @require_GET
 def set_out(request: HttpRequest) -> HttpResponse:
-    target = request.GET.get("next", "")
-    is_ours = target.startswith("/") and url_has_allowed_host_and_scheme(target, None)
-    notes: dict[str, Any] = {"next": target if is_ours else ""}
+    notes: dict[str, Any] = {"next": next_page(request.GET)}
     try:
         if (issuer := sso.current()) is None:
             raise Conflict("This desk has no single sign-on.")

@@ -16,7 +16,7 @@ from approvals.plumbing.text import clean
 from approvals.policy import bounds
 from approvals.views import highlights
 from approvals.views.metrics import csv_file
-from approvals.views.requests import SignedInRequest, for_managers, for_the_team, telling
+from approvals.views.requests import SignedInRequest, for_managers, for_the_team, number_in, telling
 from kitebase.desk.exercises import dealing, faults, figures
 from kitebase.desk.exercises.scene import TO_REVEAL, Scene
 from kitebase.desk.models import Exercise, Practice
@@ -114,7 +114,7 @@ def download(request: SignedInRequest) -> HttpResponse:
 def _set_rate(request: SignedInRequest) -> None:
     typed = "0" if "off" in request.POST else request.POST.get("one_in", "").strip()
     with telling(request):
-        dealing.set_rate(int(typed[:9]) if typed.isdecimal() else -1, by=request.user)
+        dealing.set_rate(number_in(typed), by=request.user)
 
 
 def _outcome(request: SignedInRequest, exercise: Exercise) -> Exercise.Outcome:

@@ -21,6 +21,7 @@ from approvals.views.requests import (
     for_admins,
     for_managers,
     for_the_team,
+    number_in,
     telling,
 )
 from kitebase.desk.models import PlaybookVersion, Rehearsal
@@ -67,11 +68,11 @@ def edit(request: SignedInRequest) -> HttpResponse:
     current, form = playbook.current(), request.POST
     text, reason = clean(form.get("text", current.text)), clean(form.get("reason", ""))
     if not form and "from" in request.GET:
-        earlier = _version(_number(request.GET["from"]))
+        earlier = _version(number_in(request.GET["from"]))
         text, reason = earlier.text, f"Back to version {earlier.number}."
-    opened = _number(form.get("initial-version", ""))
+    opened = number_in(form.get("initial-version", ""))
     if not form and "rehearsal" in request.GET:
-        tried = get_object_or_404(Rehearsal, pk=_number(request.GET["rehearsal"]))
+        tried = get_object_or_404(Rehearsal, pk=number_in(request.GET["rehearsal"]))
         text, reason, opened = tried.playbook or text, f"Tried in {tried}.", tried.playbook_number
     base = playbook.version(opened) or current
     context: dict[str, Any] = {"text": text, "reason": reason, "current": current, "base": base}
@@ -84,7 +85,9 @@ def edit(request: SignedInRequest) -> HttpResponse:
             "made_public": made_public(current.text, text),
         }
         if "save" in form and clean(form.get("reviewed", "")).strip() == text.strip():
-            new = playbook.apply(text, by=request.user, reason=reason, after=_number(form["save"]))
+            new = playbook.apply(
+                text, by=request.user, reason=reason, after=number_in(form["save"])
+            )
             messages.success(request, f"Version {new.number} is in force for new runs.")
             return redirect("playbook")
         context["fault"] = UNREAD if "save" in form else ""
@@ -114,10 +117,6 @@ def _preview(text: str) -> dict[str, Any]:
         "size": playbook.size_of(text),
         "hidden_in": current_policy().outgoing.hide_notes,
     }
-
-
-def _number(written: str) -> int:
-    return int(written[:9]) if written.isdecimal() else -1
 
 
 def _version(number: int) -> PlaybookVersion:
