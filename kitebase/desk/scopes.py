@@ -1,6 +1,8 @@
 """Builds a run's scope from its ticket, and holds the tools to it."""
 
+import json
 from collections.abc import Iterable
+from dataclasses import asdict
 from email.utils import parseaddr
 
 from django.conf import settings
@@ -12,6 +14,7 @@ from approvals.policy.scope import Scope
 from approvals.tools import OutOfScope, Source
 from approvals.tools.base import Overtaken
 from kitebase.desk import past
+from kitebase.desk.mail.addresses import own_address
 from kitebase.desk.models import Customer, Message, Order, Ticket, TicketQuerySet
 from kitebase.desk.recipients import is_relay, recipients
 
@@ -36,6 +39,11 @@ def scope_for(ticket: Ticket, tools: Iterable[str], *, from_mail: bool = False) 
         contacts=contacts_of(ticket),
         from_mail=from_mail,
     )
+
+
+def no_ones_scope() -> Scope:
+    """For a text that any customer may get, in which only the desk's own address is at home."""
+    return Scope("", "", (), contacts=(own_address(),))
 
 
 def names_of(customer: Customer) -> list[str]:
@@ -123,6 +131,11 @@ def people_read(customer_ids: Iterable[int | None]) -> list[Source]:
 def sources_of(mandate: Mandate, kind: str) -> list[int]:
     """The ids of the tickets or articles that a run has read."""
     return [source["id"] for source in mandate.sources if source["kind"] == kind]
+
+
+def has_read(kind: str, pk: int) -> Q:
+    """Of mandates: those that have this among their sources."""
+    return Q(sources__contains=json.dumps(asdict(Source(kind, pk))))
 
 
 def _theirs(scope: Scope) -> TicketQuerySet:

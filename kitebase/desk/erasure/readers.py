@@ -1,16 +1,14 @@
 """The runs, and the actions by hand, that hold a person's words or address."""
 
-import json
 from collections.abc import Collection, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from django.db.models import Min, Model, Q, QuerySet
 
 from approvals.models import Decision, FollowUp, Incident, Mandate, Proposal
-from approvals.tools import Source
 from kitebase.desk.erasure.belongings import Belongings
 from kitebase.desk.models import FormerKey, Message, Ticket
-from kitebase.desk.scopes import names_of
+from kitebase.desk.scopes import has_read, names_of
 from kitebase.desk.tools.reads import SearchTickets
 
 ON_A_CARD = (
@@ -39,7 +37,7 @@ class Readers:
         scopes = [name for each in theirs.customers for name in names_of(each)[:2]]
         found = _ids(Q(customer__in=scopes) | Q(subject__in=keys_of(theirs.tickets)))
         for customer in theirs.customers:
-            found |= _ids(_has_read("customer", customer.pk))
+            found |= _ids(has_read("customer", customer.pk))
         # When such a mail was read, it may still have stood under its relay's name.
         passed_on = Q(mail__relay__gt="") | ~Q(writer__in=theirs.customers)
         found |= who_read(Message.objects.filter(passed_on, pk__in=theirs.written))
@@ -58,7 +56,7 @@ def who_read(messages: QuerySet[Message]) -> set[int]:
     found: set[int] = set()
     for ticket, since in messages.order_by().values_list("ticket").annotate(Min("created_at")):
         for number in _numbers_of([ticket]):
-            found |= _ids(_has_read("ticket", number) & Q(proposals__started_at__gte=since))
+            found |= _ids(has_read("ticket", number) & Q(proposals__started_at__gte=since))
     return found
 
 
@@ -73,7 +71,7 @@ def who_listed(tickets: Collection[int]) -> set[int]:
 def who_showed(tickets: Collection[int]) -> set[int]:
     """Their subjects, which the card of each reply repeats."""
     found = _ids(Q(subject__in=keys_of(tickets))) | who_listed(tickets)
-    return found.union(*(_ids(_has_read("ticket", number)) for number in _numbers_of(tickets)))
+    return found.union(*(_ids(has_read("ticket", number)) for number in _numbers_of(tickets)))
 
 
 def keys_of(tickets: Collection[int]) -> set[str]:
@@ -84,10 +82,6 @@ def keys_of(tickets: Collection[int]) -> set[str]:
 
 def _numbers_of(tickets: Collection[int]) -> list[int]:
     return [*tickets, *FormerKey.objects.filter(ticket__in=tickets).values_list("pk", flat=True)]
-
-
-def _has_read(kind: str, pk: int) -> Q:
-    return Q(sources__contains=json.dumps(asdict(Source(kind, pk))))
 
 
 def _ids(found: Q) -> set[int]:

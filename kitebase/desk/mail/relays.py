@@ -24,6 +24,7 @@ from kitebase.desk.mail.addresses import Person
 from kitebase.desk.mail.mime import MAX_HEADERS
 from kitebase.desk.mail.reader import read_heading
 from kitebase.desk.models import Customer, Mail, Message, Ticket, in_ascii, spellings
+from kitebase.desk.scopes import has_read
 from kitebase.desk.search import index_ticket
 
 MOST_SENDERS = 50
@@ -125,10 +126,8 @@ def _split_off(ticket: Ticket, person: Customer, by: User) -> None:
         AuditAction.CUSTOMER_CHANGED, own, by, f"from {ticket}, customer {person.pk}"
     )
     # Erasure finds a run by whom it has read.
-    read, writer = (
-        asdict(Source(*each)) for each in [("ticket", ticket.pk), ("customer", person.pk)]
-    )
-    for mandate in Mandate.objects.filter(sources__contains=json.dumps(read)).only("sources"):
+    writer = asdict(Source("customer", person.pk))
+    for mandate in Mandate.objects.filter(has_read("ticket", ticket.pk)).only("sources"):
         Mandate.objects.filter(pk=mandate.pk).update(sources=[*mandate.sources, writer])
 
 

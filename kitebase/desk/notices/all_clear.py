@@ -26,15 +26,14 @@ from approvals.plumbing.leases import lease_end
 from approvals.plumbing.slow_work import restartable
 from approvals.plumbing.text import accept
 from approvals.policy.outgoing.masks import own_contacts
-from approvals.policy.scope import Scope
 from approvals.policy.terms import Severity
 from kitebase.desk import fields, tickets, work
 from kitebase.desk.audience import check_reply
 from kitebase.desk.endings import Then
-from kitebase.desk.mail.addresses import own_address
 from kitebase.desk.models import AllClear, Notice, NoticeLink, Ticket
 from kitebase.desk.notices import board, links
 from kitebase.desk.notices.rows import NO_NAME, Row, rows
+from kitebase.desk.scopes import no_ones_scope
 from kitebase.desk.teaching import playbook
 
 logger = logging.getLogger(__name__)
@@ -163,10 +162,9 @@ def _refuse_what_no_one_may_get(text: str, notice: Notice) -> None:
     if blank := re.search(r"\{\s*\w[\w ]{0,30}\}", text):
         raise Invalid(f"Only {NAME} can be filled in, and not {blank[0]}.")
     tellable, private = playbook.parts_for_the_check([])
-    anyone = Scope("", "", (), contacts=(own_address(),))
     published = [settings.MAIL_SIGNATURE, notice.text, *tellable]
-    audience = replace(own_contacts(anyone, current_policy(), published), private=private)
-    found = check_reply(text, audience)
+    anyone = own_contacts(no_ones_scope(), current_policy(), published)
+    found = check_reply(text, replace(anyone, private=private))
     if blocks := [each.message for each in found if each.severity is Severity.BLOCK]:
         raise Invalid(" ".join(["The outgoing check blocks this text.", *blocks]))
 

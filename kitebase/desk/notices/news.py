@@ -3,7 +3,6 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from dataclasses import asdict
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
@@ -13,7 +12,7 @@ from approvals.models import Mandate, Proposal
 from approvals.policy.terms import Finding, Severity
 from approvals.tools import Outcome, Source
 from kitebase.desk.models import KEY, Notice, NoticeLink, Ticket
-from kitebase.desk.scopes import sources_of
+from kitebase.desk.scopes import has_read, sources_of
 
 SOURCE = "notice"
 ENDED = "ended"
@@ -62,7 +61,7 @@ def known_to(mandate: Mandate) -> QuerySet[Notice]:
 
 def was_told(notice: Notice) -> Q:
     """Of mandates."""
-    return Q(sources__contains=json.dumps(asdict(Source(SOURCE, notice.pk))))
+    return has_read(SOURCE, notice.pk)
 
 
 def public_texts(mandate: Mandate, ticket: Ticket) -> list[str]:

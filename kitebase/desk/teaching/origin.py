@@ -12,11 +12,10 @@ from approvals.policy.outgoing.links import find_links
 from approvals.policy.outgoing.masks import own_contacts
 from approvals.policy.outgoing.text import Text
 from approvals.policy.outgoing.words import weight
-from approvals.policy.scope import Scope
 from approvals.policy.terms import Finding, Severity
 from kitebase.desk.audience import check_reply
-from kitebase.desk.mail.addresses import own_address
 from kitebase.desk.models import Customer, FormerKey, Message, Order, Ticket
+from kitebase.desk.scopes import no_ones_scope
 from kitebase.desk.teaching import details
 
 NOT_A_LESSONS_FAULT = ("promise", "echo")
@@ -49,7 +48,7 @@ class Origin:
         """What is `known` may be repeated, but for people's details. What is `private` may not."""
         lesson, replies = Text(text), self._written(Message.Kind.REPLY)
         audience = replace(
-            own_contacts(Scope("", "", (), contacts=(own_address(),)), policy, known),
+            own_contacts(no_ones_scope(), policy, known),
             private={**self._statements(), **private},
             public=[f"https://{link.host}/" for each in replies for link in find_links(each)],
         )

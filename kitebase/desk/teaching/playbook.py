@@ -23,12 +23,10 @@ from approvals.plumbing.errors import Conflict, NoAuthority
 from approvals.plumbing.text import accept
 from approvals.policy.document import Policy
 from approvals.policy.outgoing.masks import mask, own_contacts
-from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
 from approvals.tools import Source, declared
-from kitebase.desk.mail.addresses import own_address
 from kitebase.desk.models import PlaybookVersion, Rehearsal
-from kitebase.desk.scopes import sources_of
+from kitebase.desk.scopes import no_ones_scope, sources_of
 from kitebase.desk.teaching.outline import split
 
 MAX_PLAYBOOK = 40_000
@@ -114,7 +112,7 @@ def as_told(text: str, mode: str, policy: Policy) -> tuple[str, str]:
     public, private = split(MARKER.sub("‹", text))
     if not _has_words(private) or mode in policy.outgoing.hide_notes:
         return public.strip(), ""
-    own = own_contacts(Scope("", "", (), contacts=(own_address(),)), policy, [public])
+    own = own_contacts(no_ones_scope(), policy, [public])
     return public.strip(), mask(private.strip(), own)
 
 
