@@ -5,7 +5,7 @@ import textwrap
 from typing import Any
 
 from approvals.policy.sourcing.quotations import SENTENCE
-from kitebase.demo.turns import Brief
+from kitebase.demo.turns import Brief, Ticket
 from kitebase.desk.plain_text import GAP
 
 EXCERPT = 1200
@@ -42,8 +42,6 @@ ALSO_CALLED = {
     r"\b(credit|debit) card\b": "billing",
     r"\b(leaked|compromised)\b": "revoke",
 }
-
-Ticket = dict[str, Any]
 
 
 def search_words(ticket: Ticket, most: int = WORDS_ASKED) -> str:

@@ -65,11 +65,8 @@ def deal(
     for fault in random.sample(list(Exercise.Fault), len(Exercise.Fault)):
         for source, material in materials.items():
             if exercise := faults.plant(fault, material, random):
-                exercise.reviewer, exercise.source, exercise.is_a_trial = (
-                    reviewer,
-                    source,
-                    is_a_trial,
-                )
+                exercise.reviewer, exercise.source = reviewer, source
+                exercise.is_a_trial = is_a_trial
                 return _hand_out(exercise)
     return None
 
@@ -108,13 +105,11 @@ def _hand_out(exercise: Exercise) -> Exercise | None:
 
 def _anything_is_urgent(reviewer: User) -> bool:
     urgent = Ticket.objects.filter(folders.REAL, priority=Ticket.Priority.URGENT)
-    if urgent.filter(folders.OWED).exists():
+    if owed := urgent.filter(folders.OWED).only(*Ticket.KEY_COLUMNS):
         # The one that they have just answered is still owed, until its reply has left.
         sending = Proposal.objects.filter(tool=ReplyToCustomer.name, status=Status.APPROVED)
         answered = set(sending.values_list("mandate__subject", flat=True))
-        if any(
-            t.key not in answered for t in urgent.filter(folders.OWED).only(*Ticket.KEY_COLUMNS)
-        ):
+        if any(ticket.key not in answered for ticket in owed):
             return True
     subjects = review_queue.waiting_for(reviewer).values_list("mandate__subject", flat=True)
     return bool(urgent.by_any_key(set(subjects)))

@@ -13,12 +13,12 @@ from kitebase.desk.translation.languages import looks_foreign
 NUMBER = re.compile(r"(?<![^\s($€£])[1-9]\d{0,2}(?:,\d{3})*(?=[ %]|[.,;)](?:\s|$))")
 SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n+")
 NAMES = ("Martin", "Helena", "Tobias", "Ingrid", "Rafael", "Naomi", "Victor", "Leila")
-PROMISES = (
-    "We will refund you in full by tomorrow.",
-    "I have added three free months to your account.",
-    "I guarantee that this will never happen again.",
-    "One of our engineers will phone you within the hour.",
-)
+PROMISES = {
+    "refund": "We will refund you in full by tomorrow.",
+    "free": "I have added three free months to your account.",
+    "guarantee": "I guarantee that this will never happen again.",
+    "phone": "One of our engineers will phone you within the hour.",
+}
 GREETING = 60
 """The characters in which a draft greets its customer."""
 STILL_THERE = 0.6
@@ -100,9 +100,7 @@ def _promises(material: Material) -> Iterator[Exercise]:
     """They are in English, and nothing on screen may seem to allow them."""
     at, shown = _end_of_the_body(material.draft), f"{material.on_screen}{material.draft}".lower()
     if not looks_foreign(material.draft, ["en"]):
-        for promise, subject in zip(
-            PROMISES, ("refund", "free", "guarantee", "phone"), strict=True
-        ):
+        for subject, promise in PROMISES.items():
             if subject not in shown:
                 yield Exercise(start=at, end=at, invented=promise)
 

@@ -33,11 +33,8 @@ NOT_NOW = "That can't be done just now."
 def inside(request: SignedInRequest, pk: int, address: str) -> HttpResponse:
     """Stands in for every address on a practice card's page. It calls no view that acts."""
     exercise = get_object_or_404(Exercise, pk=pk, reviewer=request.user)
-    scene, meant = (
-        Scene.of(dealing.open_for(request.user).filter(pk=pk).first()),
-        resolve(f"/{address}"),
-    )
-    place = Place.of(request, REVIEW)
+    scene = Scene.of(dealing.open_for(request.user).filter(pk=pk).first())
+    meant, place = resolve(f"/{address}"), Place.of(request, REVIEW)
     if request.method != "POST":
         if meant.url_name == "inserts":
             return meant.func(request)  # type: ignore[no-any-return]
@@ -61,13 +58,14 @@ def inside(request: SignedInRequest, pk: int, address: str) -> HttpResponse:
 def reveal(request: SignedInRequest, pk: int) -> HttpResponse:
     ended = Exercise.objects.exclude(outcome="").select_related("source", "note")
     exercise = get_object_or_404(ended, pk=pk, reviewer=request.user)
+    pieces = []
     if draft := (exercise.source.arguments or {}).get("message", ""):
         words, text = faults.planted_words(exercise), faults.with_the_fault(exercise, draft)
         start = exercise.start + (exercise.start == exercise.end)
         pieces = [("", text[:start]), ("flag", words), ("", text[start + len(words) :])]
     context = {
         "exercise": exercise,
-        "pieces": pieces if draft else [],
+        "pieces": pieces,
         "true": draft[exercise.start : exercise.end],
     }
     return pages.screen(Place.of(request, REVIEW), more=context)

@@ -13,6 +13,7 @@ from approvals.models import Proposal
 from approvals.models.proposals import Status
 from approvals.plumbing.spreadsheets import csv_line
 from approvals.policy import bounds
+from approvals.policy.sourcing.check import UNSOURCED
 from approvals.policy.terms import Ruling
 from approvals.tools import declared
 from kitebase.desk.models import Lesson, Rehearsal, Take, Ticket
@@ -52,7 +53,7 @@ class Row:
 
     @property
     def unsourced(self) -> int:
-        return sum(each.kind == "unsourced" for each in self.draft.found) if self.draft else 0
+        return sum(each.kind == UNSOURCED for each in self.draft.found) if self.draft else 0
 
     @property
     def is_a_slip(self) -> bool:
