@@ -21,6 +21,12 @@ function pathOf(form) {
   return new URL(form.getAttribute("action") ?? "", location.href).pathname;
 }
 
+// A box may stand in a live region, and its form outside it.
+function formsWithTextIn(region) {
+  const boxes = [...region.querySelectorAll("[form]")].filter((field) => TEXT.includes(field.type));
+  return new Set([...formsIn(region), ...boxes.map((box) => box.form).filter(posts)]);
+}
+
 // A form that has a data-draft is kept under that name, and says for itself what it has kept.
 export const nameOf = (form) => form.dataset.draft ?? `${pathOf(form)}#${form.getAttribute("id") ?? ""}`;
 
@@ -221,6 +227,6 @@ addEventListener(
 addEventListener("focus", () => formsIn(document).forEach(keepAgain));
 addEventListener("pageshow", ({ persisted }) => (persisted || cameBack) && showOnlyWhatIsKept());
 addEventListener("storage", followOtherTab);
-document.addEventListener("live:swapped", ({ detail }) => formsIn(detail).forEach(restore));
+document.addEventListener("live:swapped", ({ detail }) => formsWithTextIn(detail).forEach(restore));
 settle();
 formsIn(document).forEach(restore);
