@@ -1,9 +1,10 @@
 """What a run has used, and the limit at which it must stop. Limits are checked between steps."""
 
 from dataclasses import dataclass
+from datetime import date
 from decimal import Decimal
 
-from django.db.models import F, QuerySet, Subquery
+from django.db.models import F, Subquery
 
 from agent.models import DailySpend, Run, Turn
 from agent.prices import cost_in_micros
@@ -41,13 +42,14 @@ def uses(run: Run, budget: Budget) -> list[Use]:
     return [steps, _cards(run, budget), *others]
 
 
-def spent_today() -> Subquery:
+def spent_on(day: date) -> Subquery:
     """In millionths of a dollar, or null. It is fetched with the row that a step reads anyway."""
-    return Subquery(_today().values("micros"))
+    return Subquery(DailySpend.objects.filter(day=day).values("micros"))
 
 
 def today(budget: Budget) -> Use:
-    return _day(_today().values_list("micros", flat=True).first() or 0, budget)
+    spent = DailySpend.objects.filter(day=days.today()).values_list("micros", flat=True)
+    return _day(spent.first() or 0, budget)
 
 
 def reached(run: Run, history: list[Turn], budget: Budget, spent: int) -> Use | None:
@@ -81,10 +83,6 @@ def charge_the_day(model: str, usage: Usage) -> int:
         DailySpend.objects.get_or_create(day=day)
     pushes.refresh_pages(pushes.Topic.RUNS)
     return cost
-
-
-def _today() -> QuerySet[DailySpend]:
-    return DailySpend.objects.filter(day=days.today())
 
 
 def _day(spent: int, budget: Budget) -> Use:

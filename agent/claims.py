@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from copy import copy
 from dataclasses import dataclass, replace
+from datetime import date
 from typing import Self, TypeVar
 from uuid import UUID, uuid4
 
-from django.db.models import Exists, F, Model
+from django.db.models import Exists, F, Model, OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from agent import budgets
@@ -16,9 +17,10 @@ from agent.responses import CLAUDE
 from agent.transcript import Block
 from approvals.gate import controls, outages
 from approvals.gate.locks import locked
-from approvals.plumbing import pushes
+from approvals.plumbing import days, pushes
 from approvals.plumbing.leases import kept_alive, lease_end
 from approvals.plumbing.slow_work import restartable
+from approvals.plumbing.statements import compiled, first
 
 T = TypeVar("T")
 
@@ -51,13 +53,12 @@ class Claim:
         due = runs.filter(status=Run.Status.RUNNING, due_at__lte=timezone.now())
         if not due.update(lease=lease, due_at=lease_end(), attempts=F("attempts") + 1):
             return None
-        mine = runs.filter(lease=lease).select_related("mandate")
-        also = {"spent": budgets.spent_today(), "in_outage": Exists(outages.failing(CLAUDE))}
-        run = mine.annotate(**controls.COLUMNS, **also).first()
+        run = first(_leased(run_id, lease, days.today()))
         if run is None:
             return None
-        turns = list(run.turns.select_related("batch"))
-        fetched = vars(run)
+        turns, fetched = _turns_of(run_id), vars(run)
+        for turn in turns:
+            turn.run = run
         return cls(run, lease, turns, run, fetched["spent"] or 0, fetched["in_outage"])
 
     @property
@@ -93,7 +94,7 @@ class Claim:
         run = self.run
         # With the steps, a transaction that committed in spite of an error is not made twice.
         mine = Run.objects.filter(pk=run.pk, lease=self.lease, steps=run.steps)
-        with locked(run.pk, is_mine=Exists(mine), spent=budgets.spent_today()) as mandate:
+        with locked(run.pk, self.lease, run.steps, days.today(), also=_standing) as mandate:
             fetched = vars(mandate)
             if mandate.cancelled_at or not fetched["is_mine"]:
                 raise LeaseLost
@@ -111,3 +112,20 @@ class Claim:
                 pushes.refresh_pages(pushes.Topic.OUTAGES)
             if run.limited_at:
                 pushes.refresh_pages(pushes.Topic.LIMITS)
+
+
+@compiled
+def _leased(run_id: int, lease: UUID, today: date) -> QuerySet[Run]:
+    mine = Run.objects.filter(pk=run_id, lease=lease).select_related("mandate")
+    also = {"spent": budgets.spent_on(today), "in_outage": Exists(outages.failing(CLAUDE))}
+    return mine.annotate(**controls.COLUMNS, **also)
+
+
+@compiled
+def _turns_of(run_id: int) -> QuerySet[Turn]:
+    return Turn.objects.filter(run=run_id).select_related("batch")
+
+
+def _standing(lease: UUID, steps: int, today: date) -> dict[str, Subquery]:
+    mine = Run.objects.filter(pk=OuterRef("pk"), lease=lease, steps=steps)
+    return {"is_mine": Exists(mine), "spent": budgets.spent_on(today)}

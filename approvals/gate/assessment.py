@@ -231,6 +231,8 @@ def _following(call: Tool[Any], asker: RunFacts) -> Following | None:
 
 def _suspended(policy: Policy, call: Tool[Any]) -> list[str]:
     names = [rule.name for tool in call.governed_as() for rule in policy.run_rules(tool)]
+    if not names:
+        return []
     return list(Incident.suspending().filter(rule__in=names).values_list("rule", flat=True))
 
 

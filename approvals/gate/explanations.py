@@ -4,12 +4,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from django.contrib.humanize.templatetags.humanize import naturaltime
+from django.db.models import QuerySet
 
 from approvals.gate import stop_switch
 from approvals.gate.policy_summary import whom
 from approvals.models import Batch, Decision, Exhibit, Mandate, Proposal
 from approvals.models.active_policy import current_policy
 from approvals.models.proposals import Action, Ending, Status
+from approvals.plumbing.statements import compiled
 from approvals.policy.outgoing.audience import Audience
 from approvals.policy.outgoing.masks import masked, own_contacts
 from approvals.tools import declared, registered
@@ -48,12 +50,18 @@ def reports(mandate: Mandate, batch: Batch) -> list[Report]:
     """One for each call of a settled batch, in the order in which they were weighed."""
     proposals = [proposal for proposal in mandate.calls if proposal.batch_id == batch.pk]
     cards = [proposal for proposal in proposals if proposal.expires_at or proposal.in_doubt]
-    decided = Decision.objects.filter(proposal__in=cards).select_related("by")
+    decided = [decision for card in cards for decision in _decisions_on(card.pk)]
     own = own_contacts(mandate.scope, current_policy())
     showing = [p for p in proposals if p.tool in declared() and declared()[p.tool].shows_files]
-    exhibits = set(Exhibit.objects.filter(proposal__in=showing).values_list("pk", flat=True))
+    stored = Exhibit.objects.values_list("pk", flat=True)
+    exhibits = set(stored.filter(proposal__in=showing) if showing else ())
     told = {p.pk: _report(p, [d for d in decided if d.proposal_id == p.pk], own) for p in proposals}
     return [replace(each, exhibit=pk) if pk in exhibits else each for pk, each in told.items()]
+
+
+@compiled
+def _decisions_on(proposal_id: int) -> QuerySet[Decision]:
+    return Decision.objects.filter(proposal=proposal_id).select_related("by")
 
 
 def _report(proposal: Proposal, decisions: list[Decision], own: Audience) -> Report:

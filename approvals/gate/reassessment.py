@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from approvals import audit
@@ -9,9 +10,10 @@ from approvals.audit import AuditAction
 from approvals.gate import stop_switch
 from approvals.gate.assessment import Assessment, assess
 from approvals.gate.moves import move, update
-from approvals.models import Mandate, Proposal
+from approvals.models import Decision, Mandate, Proposal
 from approvals.models.active_policy import in_force
-from approvals.models.proposals import Status
+from approvals.models.proposals import STANDING, Status
+from approvals.plumbing.statements import compiled
 from approvals.policy.terms import Role, Ruling
 from approvals.policy.verdict import Cause
 
@@ -80,12 +82,21 @@ def approved_by(proposal: Proposal, approvers: Role) -> set[int]:
 
 def approvals_of(proposal: Proposal) -> dict[int, Role]:
     """The people who approved, or wrote, the card as it stands, and with what authority."""
-    answers = proposal.approvals()
+    answers = _approvals(proposal.pk, proposal.edits)
     if proposal.status != Status.PENDING:
-        return {by: Role(role) for by, role in answers.values_list("by", "role")}
+        return {by: Role(then) for by, then, _, _ in answers}
     # Until a card is cleared, an approval counts only with the authority that its giver still has.
-    roles = answers.filter(by__is_active=True).values_list("by", "role", "by__role")
-    return {by: min(Role(then), Role(now), key=lambda role: role.rank) for by, then, now in roles}
+    return {
+        by: min(Role(then), Role(now), key=lambda role: role.rank)
+        for by, then, now, is_active in answers
+        if is_active
+    }
+
+
+@compiled
+def _approvals(proposal_id: int, edits: int) -> QuerySet[Decision, tuple[int, str, str, bool]]:
+    answers = Decision.objects.filter(STANDING, proposal=proposal_id, edits=edits)
+    return answers.values_list("by", "role", "by__role", "by__is_active")
 
 
 def record_verdict(action: AuditAction, proposal: Proposal, assessment: Assessment) -> None:

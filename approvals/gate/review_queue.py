@@ -1,10 +1,11 @@
 """Whose queue each card is in. Anyone with the authority may decide it all the same."""
 
 from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
 from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils import timezone
 
 from approvals import audit
 from approvals.audit import AuditAction
@@ -21,6 +22,7 @@ from approvals.models.proposals import (
     Status,
 )
 from approvals.plumbing.errors import Conflict, Invalid, NoAuthority
+from approvals.plumbing.statements import compiled, first
 from approvals.policy.terms import Risk, Role
 from approvals.policy.verdict import Cause
 from approvals.tools.subjects import subjects
@@ -33,7 +35,18 @@ def waiting() -> QuerySet[Proposal]:
 
 
 def waiting_for(user: User) -> QuerySet[Proposal]:
+    return _waiting_for(user, user.role, user.is_active).all()
+
+
+@lru_cache(1_024)
+def _waiting_for(user: User, *_: object) -> QuerySet[Proposal]:
+    """It takes longer to build than to run, and changes only with what they may decide."""
     return waiting().filter(is_for(user))
+
+
+@compiled
+def waiting_on(*subjects: str) -> QuerySet[Proposal]:
+    return waiting().filter(mandate__subject__in=subjects)
 
 
 def held() -> QuerySet[Proposal]:
@@ -41,9 +54,9 @@ def held() -> QuerySet[Proposal]:
     return CARDS.filter(status=Status.APPROVED, started_at=None, decided_at__isnull=False)
 
 
-def undoable() -> QuerySet[Proposal]:
+def undoable(now: datetime) -> QuerySet[Proposal]:
     """Those whose hold has not run out, the newest first."""
-    return held().filter(held_until__gt=timezone.now()).order_by("-held_until")
+    return held().filter(held_until__gt=now).order_by("-held_until")
 
 
 def decided() -> QuerySet[Proposal]:
@@ -56,21 +69,27 @@ def successor(card: Proposal) -> Proposal | None:
     """The card that waits in place of one that didn't run."""
     if card.status in MAY_HAVE_HAPPENED:
         return None
-    return _alike(card).filter(status=Status.PENDING, pk__gt=card.pk).last()
+    alike = _alike(card.mandate.subject, card.tool)
+    return alike.filter(status=Status.PENDING, pk__gt=card.pk).last()
 
 
 def unsent_edit(card: Proposal, user: User) -> dict[str, Any] | None:
     """The arguments that they last approved for a card like this, if none has run since."""
-    wrote = Decision.objects.filter(proposal=OuterRef("pk"), by=user, action=Action.EDIT)
-    earlier = _alike(card).filter(pk__lt=card.pk).exclude(status=Status.PENDING)
-    last = earlier.filter(Q(Exists(wrote)) | Q(status__in=MAY_HAVE_HAPPENED)).last()
+    last = first(_last_edited_or_run(card.mandate.subject, card.tool, card.pk, user.pk))
     if last is None or last.status in MAY_HAVE_HAPPENED:
         return None
     return last.decisions.filter(by=user, action=Action.EDIT).latest("pk").arguments or None
 
 
-def _alike(card: Proposal) -> QuerySet[Proposal]:
-    return CARDS.filter(mandate__subject=card.mandate.subject, tool=card.tool).order_by("pk")
+@compiled
+def _last_edited_or_run(subject: str, tool: str, before: int, user_id: int) -> QuerySet[Proposal]:
+    wrote = Decision.objects.filter(proposal=OuterRef("pk"), by=user_id, action=Action.EDIT)
+    earlier = _alike(subject, tool).filter(pk__lt=before).exclude(status=Status.PENDING)
+    return earlier.filter(Q(Exists(wrote)) | Q(status__in=MAY_HAVE_HAPPENED)).reverse()[:1]
+
+
+def _alike(subject: str, tool: str) -> QuerySet[Proposal]:
+    return CARDS.filter(mandate__subject=subject, tool=tool).order_by("pk")
 
 
 @dataclass(frozen=True)
@@ -88,7 +107,8 @@ class Listing:
         return bool(self.tool or self.risk or self.customer)
 
     def cards(self) -> QuerySet[Proposal]:
-        cards = {"all": waiting(), "decided": decided()}.get(self.show, waiting_for(self.user))
+        everyones = {"all": waiting, "decided": decided}.get(self.show)
+        cards = everyones() if everyones else waiting_for(self.user)
         if self.tool:
             cards = cards.filter(tool=self.tool)
         if self.risk:

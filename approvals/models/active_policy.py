@@ -11,6 +11,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from approvals.models import PolicyVersion
+from approvals.plumbing.statements import compiled, first
 from approvals.policy.document import Policy
 from approvals.policy.source import load
 
@@ -68,7 +69,12 @@ def loaded(number: int | None = None, source: str | None = None) -> InForce:
 
 
 def _read() -> InForce:
-    return loaded(*next(iter(newest("number", "source")), ()))
+    return loaded(*first(_newest()) or ())
+
+
+@compiled
+def _newest() -> QuerySet[PolicyVersion, Any]:
+    return newest("number", "source")
 
 
 _reading: ContextVar[Callable[[], InForce]] = ContextVar("reading", default=_read)

@@ -3,12 +3,14 @@
 import secrets
 from typing import TYPE_CHECKING
 
+from django.apps import apps
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.functional import cached_property
 
 from approvals.models.fields import ExactJSONField, choices
+from approvals.plumbing.statements import compiled
 from approvals.policy.scope import Scope
 from approvals.policy.terms import Mode
 
@@ -117,7 +119,10 @@ class Mandate(models.Model):
     @cached_property
     def calls(self) -> list["Proposal"]:
         """Its proposals in order. Under its lock, all who read or move them share this list."""
-        return list(self.proposals.select_related("batch").order_by("pk")) if self.pk else []
+        calls = _calls_under(self.pk) if self.pk else []
+        for call in calls:
+            call.mandate = self
+        return calls
 
     @property
     def from_mail(self) -> bool:
@@ -143,6 +148,12 @@ class Mandate(models.Model):
         tools, team, contacts = map(tuple, (self.tools, self.team, self.contacts))
         subject = self.stands_for or self.subject
         return Scope(subject, self.customer, tools, team, contacts, self.from_mail, self.as_of)
+
+
+@compiled
+def _calls_under(mandate_id: int) -> "models.QuerySet[Proposal]":
+    proposals: type[Proposal] = apps.get_model("approvals.Proposal")
+    return proposals.objects.filter(mandate=mandate_id).select_related("batch").order_by("pk")
 
 
 class FollowUp(models.Model):

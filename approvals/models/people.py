@@ -8,6 +8,7 @@ from django.db import models, transaction
 
 from approvals.models.fields import ExactJSONField, choices
 from approvals.plumbing import pushes
+from approvals.plumbing.statements import compiled
 from approvals.policy.terms import Role
 
 RULED = frozenset(["username", "email", "role", "is_active"])
@@ -103,3 +104,8 @@ class User(auth.AbstractUser):
 
     def has_module_perms(self, app_label: str) -> bool:
         return self.is_auditor or super().has_module_perms(app_label)
+
+
+@compiled
+def the_team() -> models.QuerySet[User]:
+    return User.objects.team()

@@ -63,7 +63,7 @@ def _card(request: SignedInRequest, proposal: Proposal) -> dict[str, Any]:
         "changed": pending and request.GET.get("shown", proposal.digest) != proposal.digest,
         "decisions": proposal.decisions.select_related("by"),
         "edit_diff": highlights.edits(proposal.first_card(), proposal.card),
-        "calls": proposal.mandate.proposals.order_by("pk").defer("result"),
+        "calls": proposal.mandate.calls,
         "panel": subjects().panel(proposal.mandate),
     }
 
@@ -103,8 +103,8 @@ def _words(card: Card) -> str:
 
 def _authority(request: SignedInRequest, card: Proposal) -> dict[str, Any]:
     able = list(review_queue.who_can_decide(card))
-    approvers = User.objects.filter(pk__in=approved_by(card, Role(card.approvers)))
-    approved = list(approvers.order_by("username"))
+    ids = approved_by(card, Role(card.approvers))
+    approved = list(User.objects.filter(pk__in=ids).order_by("username")) if ids else []
     return {
         "approved": approved,
         "needs_someone_else": request.user in approved and len(approved) < card.approvals_needed,

@@ -3,6 +3,7 @@
 from django.db.models import Case, Count, F, Q, QuerySet, TextChoices, When
 
 from approvals.models import User
+from approvals.plumbing.statements import compiled, count_of, totals
 from kitebase.desk import mentions, search
 from kitebase.desk.models import Ticket
 
@@ -45,7 +46,12 @@ def tickets_in(folder: Folder, user: User, query: str = "") -> QuerySet[Ticket]:
 
 def counts(user: User) -> dict[str, int]:
     """All tickets are not counted: that number says nothing, and grows for ever."""
+    return _counts(user=user)[0]
+
+
+@compiled
+def _counts(*, user: User) -> QuerySet[Ticket, dict[str, int]]:
     open_ones = (Folder.NEEDS_REPLY, Folder.MINE, Folder.UNASSIGNED, Folder.WAITING)
     each = {folder.value: Count("pk", filter=holds(folder, user)) for folder in open_ones}
-    apart = {f.value: tickets_in(f, user).count() for f in (Folder.MENTIONS, Folder.SPAM)}
-    return Ticket.objects.filter(UNFINISHED).aggregate(**each) | apart
+    apart = {f.value: count_of(tickets_in(f, user)) for f in (Folder.MENTIONS, Folder.SPAM)}
+    return totals(Ticket.objects.filter(UNFINISHED), **each, **apart)

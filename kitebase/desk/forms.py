@@ -75,7 +75,7 @@ class FieldsForm(forms.Form):
 
     def __init__(self, ticket: Ticket, practice: Practice, data: QueryDict | None = None) -> None:
         initial = {name: ticket.serializable_value(name) for name in self.base_fields}
-        super().__init__(data, initial=initial, label_suffix="", auto_id="field-%s")
+        super().__init__(data, initial=initial, auto_id="field-%s")
         team = User.objects.team() | User.objects.filter(pk=ticket.assignee_id or 0)
         topics = dict.fromkeys(filter(None, [*practice.topics, ticket.topic]))
         theirs = {ticket.language: language_name(ticket.language)} if ticket.language else {}
@@ -84,8 +84,6 @@ class FieldsForm(forms.Form):
         fields["assignee"].queryset = team
         fields["topic"].choices = [("", "None"), *((each, each) for each in topics)]
         fields["language"].choices = [("", "Not known"), *languages]
-        for name, field in self.fields.items():
-            field.widget.attrs |= {"form": f"set-{name}", "data-saves": ""}
 
     def is_given(self, name: str) -> bool:
         """A script may post every field, each with the value that it began from."""

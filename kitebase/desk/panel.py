@@ -24,7 +24,14 @@ from approvals.tools.subjects import Milestone, Panel, register_subjects
 from kitebase.desk import attachments, fields, past, tickets
 from kitebase.desk.audience import audience_for, check_reply
 from kitebase.desk.exercises import figures
-from kitebase.desk.models import Article, Customer, PlaybookVersion, Ticket, numbers_in
+from kitebase.desk.models import (
+    Article,
+    Customer,
+    PlaybookVersion,
+    Ticket,
+    numbers_in,
+    ticket_led_to_by,
+)
 from kitebase.desk.notices.news import for_run
 from kitebase.desk.recipients import recipients
 from kitebase.desk.refunds import recent_orders
@@ -50,8 +57,7 @@ MOST_CUSTOMERS = 500
 
 class Tickets:
     def panel(self, mandate: Mandate) -> Panel | None:
-        joined = Ticket.objects.select_related("customer__company", "assignee")
-        ticket = joined.led_to_by(mandate.scope.subject).first()
+        ticket = ticket_led_to_by(mandate.scope.subject)
         if ticket is None:
             return panel_of(mandate)
         ticket = past.as_seen_by(mandate.scope, ticket)
@@ -76,7 +82,7 @@ class Tickets:
                 }
             ),
             "uses": budgets.uses(run, current_policy().budget) if run else [],
-            "reads": _whose_data(mandate.scope),
+            "reads": cache(partial(_whose_data, mandate.scope)),
         }
         notices = [STAND_IN] if run and run.is_offline else []
         if mandate.agent:

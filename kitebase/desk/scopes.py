@@ -9,13 +9,14 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 
 from approvals.gate.locks import lock_rows
-from approvals.models import Mandate, User
+from approvals.models import Mandate
+from approvals.models.people import the_team
 from approvals.policy.scope import Scope
 from approvals.tools import OutOfScope, Source
 from approvals.tools.base import Overtaken
 from kitebase.desk import past
 from kitebase.desk.mail.addresses import own_address
-from kitebase.desk.models import Customer, Message, Order, Ticket, TicketQuerySet
+from kitebase.desk.models import Customer, Message, Order, Ticket, TicketQuerySet, ticket_with_key
 from kitebase.desk.recipients import is_relay, recipients
 
 ALONE, ADDRESS, COMPANY = "alone", "address", "company"
@@ -35,7 +36,7 @@ def scope_for(ticket: Ticket, tools: Iterable[str], *, from_mail: bool = False) 
         subject=ticket.key,
         customer=reach,
         tools=tuple(tools),
-        team=tuple(User.objects.team().values_list("username", flat=True)),
+        team=tuple(user.username for user in the_team()),
         contacts=contacts_of(ticket),
         from_mail=from_mail,
     )
@@ -61,7 +62,7 @@ def reads_alone(scope: Scope) -> bool:
     """What is learned of its ticket after a run began narrows the scope, and never widens it."""
     if reach_of(scope) == ALONE:
         return True
-    ticket = _theirs(scope).with_key(scope.subject).first()
+    ticket = _own_ticket(scope)
     return ticket is not None and _stands_alone(past.as_seen_by(scope, ticket), scope.from_mail)
 
 
@@ -94,10 +95,11 @@ def customer_email(scope: Scope) -> str:
 
 
 def ticket_to_read(scope: Scope, key: str) -> Ticket:
-    readable = _theirs(scope) if key == scope.subject else readable_tickets(scope)
-    if ticket := readable.with_key(key).first():
+    is_its_own = key == scope.subject
+    ticket = _own_ticket(scope) if is_its_own else readable_tickets(scope).with_key(key).first()
+    if ticket:
         return past.as_seen_by(scope, ticket)
-    if key == scope.subject:
+    if is_its_own:
         raise Overtaken(f"{key} has another customer now, or has been merged into another ticket.")
     # One answer for "doesn't exist" and "someone else's", so that neither can be told apart.
     raise OutOfScope(f"{key} is not a ticket that this run may read.")
@@ -119,7 +121,7 @@ def ticket_to_change(scope: Scope, key: str) -> Ticket:
         raise OutOfScope(f"This run may change only {scope.subject}.")
     # Two queries: a join made while waiting for the lock could return a row's old neighbours.
     if scope.as_of is None:
-        lock_rows(_theirs(scope).with_key(key))
+        lock_rows(Ticket.objects.with_key(key))
     return ticket_to_read(scope, key)
 
 
@@ -139,8 +141,14 @@ def has_read(kind: str, pk: int) -> Q:
 
 
 def _theirs(scope: Scope) -> TicketQuerySet:
-    tickets = Ticket.objects.filter(customer__in=customers_in(scope))
-    return tickets.select_related("customer__company", "assignee")
+    return Ticket.objects.with_people().filter(customer__in=customers_in(scope))
+
+
+def _own_ticket(scope: Scope) -> Ticket | None:
+    """Unless it has gone to a customer outside the scope."""
+    ticket = ticket_with_key(scope.subject)
+    is_theirs = ticket and ticket.customer and scope.customer in names_of(ticket.customer)
+    return ticket if is_theirs else None
 
 
 def _stands_alone(ticket: Ticket, from_mail: bool) -> bool:

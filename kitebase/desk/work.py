@@ -229,8 +229,8 @@ def propose_reply(
 
 def refuse_during_a_hold(ticket: Ticket) -> None:
     """A new message would make the held reply stale."""
-    held = review_queue.undoable().filter(mandate__subject=ticket.key, tool=ReplyToCustomer.name)
-    if reply := held.first():
+    held = review_queue.undoable(timezone.now())
+    if reply := held.filter(mandate__subject=ticket.key, tool=ReplyToCustomer.name).first():
         raise Conflict(
             f"A reply on this ticket leaves in {reply.hold_left} seconds, and this would stop it. "
             "Try again when it has gone, or undo it."

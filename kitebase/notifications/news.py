@@ -100,7 +100,7 @@ def urgent_for(user: User | None) -> list[News]:
 def alerts_for(user: User | None) -> list[News]:
     """What a browser tells of too."""
     news = urgent_for(user)
-    for mention in calls.mentioned(user) if user else ():
+    for mention in calls.mentioned(user=user) if user else ():
         ticket = mention.note.ticket
         name = f"{mention.note.author}'s note on {ticket}"
         news.append(News(Topic.MENTION, f"mention:{mention.pk}", name, ticket.get_absolute_url()))

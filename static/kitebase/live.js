@@ -106,7 +106,9 @@ async function catchUp(url) {
 // One fetch at a time, and one more if anything was pushed meanwhile. On a desk that is never
 // quiet the pauses grow, since every open page is fetching too.
 export async function refresh(topics = []) {
-  for (const topic of topics.length ? topics : [EVERYTHING]) pushed.add(topic);
+  const named = topics.length ? topics : [EVERYTHING];
+  for (const topic of named) pushed.add(topic);
+  announce("pushed", named);
   if (fetching) return;
   fetching = true;
   for (let pause = PAUSE_MS, url; (url = staleUrl()); pause = Math.min(pause * 1.25, LONGEST_PAUSE_MS)) {

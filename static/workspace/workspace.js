@@ -54,8 +54,20 @@ function ticketOpened() {
   }
 }
 
+// What is pushed while a page is on its way may be newer than it.
+async function load(url, options) {
+  const missed = [];
+  const note = ({ detail }) => missed.push(...detail);
+  document.addEventListener("live:pushed", note);
+  try {
+    return { missed, ...(await fetchPage(url, options)) };
+  } finally {
+    document.removeEventListener("live:pushed", note);
+  }
+}
+
 // Gives nothing if the server has nothing to show.
-async function load(url, options = {}) {
+async function fetchPage(url, options) {
   saveNow();
   const response = await fetch(url, options);
   settle();
@@ -67,7 +79,7 @@ async function load(url, options = {}) {
   throw new Error(`No workspace at ${response.url}`);
 }
 
-function draw(page, { keepTicks = false } = {}) {
+function draw({ page, missed }, { keepTicks = false } = {}) {
   const isSameList = byId("list").dataset.query === page.getElementById("list").dataset.query;
   const scrolled = isSameList ? document.querySelector(".rows").scrollTop : 0;
   const ticked = keepTicks && isSameList ? document.querySelectorAll("#queue :checked") : [];
@@ -83,7 +95,7 @@ function draw(page, { keepTicks = false } = {}) {
   document.querySelector(".rows").scrollTop = scrolled;
   document.querySelector("#queue [aria-current]")?.scrollIntoView({ block: "nearest" });
   ticketOpened();
-  refresh();
+  if (missed.length) refresh(missed);
 }
 
 async function open(url, remembered = "pushState") {
@@ -99,7 +111,7 @@ async function open(url, remembered = "pushState") {
   if (!loaded) return complain("That can't be opened just now.");
   if (!loaded.page) return;
   if (remembered) history[remembered](null, "", loaded.response.url);
-  draw(loaded.page, { keepTicks: true });
+  draw(loaded, { keepTicks: true });
 }
 
 async function post(form, button) {
@@ -119,7 +131,7 @@ async function post(form, button) {
   if (loaded.response.redirected && loaded.response.url !== location.href) {
     history.pushState(null, "", loaded.response.url);
   }
-  draw(loaded.page);
+  draw(loaded);
 }
 
 function complain(textContent) {

@@ -2,6 +2,7 @@
 
 from django.conf import settings
 from django.contrib import messages
+from django.db.models.expressions import Combinable
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -10,6 +11,7 @@ from approvals.gate import decisions, outages
 from approvals.gate.explanations import what_became_of
 from approvals.models.proposals import Status
 from approvals.plumbing.errors import Refusal
+from approvals.plumbing.statements import count_of
 from approvals.plumbing.text import clean
 from approvals.views.paging import page_of
 from approvals.views.requests import SignedInRequest, for_admins, ticked
@@ -101,10 +103,10 @@ def hand_over(request: SignedInRequest) -> HttpResponse:
     return render(request, "desk/handovers.html", context)
 
 
-def troubles() -> int:
+def troubles() -> Combinable:
     """How many things on the page need a person's eye."""
     aside = Mail.objects.filter(state=Mail.State.SET_ASIDE)
-    return aside.count() + unsent.held().count() + unsent.failed().count()
+    return count_of(aside) + count_of(unsent.held()) + count_of(unsent.failed())
 
 
 def _page(request: SignedInRequest, refusal: Refusal | None = None) -> HttpResponse:

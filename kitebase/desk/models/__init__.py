@@ -32,6 +32,8 @@ from kitebase.desk.models.tickets import (
     TicketQuerySet,
     TicketText,
     numbers_in,
+    ticket_led_to_by,
+    ticket_with_key,
 )
 from kitebase.desk.models.translations import Translation
 
@@ -84,5 +86,7 @@ __all__ = [
     "in_ascii",
     "numbers_in",
     "spellings",
+    "ticket_led_to_by",
+    "ticket_with_key",
     "validate_address",
 ]

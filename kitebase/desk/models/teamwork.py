@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from approvals.models import Proposal
 from approvals.models.fields import ExactJSONField
+from approvals.plumbing.statements import compiled, first
 from kitebase.desk.models.tickets import Message, Ticket
 from kitebase.desk.practice.hours import Shift, Week
 
@@ -30,7 +31,7 @@ class Practice(models.Model):
 
     @classmethod
     def current(cls) -> "Practice":
-        return cls.objects.first() or cls(pk=1)
+        return first(_stored()) or cls(pk=1)
 
     @property
     def week(self) -> Week:
@@ -39,6 +40,11 @@ class Practice(models.Model):
     @property
     def holidays(self) -> frozenset[date]:
         return frozenset(map(date.fromisoformat, self.closed_days))
+
+
+@compiled
+def _stored() -> models.QuerySet[Practice]:
+    return Practice.objects.all()
 
 
 class Change(models.Model):

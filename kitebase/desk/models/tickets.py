@@ -14,6 +14,7 @@ from approvals.models import Proposal, User, proposals
 from approvals.models.fields import ExactJSONField
 from approvals.models.proposals import Status as ProposalStatus
 from approvals.plumbing.errors import Conflict
+from approvals.plumbing.statements import compiled, first
 from approvals.policy.unicode import normalized
 from kitebase.desk.models.customers import Customer
 
@@ -49,6 +50,9 @@ def numbers_in(keys: Collection[str]) -> dict[str, int]:
 
 
 class TicketQuerySet(models.QuerySet["Ticket"]):
+    def with_people(self) -> "TicketQuerySet":
+        return self.select_related("customer__company", "assignee")
+
     def with_key(self, key: str) -> "TicketQuerySet":
         if match := KEY.fullmatch(key.strip()):
             return self.filter(pk=int(match["number"]), prefix=match["prefix"].upper())
@@ -243,9 +247,32 @@ class Ticket(models.Model):
     def conversation(self) -> list["Message"]:
         if self.said_by_then is not None:
             return self.said_by_then
-        linked = ("author", "writer", "proposal__mandate__requester", "mail")
-        messages = self.messages.select_related(*linked).defer("mail__raw")
-        return list(messages.prefetch_related("attachments"))
+        messages = _said_on(self.pk)
+        for message in messages:
+            message.ticket = self
+        return messages
+
+
+def ticket_with_key(key: str) -> Ticket | None:
+    """With its customer, their company and its assignee."""
+    match = KEY.fullmatch(key.strip())
+    return first(_numbered(int(match["number"]), match["prefix"].upper())) if match else None
+
+
+def ticket_led_to_by(key: str) -> Ticket | None:
+    return ticket_with_key(key) or Ticket.objects.with_people().led_to_by(key).first()
+
+
+@compiled
+def _numbered(number: int, prefix: str) -> TicketQuerySet:
+    return Ticket.objects.with_people().filter(pk=number, prefix=prefix)
+
+
+@compiled
+def _said_on(ticket_id: int) -> models.QuerySet["Message"]:
+    linked = ("author", "writer", "proposal__mandate__requester", "mail")
+    messages = Message.objects.filter(ticket=ticket_id).select_related(*linked)
+    return messages.defer("mail__raw").prefetch_related("attachments")
 
 
 class FormerKey(models.Model):

@@ -73,16 +73,17 @@ def sweep() -> None:
                 _record(AuditAction.NOTICE_ENDED, notice, None)
 
 
-def on_show() -> QuerySet[Notice]:
+def on_show(now: datetime) -> QuerySet[Notice]:
     """Those that stand, and those whose customers are `owed` an all-clear."""
     owed = links.owed().order_by().values("notice")
     how_many = owed.filter(notice=OuterRef("pk")).annotate(count=Count("pk")).values("count")
-    shown = Notice.objects.filter(Q(ends_at__gt=timezone.now()) | Q(pk__in=owed))
+    shown = Notice.objects.filter(Q(ends_at__gt=now) | Q(pk__in=owed))
     return shown.annotate(owed=Subquery(how_many))
 
 
 def awaiting_all_clear() -> QuerySet[Notice]:
-    return on_show().filter(ends_at__lte=timezone.now())
+    now = timezone.now()
+    return on_show(now).filter(ends_at__lte=now)
 
 
 def locked(notice: Notice) -> Notice:

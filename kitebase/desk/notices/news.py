@@ -3,12 +3,15 @@
 import hashlib
 import json
 from collections.abc import Iterator
+from datetime import datetime
+from operator import attrgetter
 
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from approvals.gate.sweep import look_again
 from approvals.models import Mandate, Proposal
+from approvals.plumbing.statements import compiled
 from approvals.policy.terms import Finding, Severity
 from approvals.tools import Outcome, Source
 from kitebase.desk.models import KEY, Notice, NoticeLink, Ticket
@@ -53,10 +56,9 @@ def as_told(mandate: Mandate) -> dict[str, str]:
     return {name: mandate.seen.get(f"{name}{WORDS}", "") for name in names}
 
 
-def known_to(mandate: Mandate) -> QuerySet[Notice]:
+def known_to(mandate: Mandate) -> list[Notice]:
     """Those that stand, and those that its run was told of while they did."""
-    known = Notice.objects.filter(_stands() | Q(pk__in=sources_of(mandate, SOURCE)))
-    return known.none() if mandate.is_rehearsed else known
+    return [] if mandate.is_rehearsed else _known(timezone.now(), *sources_of(mandate, SOURCE))
 
 
 def was_told(notice: Notice) -> Q:
@@ -67,7 +69,7 @@ def was_told(notice: Notice) -> Q:
 def public_texts(mandate: Mandate, ticket: Ticket) -> list[str]:
     """A ticket's own notices stay public for it once they end, or no all-clear could cite them."""
     its_own = Notice.objects.filter(pk__in=() if mandate.is_rehearsed else _linked_to(ticket))
-    return list((known_to(mandate) | its_own).values_list("text", flat=True))
+    return [notice.text for notice in sorted({*known_to(mandate), *its_own}, key=attrgetter("pk"))]
 
 
 def basis(draft: Proposal, ticket: Ticket) -> dict[str, str]:
@@ -107,8 +109,9 @@ def weigh_drafts_again(notice: Notice) -> None:
     look_again(Proposal.objects.filter(basis__contains=json.dumps(str(notice))))
 
 
-def _stands() -> Q:
-    return Q(ends_at__gt=timezone.now())
+@compiled
+def _known(now: datetime, *told: int) -> QuerySet[Notice]:
+    return Notice.objects.filter(Q(ends_at__gt=now) | Q(pk__in=told))
 
 
 def _told(mandate: Mandate) -> QuerySet[Notice]:

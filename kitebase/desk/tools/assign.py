@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from django import forms
-from django.db.models import QuerySet
 from django.utils.functional import cached_property
 from pydantic import Field
 
 from approvals.models import User
 from approvals.models.cards import Card
+from approvals.models.people import the_team
 from approvals.policy.terms import Risk
 from approvals.tools import ActionKind, Outcome, OutOfScope, register
 from kitebase.desk import tickets
@@ -33,15 +33,16 @@ class AssignTicket(TicketTool[AssignArguments]):
     identifiers = ("key", "assignee")
 
     @property
-    def team(self) -> QuerySet[User]:
+    def team(self) -> list[User]:
         """Those in the run's scope who are still on the team."""
-        return User.objects.team().filter(username__in=self.scope.team)
+        return [user for user in the_team() if user.username in self.scope.team]
 
     @cached_property
     def assignee(self) -> User:
-        if teammate := self.team.filter(username=self.args.assignee).first():
+        team = {user.username: user for user in self.team}
+        if teammate := team.get(self.args.assignee):
             return teammate
-        names = ", ".join(map(str, self.team)) or "empty"
+        names = ", ".join(team) or "empty"
         raise OutOfScope(f"{self.args.assignee} is not on the team, which is: {names}.")
 
     def check_scope(self) -> None:

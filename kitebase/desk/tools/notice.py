@@ -31,7 +31,8 @@ class LinkNotice(TicketTool[LinkArguments]):
 
     @cached_property
     def notice(self) -> Notice:
-        if notice := news.known_to(self.mandate).filter(pk=self.args.notice_id).first():
+        known = {notice.pk: notice for notice in news.known_to(self.mandate)}
+        if notice := known.get(self.args.notice_id):
             return notice
         raise OutOfScope(f"This run has been told of no notice {self.args.notice_id}.")
 

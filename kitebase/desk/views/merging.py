@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
 from approvals.plumbing.errors import Conflict, Invalid, Refusal
@@ -11,7 +11,7 @@ from approvals.views.requests import SignedInRequest, for_the_team
 from kitebase.desk import merges
 from kitebase.desk.models import Ticket
 from kitebase.desk.recipients import recipients
-from kitebase.desk.workspace.pages import TICKETS
+from kitebase.desk.workspace.pages import ticket_or_404
 
 MOST_OFFERED = 10
 
@@ -19,7 +19,7 @@ MOST_OFFERED = 10
 @for_the_team
 @require_http_methods(["GET", "HEAD", "POST"])
 def merge(request: SignedInRequest, key: str) -> HttpResponse:
-    ticket = get_object_or_404(TICKETS.led_to_by(key))
+    ticket = ticket_or_404(key)
     if ticket.has_taken_in(key):
         messages.info(request, f"{key.upper()} has already been merged into this ticket.")
         return redirect(ticket)
@@ -35,7 +35,8 @@ def merge(request: SignedInRequest, key: str) -> HttpResponse:
             return redirect(into)
     except Refusal as error:
         refusal = error
-    theirs = TICKETS.filter(customer=ticket.customer_id or 0).exclude(pk=ticket.pk)
+    theirs = Ticket.objects.with_people().filter(customer=ticket.customer_id or 0)
+    theirs = theirs.exclude(pk=ticket.pk)
     context = {
         "ticket": ticket,
         "typed": typed,
@@ -54,7 +55,7 @@ def merge(request: SignedInRequest, key: str) -> HttpResponse:
 
 
 def _named(key: str, ticket: Ticket) -> Ticket:
-    into = TICKETS.typed_as(key).first()
+    into = Ticket.objects.with_people().typed_as(key).first()
     if into is None or into == ticket:
         raise Invalid(f"“{key:.40}” is not the key of another ticket.")
     return into

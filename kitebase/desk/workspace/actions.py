@@ -25,7 +25,7 @@ from kitebase.desk.forms import ExtrasForm, FieldsForm, RunForm
 from kitebase.desk.mail import relays, unsent
 from kitebase.desk.models import Message, Practice, Ticket
 from kitebase.desk.reply_fields import Addresses
-from kitebase.desk.workspace.pages import TICKETS, place_of, screen
+from kitebase.desk.workspace.pages import place_of, screen, ticket_or_404
 from kitebase.desk.workspace.places import Entry
 
 
@@ -40,7 +40,7 @@ def ticket_action(
     @require_POST
     @wraps(action)
     def view(request: SignedInRequest, key: str) -> HttpResponse:
-        ticket, in_place = get_object_or_404(TICKETS.led_to_by(key)), "X-Live" in request.headers
+        ticket, in_place = ticket_or_404(key), "X-Live" in request.headers
         place = place_of(request, ticket)
         # With no list named, as from a script, it leads to the ticket or to the new run.
         order = place.entries() if "view" in request.GET and not in_place else None
@@ -49,7 +49,7 @@ def ticket_action(
         except Refusal as refusal:
             if in_place:
                 return HttpResponse(str(refusal), "text/plain; charset=utf-8", refusal.status)
-            ticket = get_object_or_404(TICKETS.led_to_by(key))
+            ticket = ticket_or_404(key)
             return screen(place, ticket, refusal=refusal, refused_form=action.__name__)
         if in_place:
             return HttpResponse(status=204)
@@ -92,7 +92,7 @@ def reply(request: SignedInRequest, ticket: Ticket) -> bool:
 @require_POST
 def check(request: SignedInRequest, key: str) -> HttpResponse:
     """The checks for a reply as it is typed. This changes nothing."""
-    ticket, text = get_object_or_404(TICKETS.led_to_by(key)), clean(request.POST.get("reply", ""))
+    ticket, text = ticket_or_404(key), clean(request.POST.get("reply", ""))
     if not text.strip():
         return HttpResponse()
     try:

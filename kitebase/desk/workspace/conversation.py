@@ -2,7 +2,10 @@
 
 from typing import Any
 
+from django.db.models import QuerySet
+
 from approvals.gate import review_queue
+from approvals.plumbing.statements import compiled
 from approvals.views.requests import SignedInRequest
 from kitebase.desk import merges, refunds, targets
 from kitebase.desk.forms import ExtrasForm, FieldsForm, RunForm
@@ -25,11 +28,9 @@ def ticket_context(
     merged = list(ticket.former_keys.all())
     messages, getting = ticket.conversation(), recipients(ticket)
     keys, customer = [ticket.key, *map(str, merged)], ticket.customer
-    cards = list(review_queue.waiting().filter(mandate__subject__in=keys))
+    cards = review_queue.waiting_on(*keys)
     typed = request.POST if refused_form == "reply" else None
-    others = (
-        Ticket.objects.filter(customer=customer or 0).exclude(pk=ticket.pk).order_by("-updated_at")
-    )
+    others = _others_of(ticket.customer_id or 0, ticket.pk)
     items = timeline(ticket, keys, messages)
     is_in_hand = cards or any(item.kind == "held" for item in items)
     wants_a_reply = customer and not is_in_hand and (ticket.needs_reply or not messages)
@@ -53,7 +54,13 @@ def ticket_context(
         "run_form": RunForm(request.POST if refused_form == "ask" else None),
         "ticket_fields": FieldsForm(ticket, practice),
         "ticket_notices": links.offered_on(ticket),
-        "other_tickets": [(each, state_of(each)) for each in others[:OTHER_TICKETS]],
+        "other_tickets": [(each, state_of(each)) for each in others],
         "orders": refunds.recent_orders(customer),
         "customer_topic": names_of(customer)[1] if customer else "",
     }
+
+
+@compiled
+def _others_of(customer_id: int, ticket_id: int) -> QuerySet[Ticket]:
+    others = Ticket.objects.filter(customer=customer_id).exclude(pk=ticket_id)
+    return others.order_by("-updated_at")[:OTHER_TICKETS]

@@ -1,30 +1,36 @@
 """The workspace. Each of its addresses draws the same screen, with something else open."""
 
+from datetime import datetime
+from functools import cache
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.db.models import Count, QuerySet
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from approvals.gate import review_queue
 from approvals.models import Proposal, User
+from approvals.models.active_policy import read_once
+from approvals.models.people import the_team
 from approvals.plumbing.errors import Refusal
+from approvals.plumbing.statements import compiled, totals
 from approvals.views.card import card_context
 from approvals.views.requests import SignedInRequest
 from kitebase.desk import mentions
 from kitebase.desk.exercises import dealing
 from kitebase.desk.exercises.scene import KEY, TO_REVEAL, Scene
 from kitebase.desk.folders import Folder
-from kitebase.desk.models import Exercise, Practice, Ticket
+from kitebase.desk.models import Exercise, Practice, Ticket, ticket_led_to_by
 from kitebase.desk.translation.views import translations_context
 from kitebase.desk.workspace import seats
 from kitebase.desk.workspace.conversation import ticket_context
 from kitebase.desk.workspace.places import REVIEW, Place
+from kitebase.desk.workspace.row_html import html_of
 from kitebase.desk.workspace.rows import rows_of
-
-TICKETS = Ticket.objects.select_related("customer__company", "assignee")
 
 
 @require_safe
@@ -56,7 +62,7 @@ def ticket_list(request: SignedInRequest) -> HttpResponse:
 
 @require_safe
 def ticket(request: SignedInRequest, key: str) -> HttpResponse:
-    found = get_object_or_404(TICKETS.led_to_by(key))
+    found = ticket_or_404(key)
     if found.key == key.upper() or "X-Live" in request.headers:
         return screen(place_of(request, found), found)
     if found.has_taken_in(key):
@@ -77,8 +83,14 @@ def list_alone(request: SignedInRequest) -> HttpResponse:
     """For a page whose own ticket has not changed."""
     key = request.GET.get("open", "")
     scene = Scene.of(dealing.open_for(request.user).first()) if key.startswith(KEY) else None
-    context = _list_context(Place.of(request, Folder.ALL), Practice.current(), scene)
-    return render(request, "workspace/frame.html", context | {"open_key": key})
+    context = _list_context(Place.of(request, Folder.ALL), Practice.current(), key, scene)
+    return render(request, "workspace/frame.html", context)
+
+
+def ticket_or_404(key: str) -> Ticket:
+    if (found := ticket_led_to_by(key)) is None:
+        raise Http404
+    return found
 
 
 def place_of(request: SignedInRequest, ticket: Ticket) -> Place:
@@ -88,17 +100,18 @@ def place_of(request: SignedInRequest, ticket: Ticket) -> Place:
 
 
 def screen_of_card(place: Place, card: Proposal, **more: Any) -> HttpResponse:
-    return screen(place, TICKETS.led_to_by(card.mandate.subject).first(), card, **more)
+    return screen(place, ticket_led_to_by(card.mandate.subject), card, **more)
 
 
 def screen_of_exercise(place: Place, scene: Scene) -> HttpResponse:
-    context = _list_context(place, Practice.current(), scene)
+    context = _list_context(place, Practice.current(), scene.key, scene)
     title = f"{scene.ticket} {scene.ticket.subject}"
-    context |= {"open_key": scene.key, "chosen": True, "title": title}
+    context |= {"chosen": True, "title": title}
     context["drawn"] = scene.html(place, context)
     return render(place.request, "workspace/workspace.html", context)
 
 
+@read_once()
 def screen(
     place: Place,
     ticket: Ticket | None = None,
@@ -115,8 +128,7 @@ def screen(
     if key and _is_looking(request):
         _sit_down(request, key, ticket)
     title = f"{ticket} {ticket.subject}" if ticket and chosen else place.label
-    context: dict[str, Any] = _list_context(place, practice) | {
-        "open_key": key,
+    context: dict[str, Any] = _list_context(place, practice, key) | {
         "chosen": chosen,
         "title": title,
     }
@@ -131,23 +143,37 @@ def screen(
     return render(request, "workspace/workspace.html", context | (more or {}), status=status)
 
 
-def _list_context(place: Place, practice: Practice, scene: Scene | None = None) -> dict[str, Any]:
+def _list_context(
+    place: Place, practice: Practice, open_key: str, scene: Scene | None = None
+) -> dict[str, Any]:
     page, entries = place.page()
     is_review, rows = place.is_review and place.is_a_queue, rows_of(entries, practice)
     if scene:
         rows.insert(sum(row.entry.is_urgent for row in rows), scene.row(practice))
+    user = place.request.user
     return {
         "place": place,
+        "open_key": open_key,
         "page": page,
         "rows": rows,
+        "drawn_rows": [html_of(r, reader=user, query=place.query, open_key=open_key) for r in rows],
         "has_exercises": bool(practice.exercise_one_in),
-        "holds": review_queue.undoable()
-        .filter(decisions__by=place.request.user, decisions__undone_at=None)
-        .distinct(),
-        "team": User.objects.team(),
-        "all_waiting": review_queue.waiting().values("mandate__subject").distinct().count,
+        "holds": _holds_of(user.pk, timezone.now()),
+        "team": cache(the_team),
+        "all_waiting": lambda: _tickets_with_cards()[0]["count"],
         "can_batch": is_review and place.cards.batchable()[1:].exists(),
     }
+
+
+@compiled
+def _holds_of(user_id: int, now: datetime) -> QuerySet[Proposal]:
+    held = review_queue.undoable(now)
+    return held.filter(decisions__by=user_id, decisions__undone_at=None).distinct()
+
+
+@compiled
+def _tickets_with_cards() -> QuerySet[Any, dict[str, int]]:
+    return totals(review_queue.waiting(), count=Count("mandate__subject", distinct=True))
 
 
 def _first_of(cards: list[Proposal], user: User) -> Proposal | None:

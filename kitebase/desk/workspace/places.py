@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from typing import Any, cast
+from typing import Any
 from urllib.parse import urlencode
 
 from django.core.paginator import Page, Paginator
@@ -22,7 +22,7 @@ from approvals.views.paging import PAGE_SIZE, page_of
 from approvals.views.requests import SignedInRequest
 from kitebase.desk import folders
 from kitebase.desk.folders import Folder
-from kitebase.desk.models import Ticket, TicketQuerySet
+from kitebase.desk.models import Ticket
 from kitebase.desk.tools.reply import ReplyToCustomer
 from kitebase.desk.workspace import seats
 
@@ -31,6 +31,7 @@ MOST_CARDS = 5_000
 LOOKED_AHEAD = 500
 CARRIED = ("q", "status", "show", "tool", "risk", "customer", "page")
 COLUMNS = ("priority", "waiting_since")
+LIGHT = Ticket.objects.only(*Ticket.KEY_COLUMNS, *COLUMNS)
 
 
 @dataclass(frozen=True)
@@ -147,12 +148,13 @@ class Place:
     def _tickets(self) -> QuerySet[Ticket]:
         tickets = folders.tickets_in(Folder(self.view), self.request.user, self.search)
         status = self.request.GET.get("status")
-        return _light(tickets.filter(status=status) if status in Ticket.Status.values else tickets)
+        tickets = tickets.only(*Ticket.KEY_COLUMNS, *COLUMNS)
+        return tickets.filter(status=status) if status in Ticket.Status.values else tickets
 
     def _of_cards(self) -> list[Entry]:
         cards = self.cards.cards().values_list("pk", "mandate__subject", "created_at")
         waiting = list(cards[: MOST_CARDS if self.is_a_queue else LOOKED_AHEAD])
-        tickets = _light(Ticket.objects.all()).by_any_key({key for _, key, _ in waiting})
+        tickets = LIGHT.by_any_key({key for _, key, _ in waiting})
         ranked = list(_ranked(waiting, tickets))
         if not self.is_a_queue:
             return [entry for _, entry in ranked]
@@ -183,10 +185,6 @@ def _still_waits(entry: Entry) -> bool:
     owed = Ticket.objects.filter(folders.REAL, folders.OWED, pk=entry.ticket_id or 0)
     replies = Proposal.objects.filter(mandate__subject=entry.key, tool=ReplyToCustomer.name)
     return owed.exists() and not replies.filter(status=Status.APPROVED).exists()
-
-
-def _light(tickets: QuerySet[Ticket]) -> TicketQuerySet:
-    return cast(TicketQuerySet, tickets.only(*Ticket.KEY_COLUMNS, *COLUMNS))
 
 
 def _entry(ticket: Ticket) -> Entry:

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from django.db.models import Max, OuterRef, QuerySet, Subquery
+from django.db.models import F, Max, OuterRef, Q, QuerySet, Subquery
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from agent.models import Run
-from approvals.gate import review_queue
 from approvals.models import Proposal
 from approvals.models.proposals import Ending, Status
 from approvals.policy.sourcing.check import UNSOURCED
@@ -26,6 +25,24 @@ class Tag(NamedTuple):
     words: str
     look: str = ""
 
+
+NEWEST = Message.objects.filter(ticket=OuterRef("pk")).order_by("-pk").values("pk")[:1]
+TICKETS = (
+    Ticket.objects.select_related("customer", "assignee")
+    .annotate(newest=Subquery(NEWEST))
+    .only(
+        *("prefix", "subject", "status", "priority", "topic", "spam", "looks_like_spam"),
+        *("waiting_since", "updated_at", "customer__name", "customer__email", "assignee__username"),
+    )
+)
+CARDS = (
+    Proposal.objects.annotate(subject=F("mandate__subject"))
+    .order_by("pk")
+    .only(
+        *("tool", "risk", "shown", "status", "ending", "in_queue", "overridden", "findings"),
+        *("escalated", "created_at", "decided_at"),
+    )
+)
 
 NO_DRAFT = Tag("No draft")
 AFTER_A_DRAFT: dict[str, Tag] = {
@@ -56,19 +73,15 @@ class Row:
 
 
 def rows_of(entries: Sequence[Entry], practice: Practice) -> list[Row]:
-    newest = Message.objects.filter(ticket=OuterRef("pk")).order_by("-pk").values("pk")[:1]
-    listed = Ticket.objects.select_related("customer", "assignee").annotate(newest=Subquery(newest))
-    tickets = listed.in_bulk([entry.ticket_id for entry in entries])
-    keys = [entry.key for entry in entries]
-    named = review_queue.CARDS.filter(pk__in=[entry.card_id for entry in entries if entry.card_id])
-    cards = (
-        (named | review_queue.waiting().filter(mandate__subject__in=keys)).order_by("pk").in_bulk()
-    )
+    tickets = TICKETS.in_bulk([entry.ticket_id for entry in entries])
+    named = Q(pk__in=[entry.card_id for entry in entries if entry.card_id])
+    on_theirs = Q(in_queue=True, mandate__subject__in=[entry.key for entry in entries])
+    cards = CARDS.filter(named | on_theirs).in_bulk()
     waiting = defaultdict(list)
     for card in cards.values():
         if card.in_queue:
-            waiting[card.mandate.subject].append(card)
-    drafts = _drafts([ticket for ticket in tickets.values() if ticket.needs_reply])
+            waiting[card.subject].append(card)
+    drafts = _drafts([t for t in tickets.values() if t.needs_reply and t.key not in waiting])
     rows = []
     for entry in entries:
         ticket, own = tickets.get(entry.ticket_id), cards.get(entry.card_id)
@@ -118,6 +131,8 @@ def tags_of(card: Proposal) -> list[Tag]:
 def _drafts(tickets: Sequence[Ticket]) -> dict[str, Tag]:
     """For those who are owed an answer: what became of the last attempt at one."""
     since = {ticket.key: ticket.waiting_since for ticket in tickets if ticket.waiting_since}
+    if not since:
+        return {}
     found = dict.fromkeys(since, NO_DRAFT)
     replies = Proposal.objects.filter(mandate__subject__in=since, tool=ReplyToCustomer.name)
     runs = Run.objects.filter(mandate__subject__in=since)

@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import groupby
 from operator import attrgetter
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, QuerySet, prefetch_related_objects
 from django.utils import timezone
 from django.utils.text import get_text_list
 
@@ -15,6 +15,7 @@ from agent.models import Run
 from approvals.gate.explanations import what_became_of
 from approvals.models import Decision, Proposal
 from approvals.models.proposals import APPROVING, Action, Ending, Status
+from approvals.plumbing.statements import compiled
 from approvals.policy.terms import Risk
 from approvals.tools import is_clerical
 from kitebase.desk.models import Change, Message, Ticket
@@ -62,13 +63,10 @@ class Item:
 
 def timeline(ticket: Ticket, keys: Sequence[str], messages: Sequence[Message]) -> list[Item]:
     """`keys` are its own, and those of the tickets that were merged into it."""
-    decided = Prefetch(
-        "decisions", Decision.objects.select_related("by").defer("shown", "arguments")
-    )
-    proposed = Proposal.objects.filter(mandate__subject__in=keys).exclude(risk=Risk.READ)
-    newest = proposed.select_related("mandate").defer("result", "first_case").order_by("-pk")
-    calls = {call.pk: call for call in newest.prefetch_related(decided)[:MOST_CALLS]}
-    changes = list(ticket.changes.select_related("by").order_by("-pk")[:MOST_CHANGES])[::-1]
+    calls = {call.pk: call for call in _newest_calls(*keys)}
+    decisions = Decision.objects.select_related("by").defer("shown", "arguments")
+    prefetch_related_objects([*calls.values()], Prefetch("decisions", decisions))
+    changes = _newest_changes(ticket.pk)[::-1]
     told = {each.proposal_id for each in messages} | {each.proposal_id for each in changes}
     events = [
         *_of_changes(changes, calls),
@@ -166,11 +164,29 @@ def _approval(call: Proposal | None) -> str:
 
 def _of_runs(keys: Sequence[str], have_drafted: set[int]) -> Iterator[Item]:
     """A mail's run that has drafted a reply speaks through its card."""
-    runs = Run.objects.filter(mandate__subject__in=keys).select_related("mandate__requester")
-    for run in runs.defer("system", "tools").order_by("-pk")[:MOST_RUNS]:
+    for run in _newest_runs(*keys):
         is_plain = run.status in (Run.Status.DONE, Run.Status.WAITING) and not run.limit
         is_quiet = run.status == Run.Status.CANCELLED or (
             is_plain and (run.pk in have_drafted or run.status == Run.Status.WAITING)
         )
         if not (run.mandate.from_mail and is_quiet):
             yield Item("run", run.mandate.created_at, run)
+
+
+@compiled
+def _newest_calls(*keys: str) -> QuerySet[Proposal]:
+    proposed = Proposal.objects.filter(mandate__subject__in=keys).exclude(risk=Risk.READ)
+    newest = proposed.select_related("mandate").defer("result", "first_case").order_by("-pk")
+    return newest[:MOST_CALLS]
+
+
+@compiled
+def _newest_changes(ticket_id: int) -> QuerySet[Change]:
+    changes = Change.objects.filter(ticket=ticket_id).select_related("by")
+    return changes.order_by("-pk")[:MOST_CHANGES]
+
+
+@compiled
+def _newest_runs(*keys: str) -> QuerySet[Run]:
+    runs = Run.objects.filter(mandate__subject__in=keys).select_related("mandate__requester")
+    return runs.defer("system", "tools").order_by("-pk")[:MOST_RUNS]

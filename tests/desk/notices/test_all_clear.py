@@ -4,6 +4,7 @@ from unittest import mock
 
 import pytest
 from bs4 import BeautifulSoup
+from django.utils import timezone
 
 from approvals.models import AuditEvent, Proposal, User
 from approvals.plumbing.errors import Conflict, Invalid
@@ -74,7 +75,7 @@ def test_it_goes_to_those_shown_and_ends_no_other_wait(
     client.post(
         f"/notices/{notice.pk}/leave-out/", {"shown": page.find(attrs={"name": "shown"})["value"]}
     )
-    assert (fates(), list(board.on_show())) == (["Sent", "Left out", "Left out"], [])
+    assert (fates(), list(board.on_show(timezone.now()))) == (["Sent", "Left out", "Left out"], [])
     assert fresh(wrote).needs_reply
 
 
