@@ -4,8 +4,10 @@ import gc
 import os
 import shutil
 from datetime import timedelta
+from functools import cache
 from pathlib import Path
 
+import httpcore2
 import pytest
 from django.db import connection
 from django.db.models.signals import post_migrate
@@ -75,6 +77,8 @@ def pytest_configure():
     share_prepared_desks()
     # Most of what a test allocates is freed by counting, and a full pass walks every library.
     gc.set_threshold(20_000, 20, 100)
+    # To read the system's authorities takes longer than most tests, and each has a client or two.
+    httpcore2.default_ssl_context = cache(httpcore2.default_ssl_context)
     # Roles give all rights here, and making Django's permissions again would slow every test.
     post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
     if connection.vendor == "postgresql":

@@ -16,7 +16,7 @@ if url := os.environ.get("TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = url
 
 from kitebase.settings import *  # noqa: E402, F403
-from kitebase.settings import DATABASES, HOME  # noqa: E402
+from kitebase.settings import DATABASES, HOME, MIDDLEWARE  # noqa: E402
 
 if not url:
     # A file, as in real use: threads share an in-memory database badly.
@@ -27,5 +27,5 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 SIGN_INS_PER_MINUTE = 1_000_000
 # Tests of undoing ask for a hold. The rest would only wait for it.
 UNDO_SECONDS = 0
-# Otherwise each test's client would list every static file again.
-SERVESTATIC_AUTOREFRESH = True
+# Each test's client would list every static file again. Real processes serve them to the browser.
+MIDDLEWARE.remove("servestatic.middleware.ServeStaticMiddleware")

@@ -50,7 +50,9 @@ def count_of(rows: QuerySet[Any, Any]) -> Subquery:
 
 def totals(rows: QuerySet[Any], **aggregates: Any) -> QuerySet[Any, dict[str, Any]]:
     """What `aggregate` gives, as a query of one row."""
-    return rows.order_by().values(_=Value(0)).annotate(**aggregates).values(*aggregates)
+    ungrouped = rows.order_by().values(_=Value(0)).annotate(**aggregates).values(*aggregates)
+    ungrouped.query.group_by = None
+    return ungrouped
 
 
 _fields: dict[type, Field[Any, Any]] = {}
