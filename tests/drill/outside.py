@@ -18,6 +18,8 @@ from tests.support.stalling import StallingMailbox
 
 STALL, LONG_STALL = 4, 35
 """Seconds. The long one outlasts a lease."""
+SHORT_DEADLINE = {"DRILL_MAILBOX_DEADLINE": "5"}
+"""Seconds for a mailbox's answer. A short drill would spend up to a minute on the real ones."""
 
 
 class Outside:
@@ -35,7 +37,7 @@ class Outside:
             raise SystemExit("The drill needs dovecot.")
         self._stack = ExitStack()
         self.dovecot = self._stack.enter_context(Dovecot(program))
-        self.mailbox = StallingMailbox(self.dovecot, every=10)
+        self.mailbox = StallingMailbox(self.dovecot, every=2)
         self.mailbox.is_stalling = True
         kills = [partial(self._kill, n) for n in range(self._workers)]
         self.doors = [(Mail(self, kill), Billing(self, kill)) for kill in kills]
@@ -51,6 +53,7 @@ class Outside:
         """For every process."""
         model = {"ANTHROPIC_API_KEY": self.model.key, "ANTHROPIC_BASE_URL": self.model.url}
         mailbox = {"IMAP_URL": self.mailbox.url, "SSL_CERT_FILE": self.dovecot.ca_file}
+        mailbox |= {} if self.plan.is_long else SHORT_DEADLINE
         return model | mailbox | {"KITEBASE_POLL_SECONDS": "2"} | self.envs[0]
 
     @property

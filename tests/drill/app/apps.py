@@ -1,4 +1,5 @@
 import os
+from unittest.mock import patch
 
 from django.apps import AppConfig
 
@@ -11,3 +12,5 @@ class DrillConfig(AppConfig):
     def ready(self):
         if guard := os.environ.get("DRILL_WITHOUT"):
             GUARDS[guard]()
+        if seconds := os.environ.get("DRILL_MAILBOX_DEADLINE"):
+            patch("kitebase.desk.mail.imap.TIMEOUT", int(seconds)).start()
