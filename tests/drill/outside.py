@@ -96,10 +96,18 @@ class Outside:
         return got
 
 
+class Forgetful(list):
+    """It keeps only its length. The requests of 10,000 runs would fill the memory."""
+
+    def append(self, _):
+        super().append(None)
+
+
 class Model(FakeClaude):
     def __init__(self, outside):
         super().__init__(otherwise=self._play)
         self._outside, self.is_down = outside, False
+        self.requests, self.messages = Forgetful(), Forgetful()
 
     def __enter__(self):
         super().__enter__()

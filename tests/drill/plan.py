@@ -33,6 +33,8 @@ usd_per_day = 10000
 LONG_FROM = 200
 """A drill of this many runs has time for what takes minutes: long stalls and a deadly run."""
 RUNS_FOR_A_FAULT = 40
+MOST_IGNORED = 30
+"""Runs, roughly. Their cards are listed again at every look at the queue."""
 
 
 class Fault(StrEnum):
@@ -106,7 +108,7 @@ class Plan:
         self.cases = [Case(number, breaks=tool) for number, tool in enumerate(broken, 1)]
         for number, mishap in enumerate(_mishaps(dice, runs), len(broken) + 1):
             amounts = [*MANAGERS_NEEDED] + ([] if mishap in OF_REFUNDS else [""] * 3)
-            ignored = mishap is None and dice.random() < 0.03
+            ignored = mishap is None and dice.random() < min(0.03, MOST_IGNORED / runs)
             self.cases.append(
                 Case(number, dice.choice(amounts), dice.random() < 0.2, mishap, ignored)
             )
