@@ -12,9 +12,9 @@ from pathlib import Path
 
 from tests.drill.app.guards import GUARDS
 from tests.drill.drill import PICKED_UP, drill
-from tests.drill.plan import Plan
+from tests.drill.plan import LONG_FROM, Plan
 
-FEWEST_RUNS = 12
+FEWEST_RUNS, FEWEST_WITH_STORIES = 12, 50
 
 
 def main():
@@ -27,7 +27,7 @@ def main():
     print(f"Seed {options.seed}, {options.runs} runs. Logs go to {log}", flush=True)
     # Each process prints its log as it is closed.
     with log.open("w") as file, redirect_stdout(file):
-        plan = Plan(options.seed, options.runs)
+        plan = Plan(options.seed, options.runs, stories=options.stories)
         result = drill(plan, folder, workers=options.workers, without=options.without)
     failed = _report(result, time.monotonic() - began)
     if failed or result.too_slow_to_tell:
@@ -44,9 +44,15 @@ def _options():
     parser.add_argument("--workers", type=int, default=3, choices=range(1, 5))
     parser.add_argument("--without", choices=GUARDS, default="", help="A guard to take out.")
     parser.add_argument("--keep", action="store_true", help="Keep the logs of a drill that passes.")
+    if_long = {"action": argparse.BooleanOptionalAction, "help": f"On from {LONG_FROM} runs."}
+    parser.add_argument("--stories", **if_long)
     options = parser.parse_args()
+    if options.stories is None:
+        options.stories = options.runs >= LONG_FROM
     if options.runs < FEWEST_RUNS:
         parser.error(f"It takes {FEWEST_RUNS} runs to fit every fault in.")
+    if options.stories and options.runs < FEWEST_WITH_STORIES:
+        parser.error(f"It takes {FEWEST_WITH_STORIES} runs to fit every story in.")
     return options
 
 

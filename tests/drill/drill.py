@@ -1,17 +1,18 @@
 """Puts a plan's runs through a desk while its faults strike, and gathers what came of them."""
 
-import json
 import sys
 import time
-from collections import Counter, defaultdict
-from concurrent.futures import ThreadPoolExecutor
+from collections import Counter
 from dataclasses import dataclass
 
-from tests.drill import outages
-from tests.drill.judge import Evidence, judge
+from tests.drill import outages, story_judge
+from tests.drill.client import Client
+from tests.drill.judge import NOTICE_ENDED, judge
 from tests.drill.outside import Outside
-from tests.drill.plan import CUSTOMERS_WORDS, Fault, Mishap
+from tests.drill.plan import CUSTOMERS_WORDS, Fault, Mishap, Story
+from tests.drill.record import gather
 from tests.drill.site import Site
+from tests.drill.stories import Stories
 from tests.drill.team import Team
 from tests.drill.watch import Wait, Watch
 
@@ -46,17 +47,24 @@ def drill(plan, folder, *, workers, without):
         Outside(plan, workers, kill=lambda n: site.workers[n].signal()) as outside,
         Site(folder, outside.env | {"DRILL_WITHOUT": without}) as site,
     ):
-        tokens = site.load(plan)
+        client = Client(site.webs, site.load(plan))
         site.start(outside.envs)
-        with Watch(site) as watch, Team(plan, site.webs, tokens) as team:
-            struck = _play(plan, site, outside, watch, team)
+        with (
+            Watch(site) as watch,
+            Team(plan, client) as team,
+            Stories(plan, client, team, watch) as stories,
+        ):
+            if plan.has_stories:
+                client.admit(*site.admit())
+            struck = _play(plan, site, outside, watch, team, stories)
             missed = outages.play(plan, site, outside, watch, lambda what: _say(f"Until {what}"))
-        result = _gather(plan, site, outside, watch, team, struck)
+        record = gather(plan, site, outside, watch, client, team.clicks, stories)
+        result = _judge(record, site, outside, watch, struck)
         result.checks["every outage showed, and was waited out with no one's help"] = missed
         return result
 
 
-def _play(plan, site, outside, watch, team):
+def _play(plan, site, outside, watch, team, stories):
     """The faults that struck."""
     struck, awaited = [], set()
 
@@ -68,9 +76,10 @@ def _play(plan, site, outside, watch, team):
             while watch.looks < look + 2 and time.monotonic() - ended_at < GIVE_UP:
                 time.sleep(0.1)
             team.raise_errors()
-            if awaited - watch.open_runs:
+            under_way = watch.open_runs | stories.under_way()
+            if awaited - under_way:
                 ended_at = time.monotonic()
-            awaited.intersection_update(watch.open_runs)
+            awaited.intersection_update(under_way)
             if watch.worst.workable > 3 * PICK_UP or time.monotonic() - ended_at > GIVE_UP:
                 raise Stuck
 
@@ -78,12 +87,16 @@ def _play(plan, site, outside, watch, team):
     try:
         for case in plan.cases:
             wait_for_fewer_than(AT_ONCE)
-            team.start_run(case, watch.has_run)
+            if case.story:
+                stories.begin(case)
+            else:
+                team.start_run(case, watch.has_run)
             # The run that only raises gives its reason at once, and need not be waited out.
             if not case.ignored and case.breaks != "raise_error":
                 awaited.add(case.ticket)
             if fault := plan.fault_after.get(case):
                 _say(f"{time.monotonic() - began:4.0f} s  run {case.number}: {fault}")
+                stories.struck |= stories.under_way()
                 site.strike(fault, plan.dice("fault", case.number))
                 struck.append(fault)
         wait_for_fewer_than(1)
@@ -98,43 +111,30 @@ def _play(plan, site, outside, watch, team):
     return struck
 
 
-def _gather(plan, site, outside, watch, team, struck):
-    started = watch.runs()
-    with ThreadPoolExecutor(4) as pool:
-        verified = pool.submit(site.run, "verify_audit", check=False)
-        exported = pool.submit(site.run, "export_audit")
-        runs = list(pool.map(team.get, [f"runs/{run}" for _, run in started]))
-    logged = {
-        (event["proposal_id"], event["actor_name"], event["action"].removeprefix("decision."))
-        for event in map(json.loads, exported.result().stdout.splitlines())
-        if event["action"].startswith("decision.")
-    }
-    mails, payments, clicks = outside.mails(), outside.payments(), defaultdict(list)
-    for click in team.clicks:
-        clicks[plan.case(click.card["ticket"])].append(click)
-    evidence = [
-        Evidence(case, run, mails[case], payments[case], clicks[case], logged)
-        for run in runs
-        for case in [plan.case(run["ticket"])]
-    ]
+def _judge(record, site, outside, watch, struck):
     faults = Counter([*struck, *outside.befallen.values()])
-    audit = verified.result()
-    checks = judge(evidence) | {
-        "every ticket got one run": _miscounted(plan, started),
+    checks = judge(record.evidence) | {
+        "every ticket got one run": record.miscounted(),
         PICKED_UP: [
             f"{wait.task} lay for {wait.workable:.0f} seconds"
             for wait in watch.lost
             if wait.workable > PICK_UP and not _is_excused(wait)
         ],
         "the model was sent no transcript that the API rejects": outside.model.rejections,
-        "the audit log verifies": [audit.stdout + audit.stderr] if audit.returncode else [],
+        "the audit log verifies": record.audit_faults,
         "no log holds a customer's words": [
             line for line in site.log.splitlines() if CUSTOMERS_WORDS in line
         ],
         "every kind of fault struck": [kind for kind in (*Fault, *Mishap) if not faults[kind]],
     }
-    counts = faults + _outcomes(evidence)
+    counts = faults + _outcomes(record.evidence)
+    counts["runs in all"] = sum(map(len, record.runs.values()))
     counts["worker processes started"] = sum(len(worker.lives) for worker in site.workers)
+    if record.plan.has_stories:
+        happened = story_judge.happenings(record)
+        checks |= story_judge.judge(record)
+        checks["every kind of story happened"] = [kind for kind, n in happened.items() if not n]
+        counts.update(happened)
     return Result(checks, counts, watch.lost, sum(watch.slowdowns) / len(watch.slowdowns))
 
 
@@ -142,20 +142,16 @@ def _is_excused(wait):
     return wait.slowdown >= SLOW and wait.workable <= 2 * PICK_UP
 
 
-def _miscounted(plan, started):
-    runs = Counter(ticket for ticket, _ in started)
-    return [
-        f"{case.ticket} has {runs[case.ticket]}" for case in plan.cases if runs[case.ticket] != 1
-    ]
-
-
 def _outcomes(evidence):
     counts = Counter()
     for seen in evidence:
-        counts[f"runs {seen.run['status']}"] += 1
+        counts[f"runs {seen.run['status']}"] += seen.case.story != Story.OUTSIDE_AGENT
         counts["mails received"] += len(seen.mails)
         counts["refunds paid"] += len(seen.payments)
         counts["mails left unknown"] += sum(p["status"] == "unknown" for p in seen.run["proposals"])
+        counts["replies stopped by a notice's end"] += sum(
+            bool(NOTICE_ENDED.fullmatch(p["reason"])) for p in seen.run["proposals"]
+        )
         counts.update(f"decisions answered {click.status}" for click in seen.clicks)
         counts["decisions sent again"] += sum(click.in_doubt for click in seen.clicks)
     return counts

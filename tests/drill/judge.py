@@ -1,17 +1,20 @@
 """Holds what the outside saw and what people were told against what the desk now says."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
-from tests.drill.plan import MANAGERS, MANAGERS_NEEDED, Case
+from tests.drill.plan import MANAGERS, MANAGERS_NEEDED, OVERTAKING, Case, Story
 
-REPLY, REFUND = "reply_to_customer", "issue_refund"
+REPLY, REFUND, LESSON = "reply_to_customer", "issue_refund", "propose_lesson"
 SETTLED = ("approved", "done", "denied")
+NOTICE_ENDED = re.compile(r"Notice \d+ has ended meanwhile\.")
+"""That stops a reply whose run was told of it, if it came too late for the approver to see."""
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """About one case."""
+    """About one run, or an outside agent's work on one ticket."""
 
     case: Case
     run: dict
@@ -28,6 +31,14 @@ class Evidence:
     def clicks_on(self, tool):
         return [click for click in self.clicks if click.card["tool"] == tool]
 
+    def approvals_of(self, mail):
+        """Those of its very text that stood when it came."""
+        return [
+            click
+            for click in self.clicks_on(REPLY)
+            if click.approves and click.text == mail.text and click.at <= mail.at
+        ]
+
     @property
     def effects(self):
         return {REPLY: self.mails, REFUND: self.payments}
@@ -40,23 +51,23 @@ def no_effect_twice(seen):
 
 
 def no_effect_without_its_approval(seen):
-    approved = {
-        click.message if click.action == "edit" else click.card["card"]["text"]
-        for click in seen.clicks_on(REPLY)
-        if click.may_count and click.action != "deny"
-    }
-    for text in set(seen.mails) - approved:
-        yield f"no one approved the mail {text!r}"
-    managers = {
-        click.by
-        for click in seen.clicks_on(REFUND)
-        if click.may_count and click.action == "approve" and click.by in MANAGERS
-    }
+    for mail in seen.mails:
+        if not seen.approvals_of(mail):
+            yield f"no one approved the mail {mail.text!r}"
+    managers = {c.by for c in seen.clicks_on(REFUND) if c.approves and c.by in MANAGERS}
     for amount in seen.payments:
         if amount != seen.case.refund or len(managers) < MANAGERS_NEEDED[amount]:
             yield f"{amount} was paid with the approval of {len(managers)} managers"
     if seen.mails and seen.case.refund and not seen.payments:
         yield "the reply went out without the refund that it followed"
+
+
+def every_mail_went_to_whom_its_card_showed(seen):
+    for mail in seen.mails:
+        shown = [click.recipients for click in seen.approvals_of(mail)]
+        is_its_own = mail.to == [seen.case.address] and mail.envelope == mail.to + mail.cc
+        if not is_its_own or (shown and mail.envelope not in shown):
+            yield f"it went to {mail.envelope}, as To {mail.to} and Cc {mail.cc}, and not {shown}"
 
 
 def no_acknowledged_decision_lost(seen):
@@ -69,7 +80,7 @@ def no_acknowledged_decision_lost(seen):
             yield f"{what} is not in the audit log"
         if is_logged and not click.may_count:
             yield f"{what} was refused with {click.status}, yet counted"
-        if click.acknowledged and click.left_it in SETTLED:
+        if click.acknowledged and click.left_it in SETTLED and not click.undone:
             winners[card].append(click.by)
             if not _was_honoured(click, final[card], seen):
                 yield f"{what} ended as {final[card]['status']}: {final[card]['reason']}"
@@ -83,7 +94,11 @@ def _was_honoured(click, proposal, seen):
         return proposal["status"] == "denied"
     if click.action == "edit" and proposal["arguments"]["message"] != click.message:
         return False
+    if seen.case.story in OVERTAKING and proposal["status"] in ("stale", "cancelled"):
+        return True
     if proposal["status"] == "stale":
+        if NOTICE_ENDED.fullmatch(proposal["reason"]):
+            return True
         return any(other["status"] == "denied" for other in seen.run["proposals"])
     # A refund has a key to try again with, so only a mail may be left in doubt.
     return proposal["status"] == "done" or (proposal["status"], proposal["tool"]) == (
@@ -106,8 +121,10 @@ def every_run_finished_or_waits_for_a_reason(seen):
     elif seen.case.ignored:
         cards = [each for each in seen.run["proposals"] if each["status"] == "pending"]
         as_expected = status == "waiting" and cards
+    elif seen.case.story == Story.MERGE:
+        as_expected = status in ("done", "cancelled")
     else:
-        as_expected = status == "done" and seen.proposal(REPLY)
+        as_expected = status == "done" and (seen.proposal(REPLY) or seen.proposal(LESSON))
     if not as_expected:
         yield f"its run is {status}: {problem or 'no reason is given'}"
 
@@ -115,6 +132,7 @@ def every_run_finished_or_waits_for_a_reason(seen):
 CHECKS = (
     no_effect_twice,
     no_effect_without_its_approval,
+    every_mail_went_to_whom_its_card_showed,
     no_acknowledged_decision_lost,
     the_record_is_true,
     every_run_finished_or_waits_for_a_reason,
@@ -125,7 +143,7 @@ def judge(evidence):
     """Each check's name, with what it found."""
     return {
         check.__name__.replace("_", " "): [
-            f"{seen.case.ticket}: {fault}" for seen in evidence for fault in check(seen)
+            f"{seen.run['ticket']}: {fault}" for seen in evidence for fault in check(seen)
         ]
         for check in CHECKS
     }

@@ -1,17 +1,18 @@
 """The model, the mailbox, the mail server and billing: they misbehave, and keep a record."""
 
 import json
-import re
 import shutil
 import threading
 import time
 from collections import defaultdict
 from contextlib import ExitStack
+from dataclasses import dataclass
 from functools import partial
 
+from tests.drill import scripts
 from tests.drill.plan import Mishap
 from tests.support.billing import LOSE_THE_ANSWER, BillingServer
-from tests.support.claude import FakeClaude, calls, fails, says
+from tests.support.claude import FakeClaude, fails
 from tests.support.dovecot import PROGRAM, Dovecot
 from tests.support.smtp import HANG_UP, GuardedMailServer
 from tests.support.stalling import StallingMailbox
@@ -20,6 +21,17 @@ STALL, LONG_STALL = 4, 35
 """Seconds. The long one outlasts a lease."""
 SHORT_DEADLINE = {"DRILL_MAILBOX_DEADLINE": "5"}
 """Seconds for a mailbox's answer. A short drill would spend up to a minute on the real ones."""
+
+
+@dataclass(frozen=True)
+class Letter:
+    """A mail that the server took."""
+
+    text: str
+    envelope: list
+    to: list
+    cc: list
+    at: float
 
 
 class Outside:
@@ -80,11 +92,10 @@ class Outside:
             return self.befallen.setdefault(case, case.mishap)
 
     def mails(self):
-        """The texts that each case's customer got."""
+        """The letters that went to each case's people."""
         got = defaultdict(list)
-        for mail, _ in self.doors:
-            for [address], text in zip(mail.recipients, mail.texts, strict=True):
-                got[self.plan.case(address)].append(text)
+        for letter in (letter for mail, _ in self.doors for letter in mail.letters):
+            got[self.plan.case(letter.envelope[0])].append(letter)
         return got
 
     def payments(self):
@@ -108,6 +119,8 @@ class Model(FakeClaude):
         super().__init__(otherwise=self._play)
         self._outside, self.is_down = outside, False
         self.requests, self.messages = Forgetful(), Forgetful()
+        self.first_told = {}
+        """When each lesson first stood in a prompt."""
 
     def __enter__(self):
         super().__enter__()
@@ -126,9 +139,10 @@ class Model(FakeClaude):
     def _play(self, request):
         if self.is_down:
             return fails(529)
-        plan, messages = self._outside.plan, request["messages"]
-        case = plan.case(re.search(r"KITE-\d+", json.dumps(messages[0]))[0])
-        turns, turn = _turns(case), len(messages) // 2
+        plan, turn = self._outside.plan, len(request["messages"]) // 2
+        for lesson in scripts.LESSON.findall(str(request["system"])):
+            self.first_told.setdefault(lesson, time.monotonic())
+        case, turns = scripts.for_request(plan, request)
         # Not at the last turn, which a run whose cards are ignored never reaches.
         if turn == plan.dice("mishap", case.number).randrange(2):
             match self._outside.mishap(case, Mishap.RATE_LIMIT, Mishap.OVERLOAD, Mishap.STALL):
@@ -142,27 +156,13 @@ class Model(FakeClaude):
         return turns[turn]
 
 
-def _turns(case):
-    if case.breaks:
-        return [calls((case.breaks, {})), says("It didn't break.")]
-    ticket = {"ticket_id": case.ticket}
-    reads, writes = [("get_ticket", ticket)], []
-    if case.assigns:
-        writes.append(("assign_ticket", ticket | {"assignee": "sam"}))
-    if case.refund:
-        reads.append(("get_orders", {}))
-        refund = {"order_id": case.order, "amount": case.refund, "reason": "Broken"}
-        writes.append(("issue_refund", refund))
-    reply = ("reply_to_customer", ticket | {"message": case.draft})
-    return [calls(*reads), calls(*writes, reply), says("That is all.")]
-
-
 class Mail(GuardedMailServer):
     MISHAPS = (Mishap.MAIL_DEFERRED, Mishap.MAIL_DROPPED, Mishap.MAIL_UNANSWERED, Mishap.MAIL_KILLS)
 
     def __init__(self, outside, kill_sender):
         super().__init__(outside.dovecot.authority)
         self._outside, self._kill_sender = outside, kill_sender
+        self.letters = []
 
     async def handle_DATA(self, server, session, envelope):
         case = self._outside.plan.case(envelope.rcpt_tos[0])
@@ -176,7 +176,12 @@ class Mail(GuardedMailServer):
                 self.answers.append(HANG_UP)
             case Mishap.MAIL_KILLS:
                 self._kill_sender()
-        return await super().handle_DATA(server, session, envelope)
+        answer = await super().handle_DATA(server, session, envelope)
+        if self.mails:
+            [text], mail = self.texts, self.mails.pop()
+            to, cc = (mail[name].split(", ") if mail[name] else [] for name in ("To", "Cc"))
+            self.letters.append(Letter(text, envelope.rcpt_tos, to, cc, time.monotonic()))
+        return answer
 
 
 class Billing(BillingServer):

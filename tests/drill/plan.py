@@ -1,11 +1,13 @@
 """All that the seed decides: each run's story and mishap, and the faults between them."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 CUSTOMERS_WORDS = "marmalade"
 """It is in every ticket and every reply, and must be in no log."""
+CHASER, ALL_CLEAR, REHEARSED = "We have not heard back", "The trouble is over", "If only we had"
+"""Each begins one kind of reply, so that a mail says where it came from."""
 TEAM = {"sam": "reviewer", "noor": "reviewer", "priya": "manager", "lena": "manager"}
 MANAGERS = ("priya", "lena")
 SMALL, MIDDLING, LARGE = "4.00", "60.00", "700.00"
@@ -63,6 +65,33 @@ class Mishap(StrEnum):
     PAY_KILLS = "worker killed as its refund was paid"
 
 
+class Story(StrEnum):
+    """What people do on one ticket, beyond asking for a run and answering its cards."""
+
+    CC = "Cc"
+    CC_CHANGED = "Cc changed under a card"
+    MERGE = "merge"
+    UNDO = "undo"
+    CHASER = "chaser"
+    LESSON = "lesson"
+    OUTSIDE_AGENT = "outside agent"
+    ALL_CLEAR = "all-clear"
+    REHEARSAL = "rehearsal"
+
+
+IN_A_HUNDRED = {
+    Story.CC: 6,
+    Story.CC_CHANGED: 2,
+    Story.MERGE: 3,
+    Story.UNDO: 4,
+    Story.CHASER: 3,
+    Story.LESSON: 2,
+    Story.OUTSIDE_AGENT: 3,
+}
+OF_GROUPS = (Story.REHEARSAL, Story.ALL_CLEAR)
+GROUP = 14
+"""Tickets. It is more than one task of an all-clear takes, or a rehearsal starts at once."""
+OVERTAKING = (Story.CC_CHANGED, Story.MERGE)
 DEADLY = (Mishap.MAIL_KILLS, Mishap.PAY_KILLS)
 OF_REFUNDS = (Mishap.PAY_REFUSED, Mishap.PAY_UNANSWERED, Mishap.PAY_KILLS)
 
@@ -81,6 +110,7 @@ class Case:
     """Its customer's mail starts its run, during the outages."""
     breaks: str = ""
     """The tool of `app/tools.py` that it calls."""
+    story: Story | None = None
 
     @property
     def ticket(self):
@@ -89,6 +119,10 @@ class Case:
     @property
     def address(self):
         return f"customer{self.number}@drill.example"
+
+    @property
+    def copied(self):
+        return [f"{name}{self.number}@drill.example" for name in ("colleague", "partner")]
 
     @property
     def order(self):
@@ -100,8 +134,8 @@ class Case:
 
 
 class Plan:
-    def __init__(self, seed, runs):
-        self.seed, self.is_long = seed, runs >= LONG_FROM
+    def __init__(self, seed, runs, *, stories=False):
+        self.seed, self.is_long, self.has_stories = seed, runs >= LONG_FROM, stories
         self.mails, self.seconds_without_the_model = (20, 120) if self.is_long else (3, 3)
         dice = self.dice("plan")
         broken = ["raise_error", "kill_worker"] if self.is_long else ["raise_error"]
@@ -112,6 +146,10 @@ class Plan:
             self.cases.append(
                 Case(number, dice.choice(amounts), dice.random() < 0.2, mishap, ignored)
             )
+        self.groups = {}
+        """The earlier cases that an all-clear or a rehearsal is about."""
+        if stories:
+            self._deal_stories(runs)
         rounds = max(1, runs // RUNS_FOR_A_FAULT // len(Fault))
         faults = [fault for _ in range(rounds) for fault in dice.sample([*Fault], len(Fault))]
         moments = sorted(dice.sample(self.cases[runs // 10 :], len(faults)), key=lambda c: c.number)
@@ -133,6 +171,29 @@ class Plan:
     def case(self, name):
         """By its ticket, order or address."""
         return self.cases[int("".join(filter(str.isdigit, name))) - 1]
+
+    def _deal_stories(self, runs):
+        free = [c for c in self.cases if not (c.breaks or c.ignored or c.mishap in OF_REFUNDS)]
+        turns = OF_GROUPS * max(1, runs // LONG_FROM)
+        leaders = {free[len(free) * n // (len(turns) + 1)]: s for n, s in enumerate(turns, 1)}
+        stories = [
+            s for s, share in IN_A_HUNDRED.items() for _ in range(max(3, runs * share // 100))
+        ]
+        others = self.dice("stories").sample([c for c in free if c not in leaders], len(stories))
+        for case, story in (leaders | dict(zip(others, stories, strict=True))).items():
+            self.cases[case.number - 1] = replace(case, story=story, refund="", assigns=False)
+        earlier = []
+        for case in self.cases:
+            if case.story in OF_GROUPS:
+                self.groups[case], earlier = [*earlier, case][-GROUP:], []
+            elif case.story in (None, Story.CC) and not (case.breaks or case.ignored):
+                earlier.append(case)
+
+
+def lesson_of(subject):
+    """What that run teaches. In figures, its number could pass for a ticket's."""
+    letters = subject.removeprefix("Lesson ").translate(str.maketrans("0123456789", "bcdfghjklm"))
+    return f"Call that kind of jar a {letters}pot."
 
 
 def _mishaps(dice, runs):

@@ -73,8 +73,11 @@ class Site:
     def load(self, plan):
         """Migrate, make the team and the tickets, and give each person's token."""
         tickets = len(plan.cases) + len(Mishap) + plan.mails
-        code = f"from tests.drill.app.load import load; load({tickets})"
-        return json.loads(self.run("shell", "--no-imports", "--command", code).stdout)
+        return self._call("load", tickets)
+
+    def admit(self):
+        """Give the outside agent's token, and each person's session."""
+        return self._call("admit")
 
     def run(self, *command, check=True):
         return self.desk.run(*command, check=check, timeout=PATIENCE)
@@ -115,6 +118,10 @@ class Site:
                 self._take_down(self.redis.kill, self.redis.start, dice)
             case Fault.RESTART_POSTGRES:
                 self._take_down(self.postgres.crash, self.postgres.start, dice)
+
+    def _call(self, function, argument=""):
+        code = f"from tests.drill.app.load import {function}; {function}({argument})"
+        return json.loads(self.run("shell", "--no-imports", "--command", code).stdout)
 
     def _take_down(self, stop, start, dice):
         self._outage = True

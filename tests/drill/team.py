@@ -1,16 +1,11 @@
-"""The people: they start runs and race for each card, through either web process."""
+"""The people: they start runs and race for each card."""
 
-import itertools
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from http.client import HTTPException
 
-from tests.drill.plan import MANAGERS, TEAM
-from tests.support.desk import Api
-
-PATIENCE = 180
+from tests.drill.plan import MANAGERS, OVERTAKING, TEAM, Story
 
 
 @dataclass
@@ -21,12 +16,18 @@ class Click:
     by: str
     action: str
     message: str = ""
+    leaves_out: str = ""
+    """An address that an edit takes out of Cc."""
+    hold: int = 0
+    at: float = 0
+    """When it was first sent."""
     status: int | None = None
     """Of the answer that they got in the end."""
     left_it: str = ""
     """The card's status in that answer."""
     in_doubt: bool = False
     """An earlier try got no answer, so it may have counted."""
+    undone: bool = False
 
     @property
     def acknowledged(self):
@@ -36,12 +37,39 @@ class Click:
     def may_count(self):
         return self.acknowledged or self.in_doubt or self.status is None
 
+    @property
+    def approves(self):
+        return self.may_count and self.action != "deny" and not self.undone
+
+    @property
+    def text(self):
+        return self.message if self.action == "edit" else self.card["card"]["text"]
+
+    @property
+    def recipients(self):
+        lines = self.card["card"]["lines"]
+        shown = [lines["To"], *lines.get("Cc", "").split(", ")]
+        return [address for address in shown if address and address != self.leaves_out]
+
+    @property
+    def body(self):
+        body = {"action": self.action, "digest": self.card["digest"]}
+        if self.action == "deny":
+            body["reason"] = "Not this."
+        if self.action == "edit":
+            body["arguments"] = {"message": self.message}
+        if self.leaves_out:
+            already = self.card["arguments"].get("without_cc", [])
+            body["arguments"]["without_cc"] = [*already, self.leaves_out]
+        return body | ({"hold_seconds": self.hold} if self.hold else {})
+
 
 class Team:
-    def __init__(self, plan, webs, tokens):
-        self._plan, self._tokens = plan, tokens
-        self._webs = itertools.cycle(webs)
+    def __init__(self, plan, client):
+        self._plan, self._client = plan, client
         self.clicks = []
+        self.replies = {}
+        """The first reply's card that was seen on each ticket."""
         self._pool = ThreadPoolExecutor(12)
         self._leaving = threading.Event()
 
@@ -61,70 +89,61 @@ class Team:
     def start_run(self, case, has_run):
         """Someone who gets no answer looks at the ticket before they ask again."""
         body = {"ticket": case.ticket, "request": "Put this right."}
-        for answer in self._tries("sam", "POST", "runs", body):
+        for answer in self._client.tries("sam", "POST", "runs", body):
             if answer:
                 assert answer.status == 201, answer.text
                 return
             if has_run(case):
                 return
 
-    def get(self, route):
-        answer = next(filter(None, self._tries("priya", "GET", route)))
-        assert answer.status == 200, answer.text
-        return answer.json
+    def send(self, click):
+        click.at = time.monotonic()
+        self.clicks.append(click)
+        route = f"proposals/{click.card['id']}/decision"
+        for answer in self._client.tries(click.by, "POST", route, click.body):
+            if answer:
+                click.status, click.left_it = answer.status, answer.json.get("status", "")
+                break
+            click.in_doubt = True
+        return click
 
     def _watch_the_queue(self):
         seen = set()
         while not self._leaving.wait(0.5):
-            for card in self.get("proposals?status=pending&limit=500")["items"]:
+            for card in self._client.get("proposals?status=pending&limit=500")["items"]:
                 if card["id"] not in seen:
                     seen.add(card["id"])
+                    if card["tool"] == "reply_to_customer":
+                        self.replies.setdefault(card["ticket"], card)
                     for click in self._rivals(card):
-                        self.clicks.append(click)
-                        self._jobs.append(self._pool.submit(self._send, click))
+                        self._jobs.append(self._pool.submit(self.send, click))
 
     def _rivals(self, card):
+        if card["tool"] == "propose_lesson":
+            dice = self._plan.dice("clicks", card["ticket"])
+            is_disputed = card["ticket"].endswith(tuple("258"))
+            return _for_managers(card, dice, ["approve"] + ["deny"] * 2 * is_disputed)
         case = self._plan.case(card["ticket"])
-        if case.ignored:
+        # These stories answer their own cards.
+        if case.ignored or case.story in (*OVERTAKING, Story.UNDO):
             return []
         dice = self._plan.dice("clicks", case.number, card["tool"])
-        # A run with a mishap in store is let through, so that it gets there.
-        actions = ["approve"] * 6 + ([] if case.mishap or case.by_mail else ["deny"])
+        # A run with something in store is let through, so that it gets there.
+        actions = ["approve"] * 6 + ([] if case.mishap or case.by_mail or case.story else ["deny"])
         if card["tool"] == "issue_refund":
-            # sam has no authority over money, and tries all the same.
-            answers = [Click(card, name, dice.choice(actions)) for name in dice.sample(MANAGERS, 2)]
-            return [Click(card, "sam", "approve"), *answers]
+            return _for_managers(card, dice, actions)
         if card["tool"] == "reply_to_customer":
-            actions += ["edit"] * 3
-        return [
-            Click(card, name, dice.choice(actions), f"{case.draft} Regards, {name}")
+            actions = ["edit"] if case.story == Story.LESSON else actions + ["edit"] * 3
+        clicks = [
+            Click(card, name, dice.choice(actions), f"{card['card']['text']} Regards, {name}")
             for name in dice.sample([*TEAM], 2)
         ]
+        if case.story == Story.CC and clicks[0].action == "edit":
+            clicks[0].leaves_out = case.copied[0]
+        return clicks
 
-    def _send(self, click):
-        more = {"edit": {"arguments": {"message": click.message}}, "deny": {"reason": "Not this."}}
-        body = {"action": click.action, "digest": click.card["digest"]} | more.get(click.action, {})
-        route = f"proposals/{click.card['id']}/decision"
-        for answer in self._tries(click.by, "POST", route, body):
-            if answer:
-                click.status, click.left_it = answer.status, answer.json.get("status", "")
-                return
-            click.in_doubt = True
 
-    def _tries(self, name, method, route, body=None):
-        """Each try's answer, or None where the request may or may not have been acted on."""
-        deadline = time.monotonic() + PATIENCE
-        while time.monotonic() < deadline:
-            try:
-                answer = Api(next(self._webs).desk, self._tokens[name]).request(method, route, body)
-            except ConnectionRefusedError:
-                time.sleep(0.05)
-                continue
-            except (OSError, HTTPException):
-                answer = None
-            if answer and answer.status < 500:
-                yield answer
-            else:
-                time.sleep(0.5)
-                yield None
-        raise TimeoutError(f"{method} {route} got no answer in {PATIENCE} seconds.")
+def _for_managers(card, dice, actions):
+    """sam has no authority here, and tries all the same."""
+    answers = [Click(card, name, dice.choice(actions)) for name in dice.sample(MANAGERS, 2)]
+    return [Click(card, "sam", "approve"), *answers]

@@ -14,10 +14,8 @@ TASKS = """
     UNION ALL
     SELECT 'effect ' || id, lease, due_at FROM approvals_proposal WHERE due_at IS NOT NULL
 """
-RUNS = """
-    SELECT subject, id, status FROM agent_run JOIN approvals_mandate ON id = mandate_id
-    WHERE status IN ('running', 'waiting') OR %s
-"""
+RUNS = "agent_run JOIN approvals_mandate ON id = mandate_id"
+OPEN_RUNS = f"SELECT subject FROM {RUNS} WHERE status IN ('running', 'waiting')"
 TICK = 0.5
 LOST_AFTER = 10
 """Seconds. A living worker touches its task more often than this."""
@@ -44,7 +42,7 @@ class Watch:
         self.lost = []
         self.slowdowns = [1]
         self.open_runs = set()
-        """Their tickets."""
+        """Their subjects."""
         self.looks = 0
         self._waits = {}
         self._connection = None
@@ -64,19 +62,32 @@ class Watch:
         return max(self.lost, key=lambda wait: wait.workable, default=Wait("none"))
 
     def runs(self):
-        """Each run's ticket and id."""
+        """Each run's subject and id, the oldest first."""
+        return self.query(f"SELECT subject, id FROM {RUNS} ORDER BY id")
+
+    def statuses(self, subject):
+        """Of its runs."""
+        rows = self.query(f"SELECT status FROM {RUNS} WHERE subject = %s", subject)
+        return [status for [status] in rows]
+
+    def has_run(self, case):
+        return bool(self.statuses(case.ticket))
+
+    def has_ended(self, subject, runs=1):
+        statuses = [] if subject in self.open_runs else self.statuses(subject)
+        return len(statuses) >= runs and not {"running", "waiting"} & set(statuses)
+
+    def query(self, sql, *values):
+        """It waits for a database that is down."""
 
         def read():
             try:
                 with psycopg.connect(self._site.postgres.url) as connection:
-                    return [connection.execute(RUNS, [True]).fetchall()]
+                    return [connection.execute(sql, values).fetchall()]
             except psycopg.OperationalError:
                 return None
 
-        return [(ticket, run) for ticket, run, _ in eventually(read)[0]]
-
-    def has_run(self, case):
-        return case.ticket in dict(self.runs())
+        return eventually(read)[0]
 
     def _keep_looking(self):
         last, tasks = time.monotonic(), []
@@ -94,7 +105,7 @@ class Watch:
         self._connection = self._connection or psycopg.connect(
             self._site.postgres.url, autocommit=True
         )
-        self.open_runs = {row[0] for row in self._connection.execute(RUNS, [False])}
+        self.open_runs = {row[0] for row in self._connection.execute(OPEN_RUNS)}
         tasks = self._connection.execute(TASKS).fetchall()
         self.looks += 1
         return tasks

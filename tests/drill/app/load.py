@@ -2,8 +2,10 @@
 
 import json
 
+from django.conf import settings
 from django.core.management import call_command
 from django.db import transaction
+from django.test import Client
 
 from approvals.gate import policy_changes
 from approvals.models import User
@@ -27,3 +29,13 @@ def load(cases):
                 key=case.order, customer=ticket.customer, total=2000, currency="USD"
             )
     print(json.dumps({user.username: Token.issue(user) for user in team}))
+
+
+def admit():
+    """Prints an outside agent's token, and the cookie of each person's session."""
+    cookies = {}
+    for user in User.objects.filter(username__in=TEAM):
+        (browser := Client()).force_login(user, "django.contrib.auth.backends.ModelBackend")
+        cookies[user.username] = f"{settings.SESSION_COOKIE_NAME}={browser.session.session_key}"
+    token = Token.issue(User.objects.get(username="sam"), agent="Scout")
+    print(json.dumps([token, cookies]))
