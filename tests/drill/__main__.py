@@ -27,7 +27,7 @@ def main():
     print(f"Seed {options.seed}, {options.runs} runs. Logs go to {log}", flush=True)
     # Each process prints its log as it is closed.
     with log.open("w") as file, redirect_stdout(file):
-        plan = Plan(options.seed, options.runs, stories=options.stories)
+        plan = Plan(options.seed, options.runs, stories=options.stories, upgrade=options.upgrade)
         result = drill(plan, folder, workers=options.workers, without=options.without)
     failed = _report(result, time.monotonic() - began)
     if failed or result.too_slow_to_tell:
@@ -46,9 +46,11 @@ def _options():
     parser.add_argument("--keep", action="store_true", help="Keep the logs of a drill that passes.")
     if_long = {"action": argparse.BooleanOptionalAction, "help": f"On from {LONG_FROM} runs."}
     parser.add_argument("--stories", **if_long)
+    parser.add_argument("--upgrade", **if_long)
     options = parser.parse_args()
-    if options.stories is None:
-        options.stories = options.runs >= LONG_FROM
+    for act in ("stories", "upgrade"):
+        if getattr(options, act) is None:
+            setattr(options, act, options.runs >= LONG_FROM)
     if options.runs < FEWEST_RUNS:
         parser.error(f"It takes {FEWEST_RUNS} runs to fit every fault in.")
     if options.stories and options.runs < FEWEST_WITH_STORIES:

@@ -5,13 +5,13 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
-from tests.drill import outages, story_judge
+from tests.drill import outages, release, story_judge, upgrade
 from tests.drill.client import Client
 from tests.drill.judge import NOTICE_ENDED, judge
 from tests.drill.outside import Outside
 from tests.drill.plan import CUSTOMERS_WORDS, Fault, Mishap, Story
 from tests.drill.record import gather
-from tests.drill.site import Site
+from tests.drill.site import CHECKOUT, Site
 from tests.drill.stories import Stories
 from tests.drill.team import Team
 from tests.drill.watch import Wait, Watch
@@ -43,9 +43,10 @@ class Result:
 
 
 def drill(plan, folder, *, workers, without):
+    code = release.unpack(folder / "release") if plan.before_upgrade else CHECKOUT
     with (
         Outside(plan, workers, kill=lambda n: site.workers[n].signal()) as outside,
-        Site(folder, outside.env | {"DRILL_WITHOUT": without}) as site,
+        Site(folder, outside.env | {"DRILL_WITHOUT": without}, code) as site,
     ):
         client = Client(site.webs, site.load(plan))
         site.start(outside.envs)
@@ -54,6 +55,7 @@ def drill(plan, folder, *, workers, without):
             Team(plan, client) as team,
             Stories(plan, client, team, watch) as stories,
         ):
+            met = upgrade.play(plan, site, outside, watch, team) if plan.before_upgrade else {}
             if plan.has_stories:
                 client.admit(*site.admit())
             struck = _play(plan, site, outside, watch, team, stories)
@@ -61,12 +63,15 @@ def drill(plan, folder, *, workers, without):
         record = gather(plan, site, outside, watch, client, team.clicks, stories)
         result = _judge(record, site, outside, watch, struck)
         result.checks["every outage showed, and was waited out with no one's help"] = missed
+        if met:
+            result.counts.update(met)
+            result.checks["the upgrade met work of every kind"] = [k for k in met if not met[k]]
         return result
 
 
 def _play(plan, site, outside, watch, team, stories):
     """The faults that struck."""
-    struck, awaited = [], set()
+    struck, awaited = [], {case.ticket for case in plan.before_upgrade}
 
     def wait_for_fewer_than(runs):
         ended_at = time.monotonic()
@@ -85,7 +90,7 @@ def _play(plan, site, outside, watch, team, stories):
 
     began = time.monotonic()
     try:
-        for case in plan.cases:
+        for case in plan.among_faults:
             wait_for_fewer_than(AT_ONCE)
             if case.story:
                 stories.begin(case)

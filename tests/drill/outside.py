@@ -1,5 +1,6 @@
 """The model, the mailbox, the mail server and billing: they misbehave, and keep a record."""
 
+import asyncio
 import json
 import shutil
 import threading
@@ -10,7 +11,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from tests.drill import scripts
-from tests.drill.plan import Mishap
+from tests.drill.plan import Caught, Mishap
 from tests.support.billing import LOSE_THE_ANSWER, BillingServer
 from tests.support.claude import FakeClaude, fails
 from tests.support.dovecot import PROGRAM, Dovecot
@@ -41,6 +42,8 @@ class Outside:
         self.plan, self._workers, self._kill = plan, workers, kill
         self.model = Model(self)
         self.befallen = {}
+        self.caught = set()
+        """The cases that have got to where the upgrade is to find them."""
         self._lock = threading.Lock()
 
     def __enter__(self):
@@ -90,6 +93,12 @@ class Outside:
             if case.mishap not in kinds or case in self.befallen:
                 return None
             return self.befallen.setdefault(case, case.mishap)
+
+    def catches(self, case, place):
+        """Whether the case is to stay there until the upgrade."""
+        if is_held := self.plan.is_held_at(case, place):
+            self.caught.add(case)
+        return is_held
 
     def mails(self):
         """The letters that went to each case's people."""
@@ -143,6 +152,8 @@ class Model(FakeClaude):
         for lesson in scripts.LESSON.findall(str(request["system"])):
             self.first_told.setdefault(lesson, time.monotonic())
         case, turns = scripts.for_request(plan, request)
+        while turn == 1 and self._outside.catches(case, Caught.THINKING):
+            time.sleep(0.1)
         # Not at the last turn, which a run whose cards are ignored never reaches.
         if turn == plan.dice("mishap", case.number).randrange(2):
             match self._outside.mishap(case, Mishap.RATE_LIMIT, Mishap.OVERLOAD, Mishap.STALL):
@@ -166,6 +177,8 @@ class Mail(GuardedMailServer):
 
     async def handle_DATA(self, server, session, envelope):
         case = self._outside.plan.case(envelope.rcpt_tos[0])
+        if self._outside.catches(case, Caught.APPROVED):
+            return "451 Try again later"
         match self._outside.mishap(case, *self.MISHAPS):
             case Mishap.MAIL_DEFERRED:
                 self.answers.append("451 Try again later")
@@ -181,6 +194,8 @@ class Mail(GuardedMailServer):
             [text], mail = self.texts, self.mails.pop()
             to, cc = (mail[name].split(", ") if mail[name] else [] for name in ("To", "Cc"))
             self.letters.append(Letter(text, envelope.rcpt_tos, to, cc, time.monotonic()))
+        while self._outside.catches(case, Caught.SENDING):
+            await asyncio.sleep(0.1)
         return answer
 
 
@@ -207,4 +222,7 @@ class Billing(BillingServer):
                     self.answers.append(LOSE_THE_ANSWER)
                 case Mishap.PAY_KILLS:
                     self._kill_sender()
-            return super().answer(body, headers)
+            answer = super().answer(body, headers)
+        while self._outside.catches(case, Caught.PAYING):
+            time.sleep(0.1)
+        return answer

@@ -1,6 +1,7 @@
 """All that the seed decides: each run's story and mishap, and the faults between them."""
 
 import random
+import threading
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -79,6 +80,16 @@ class Story(StrEnum):
     REHEARSAL = "rehearsal"
 
 
+class Caught(StrEnum):
+    """Where a run stands when the old release is stopped."""
+
+    THINKING = "the model has not answered"
+    WAITING = "no one has answered its cards"
+    APPROVED = "the mail server keeps putting its reply off"
+    SENDING = "the mail server has taken its reply, and not said so"
+    PAYING = "billing has paid its refund, and not said so"
+
+
 IN_A_HUNDRED = {
     Story.CC: 6,
     Story.CC_CHANGED: 2,
@@ -111,6 +122,7 @@ class Case:
     breaks: str = ""
     """The tool of `app/tools.py` that it calls."""
     story: Story | None = None
+    caught: Caught | None = None
 
     @property
     def ticket(self):
@@ -134,7 +146,7 @@ class Case:
 
 
 class Plan:
-    def __init__(self, seed, runs, *, stories=False):
+    def __init__(self, seed, runs, *, stories=False, upgrade=False):
         self.seed, self.is_long, self.has_stories = seed, runs >= LONG_FROM, stories
         self.mails, self.seconds_without_the_model = (20, 120) if self.is_long else (3, 3)
         dice = self.dice("plan")
@@ -154,6 +166,12 @@ class Plan:
         faults = [fault for _ in range(rounds) for fault in dice.sample([*Fault], len(Fault))]
         moments = sorted(dice.sample(self.cases[runs // 10 :], len(faults)), key=lambda c: c.number)
         self.fault_after = dict(zip(moments, faults, strict=True))
+        self.among_faults = [*self.cases]
+        self.before_upgrade = self._add_old_cases() if upgrade else []
+        self.upgrade_has_begun = threading.Event()
+
+    def is_held_at(self, case, place):
+        return case.caught == place and not self.upgrade_has_begun.is_set()
 
     def one_more(self, mishap):
         """The desk has a spare ticket for each kind of mishap."""
@@ -171,6 +189,14 @@ class Plan:
     def case(self, name):
         """By its ticket, order or address."""
         return self.cases[int("".join(filter(str.isdigit, name))) - 1]
+
+    def _add_old_cases(self):
+        """Two for each place, one of them with a refund, and two that get to their end."""
+        first = len(self.cases)
+        for caught in (None, *Caught):
+            for refund in (LARGE, SMALL if caught == Caught.PAYING else ""):
+                self.cases.append(Case(len(self.cases) + 1, refund, caught=caught))
+        return self.cases[first:]
 
     def _deal_stories(self, runs):
         free = [c for c in self.cases if not (c.breaks or c.ignored or c.mishap in OF_REFUNDS)]

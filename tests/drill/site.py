@@ -6,7 +6,7 @@ import shutil
 import signal
 import threading
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import redis
@@ -49,8 +49,9 @@ class Service:
 
 
 class Site:
-    def __init__(self, folder, env):
-        self._folder, self._env = folder, env
+    def __init__(self, folder, env, code):
+        self._folder, self._env, self._code = folder, env, code
+        self._starting = threading.Lock()
         self.webs, self.workers = [], []
         self._outage = False
         self._closing = threading.Event()
@@ -93,7 +94,23 @@ class Site:
         keeper.start()
         self._stack.callback(keeper.join)
         self._stack.callback(self._closing.set)
-        eventually(lambda: all(service.is_ready for service in self._services), timeout=PATIENCE)
+        self._wait_until_ready()
+
+    @contextmanager
+    def stopped(self):
+        """Every process is killed, and none is started until the block ends."""
+        with self._starting:
+            for service in self._services:
+                service.signal()
+            eventually(lambda: not any(each.lives[-1].is_running for each in self._services))
+            yield
+        self._wait_until_ready()
+
+    def upgrade(self):
+        """To this checkout. Gives the number of migrations that it took."""
+        for desk in (self.desk, *(service.desk for service in self._services)):
+            desk.env["PYTHONPATH"] = str(CHECKOUT)
+        return self.run("migrate").stdout.count("Applying ")
 
     @property
     def can_work(self):
@@ -136,7 +153,7 @@ class Site:
             command=KITEBASE,
             DATABASE_URL=self.postgres.url,
             REDIS_URL=self.redis.url,
-            PYTHONPATH=str(CHECKOUT),
+            PYTHONPATH=str(self._code),
             KITEBASE_APPS="tests.drill.app",
             **self._env | more,
         )
@@ -145,10 +162,14 @@ class Site:
     def _services(self):
         return [*self.webs, *self.workers]
 
+    def _wait_until_ready(self):
+        eventually(lambda: all(service.is_ready for service in self._services), timeout=PATIENCE)
+
     def _keep_running(self):
         while not self._closing.wait(0.5):
-            for service in self._services:
-                service.keep_running()
+            with self._starting:
+                for service in self._services:
+                    service.keep_running()
 
     def _close_processes(self):
         for service in self._services:

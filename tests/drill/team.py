@@ -5,7 +5,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
-from tests.drill.plan import MANAGERS, OVERTAKING, TEAM, Story
+from tests.drill.plan import MANAGERS, OVERTAKING, TEAM, Caught, Story
 
 
 @dataclass
@@ -108,15 +108,22 @@ class Team:
         return click
 
     def _watch_the_queue(self):
-        seen = set()
+        seen, put_off = set(), []
         while not self._leaving.wait(0.5):
+            due, put_off = (put_off, []) if self._plan.upgrade_has_begun.is_set() else ([], put_off)
             for card in self._client.get("proposals?status=pending&limit=500")["items"]:
                 if card["id"] not in seen:
                     seen.add(card["id"])
                     if card["tool"] == "reply_to_customer":
                         self.replies.setdefault(card["ticket"], card)
-                    for click in self._rivals(card):
-                        self._jobs.append(self._pool.submit(self.send, click))
+                    clicks = put_off if self._waits_for_the_upgrade(card) else due
+                    clicks += self._rivals(card)
+            self._jobs += [self._pool.submit(self.send, click) for click in due]
+
+    def _waits_for_the_upgrade(self, card):
+        """It is then answered as the old release showed it."""
+        cases = (case for case in self._plan.before_upgrade if case.ticket == card["ticket"])
+        return any(self._plan.is_held_at(case, Caught.WAITING) for case in cases)
 
     def _rivals(self, card):
         if card["tool"] == "propose_lesson":
@@ -129,7 +136,8 @@ class Team:
             return []
         dice = self._plan.dice("clicks", case.number, card["tool"])
         # A run with something in store is let through, so that it gets there.
-        actions = ["approve"] * 6 + ([] if case.mishap or case.by_mail or case.story else ["deny"])
+        has_more = case.mishap or case.by_mail or case.story or case.caught
+        actions = ["approve"] * 6 + ([] if has_more else ["deny"])
         if card["tool"] == "issue_refund":
             return _for_managers(card, dice, actions)
         if card["tool"] == "reply_to_customer":

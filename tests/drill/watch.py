@@ -103,7 +103,9 @@ class Watch:
 
     def _look(self):
         self._connection = self._connection or psycopg.connect(
-            self._site.postgres.url, autocommit=True
+            self._site.postgres.url,
+            autocommit=True,
+            prepare_threshold=None,  # A prepared statement may not outlive a migration.
         )
         self.open_runs = {row[0] for row in self._connection.execute(OPEN_RUNS)}
         tasks = self._connection.execute(TASKS).fetchall()
