@@ -148,7 +148,8 @@ class Model(FakeClaude):
     def _play(self, request):
         if self.is_down:
             return fails(529)
-        plan, turn = self._outside.plan, len(request["messages"]) // 2
+        plan = self._outside.plan
+        turn = sum(message["role"] == "assistant" for message in request["messages"])
         for lesson in scripts.LESSON.findall(str(request["system"])):
             self.first_told.setdefault(lesson, time.monotonic())
         case, turns = scripts.for_request(plan, request)
