@@ -8,7 +8,7 @@ from tests.drill.plan import MANAGERS, MANAGERS_NEEDED, OVERTAKING, Case, Story
 
 REPLY, REFUND, LESSON = "reply_to_customer", "issue_refund", "propose_lesson"
 SETTLED = ("approved", "done", "denied")
-NOTICE_ENDED = re.compile(r"Notice \d+ has ended meanwhile\.")
+NOTICE_ENDED = re.compile(r"(Notice \d+ has ended meanwhile\. ?)+")
 """That stops a reply whose run was told of it, if it came too late for the approver to see."""
 
 

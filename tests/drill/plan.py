@@ -99,9 +99,8 @@ IN_A_HUNDRED = {
     Story.LESSON: 2,
     Story.OUTSIDE_AGENT: 3,
 }
-OF_GROUPS = (Story.REHEARSAL, Story.ALL_CLEAR)
-GROUP = 14
-"""Tickets. It is more than one task of an all-clear takes, or a rehearsal starts at once."""
+GROUPS = {Story.REHEARSAL: 20, Story.ALL_CLEAR: 12}
+"""Their tickets: more than a rehearsal starts at once, or one task of an all-clear takes."""
 OVERTAKING = (Story.CC_CHANGED, Story.MERGE)
 DEADLY = (Mishap.MAIL_KILLS, Mishap.PAY_KILLS)
 OF_REFUNDS = (Mishap.PAY_REFUSED, Mishap.PAY_UNANSWERED, Mishap.PAY_KILLS)
@@ -200,7 +199,7 @@ class Plan:
 
     def _deal_stories(self, runs):
         free = [c for c in self.cases if not (c.breaks or c.ignored or c.mishap in OF_REFUNDS)]
-        turns = OF_GROUPS * max(1, runs // LONG_FROM)
+        turns = [*GROUPS] * max(1, runs // LONG_FROM)
         leaders = {free[len(free) * n // (len(turns) + 1)]: s for n, s in enumerate(turns, 1)}
         stories = [
             s for s, share in IN_A_HUNDRED.items() for _ in range(max(3, runs * share // 100))
@@ -210,8 +209,8 @@ class Plan:
             self.cases[case.number - 1] = replace(case, story=story, refund="", assigns=False)
         earlier = []
         for case in self.cases:
-            if case.story in OF_GROUPS:
-                self.groups[case], earlier = [*earlier, case][-GROUP:], []
+            if case.story in GROUPS:
+                self.groups[case], earlier = [*earlier, case][-GROUPS[case.story] :], []
             elif case.story in (None, Story.CC) and not (case.breaks or case.ignored):
                 earlier.append(case)
 

@@ -160,7 +160,7 @@ class Stories:
         form = {"tickets": "chosen", "keys": " ".join(each["key"] for each in before)}
         page = self._client.page("priya", f"/rehearsals/new/?{urlencode(form)}").text
         form |= {"estimated": re.search(r'name="estimated" value="(\w+)"', page)[1]}
-        form |= {"start": "yes", "cap": "5"}
+        form |= {"start": "yes", "cap": "50"}
         path = self._client.page("priya", "/rehearsals/new/", form).headers["Location"]
         subject = f"Rehearsal {path.split('/')[-2]}"
         self._wait_for_runs(subject, len(before))
