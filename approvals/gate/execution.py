@@ -172,6 +172,9 @@ def _claim(proposal: Proposal) -> OutsideTool[Any] | None:
         return None
     elif proposal.mandate.cancelled_at:
         move(proposal, Status.CANCELLED, "The run was cancelled.")
+    elif (tool := _outside_tool(proposal)) and tool.service and outages.is_busy(tool.service):
+        # Each sweep brings every delivery that waits its turn here, and weighing is slow.
+        return None
     elif (assessment := reassess(proposal)) and isinstance(assessment.tool, OutsideTool):
         if (service := assessment.tool.service) and not outages.admits(service, proposal):
             return None

@@ -70,14 +70,19 @@ def deliveries(service: Service) -> QuerySet[Proposal]:
     return Proposal.objects.filter(status=Status.APPROVED, tool__in=tools)
 
 
+def is_busy(service: Service) -> bool:
+    """It has as many deliveries under way as it takes."""
+    under_way = deliveries(service).filter(shows_life())
+    return under_way.count() >= service.at_once if service.at_once else False
+
+
 def admits(service: Service, proposal: Proposal) -> bool:
     """Whether it is this delivery's turn. The service's row is the last lock to be taken.
 
     Each has a first try of its own. After that, while the service fails, one tries for all.
     """
     state, now = _locked(service), timezone.now()
-    under_way = deliveries(service).filter(shows_life())
-    if service.at_once and under_way.count() >= service.at_once:
+    if is_busy(service):
         return False
     if state.failing_since and proposal.attempts and not has_waited_enough(service, proposal):
         if state.retry_at and state.retry_at > now:

@@ -176,6 +176,17 @@ def test_no_more_than_three_are_sent_at_once(smtp, reply, queue, later):
     assert fresh(fourth).status == "done"
 
 
+def test_a_reply_is_not_weighed_while_it_waits_its_turn(smtp, reply, queue, later, monkeypatch):
+    *others, _ = [reply() for _ in range(4)]
+    with_other_workers = Proposal.objects.filter(pk__in=[each.pk for each in others])
+    with_other_workers.update(lease=uuid4(), due_at=lease_end() + timedelta(hours=1))
+    weighed = []
+    monkeypatch.setattr("approvals.gate.execution.reassess", weighed.append)
+    queue.work()
+    later(SOON)
+    assert weighed == []
+
+
 def test_a_dead_workers_replies_soon_hold_up_no_other(smtp, reply, queue, later):
     *others, fourth = [reply() for _ in range(4)]
     abandoned = Proposal.objects.filter(pk__in=[each.pk for each in others])
