@@ -17,9 +17,19 @@ LIBRARIES = [
     *("anthropic", "bs4", "celery.app.base", "celery.worker", "django.contrib.admin"),
     *("django.core.management", "django.db.migrations", "filelock", "markdown_it"),
     *("phonenumbers", "psycopg", "pytest", "redis.asyncio", "rule_engine", "uvicorn"),
-    *("authlib.integrations.requests_client", "authlib.oidc.core", "babel.numbers", "celery.apps.worker"),
+    *(
+        "authlib.integrations.requests_client",
+        "authlib.oidc.core",
+        "babel.numbers",
+        "celery.apps.worker",
+    ),
     *("celery.worker.consumer", "cryptography.fernet", "django.test", "imap_tools", "joserfc.jwt"),
-    *("kombu.transport.memory", "prometheus_client", "snowballstemmer", "websockets.asyncio.server"),
+    *(
+        "kombu.transport.memory",
+        "prometheus_client",
+        "snowballstemmer",
+        "websockets.asyncio.server",
+    ),
 ]
 
 _context = multiprocessing.get_context("forkserver")
