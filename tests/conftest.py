@@ -42,6 +42,7 @@ ON_EACH_DATABASE = [
         "approvals/audit",
         "approvals/gate",
         "approvals/test_metrics.py",
+        "approvals/test_statements.py",
         "desk/help",
         "desk/imports/test_export.py",
         "desk/imports/test_fuzz.py",

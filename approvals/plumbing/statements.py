@@ -29,11 +29,12 @@ def compiled(build: Callable[P, QuerySet[Any, Row]]) -> Callable[P, list[Row]]:
     @lru_cache(MOST_SHAPES)
     def statement(*fields: Field[Any, Any], **shape: Any) -> _Statement:
         arguments = [_Argument(position, field) for position, field in enumerate(fields)]
-        return _Statement(build(*arguments, **shape))  # type: ignore[arg-type, call-arg]
+        return _Statement(build(*arguments, **shape))  # type: ignore[arg-type]
 
     @wraps(build)
     def rows(*values: P.args, **shape: P.kwargs) -> list[Row]:
-        return statement(*map(_field_for, values), **shape).rows(values)
+        hashable: dict[str, Any] = shape
+        return statement(*map(_field_for, values), **hashable).rows(values)
 
     return rows
 
@@ -50,7 +51,9 @@ def count_of(rows: QuerySet[Any, Any]) -> Subquery:
 
 def totals(rows: QuerySet[Any], **aggregates: Any) -> QuerySet[Any, dict[str, Any]]:
     """What `aggregate` gives, as a query of one row."""
-    ungrouped = rows.order_by().values(_=Value(0)).annotate(**aggregates).values(*aggregates)
+    ungrouped: QuerySet[Any, dict[str, Any]] = (
+        rows.order_by().values(_=Value(0)).annotate(**aggregates).values(*aggregates)
+    )
     ungrouped.query.group_by = None
     return ungrouped
 
