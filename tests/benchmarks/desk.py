@@ -22,6 +22,8 @@ from approvals.models import Batch, Mandate, Proposal, Tally, User  # noqa: E402
 from kitebase.demo import sample  # noqa: E402
 from tests.support.desk import KITEBASE, Desk  # noqa: E402
 
+TICKS = os.sysconf("SC_CLK_TCK")
+
 
 def load_sample():
     call_command("migrate", verbosity=0)
@@ -33,7 +35,8 @@ def load_sample():
 def processes(**env):
     """For real `serve` and `worker` processes on the same desk."""
     shared = {name: os.environ[name] for name in ("DATABASE_URL", "REDIS_URL")}
-    return Desk(settings.HOME, command=KITEBASE, **shared, **env)
+    # This may be a release's code, which is not the installed one.
+    return Desk(settings.HOME, command=KITEBASE, PYTHONPATH=str(Path.cwd()), **shared, **env)
 
 
 def report(**figures):
@@ -91,6 +94,10 @@ def browser_of(username):
     return client
 
 
+def session_of(username):
+    return browser_of(username).cookies[settings.SESSION_COOKIE_NAME].value
+
+
 def milliseconds(action, rounds=15):
     """The median, after once to warm up."""
     times = []
@@ -107,6 +114,11 @@ def p95(values):
 
 def visit(client, path):
     assert client.get(path).status_code == 200, path
+
+
+def processor_seconds(*pids):
+    stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in pids)
+    return sum(int(user) + int(system) for user, system in (s[11:13] for s in stats)) / TICKS
 
 
 def memory_of(pid, measure):

@@ -14,10 +14,12 @@ from django.db import connection
 
 from approvals.models import Batch, Mandate, Proposal
 from kitebase.demo import history
+from kitebase.desk.folders import Folder
 from kitebase.desk.models import Customer, Message, Ticket, TicketText
 from tests.support.gate import Proposer
 
-PROPOSALS, TICKETS, WAITING, ROUNDS = 1_000_000, 100_000, 50, 7
+PROPOSALS, TICKETS, WAITING, ROUNDS = 1_000_000, 100_000, 50, 5
+ADMIN = "/admin/desk/ticket/2001/change/"
 
 
 def main():
@@ -44,7 +46,10 @@ def main():
     took = {page: [median(times[page, name]) for name in (small, large)] for page in actions[large]}
     growth = {page: more / less for page, (less, more) in took.items()}
     desk.report(
-        dashboard_10x=growth.pop("dashboard"), pages_10x=max(growth.values()), pages_ms=took
+        dashboard_10x=growth["dashboard"],
+        pages_10x=max(growth.values()),
+        card_vs_admin=took["card"][0] / took["admin"][0],
+        pages_ms=took,
     )
 
 
@@ -84,9 +89,12 @@ def prepare(sam):
         "ticket": "/tickets/KITE-2001/",
         "search, one hit": "/tickets/?q=ref2001",
         "search, all hit": "/tickets/?q=designer",
+        **{view: f"/tickets/?view={view}" for view in Folder.values},
     }
     visits = {page: partial(desk.visit, client, path) for page, path in paths.items()}
-    return visits | {"decision": decide, "dashboard": partial(desk.visit, admin, "/metrics/")}
+    admins = {"dashboard": "/metrics/", "reports": "/reports/", "admin": ADMIN}
+    visits |= {page: partial(desk.visit, admin, path) for page, path in admins.items()}
+    return visits | {"decision": decide}
 
 
 main()

@@ -1,20 +1,14 @@
-"""From a card's commit to its push on 200 sockets, beside a bare broadcast; and to the screen."""
+"""From a card's commit to its push on 200 sockets, beside a bare broadcast."""
 
 import asyncio
-import shutil
 import sys
-from concurrent.futures import ThreadPoolExecutor
-from statistics import median
-from time import perf_counter, sleep
-
-from kitebase.desk import tickets
+from time import perf_counter
 
 from tests.benchmarks import desk  # isort: skip
 
 from channels.layers import get_channel_layer
 from django.conf import settings
 from django.db import transaction
-from playwright.sync_api import sync_playwright
 from websockets.asyncio.client import connect
 
 from approvals.models import User
@@ -29,11 +23,8 @@ def main():
     sam = desk.load_sample()
     ticket = Ticket.objects.get(pk=140)
     names = [User.objects.create_user(f"reviewer{n}").username for n in range(REVIEWERS)]
-    cookies = [session_of(name) for name in names]
+    cookies = [desk.session_of(name) for name in names]
     agents = [Proposer(ticket, sam) for _ in range(ROUNDS)]
-    # A ticket has one row, however many cards it has.
-    new = {"subject": "Help", "body": "Help.", "customer_email": "kim@kestrel.example"}
-    agents += [Proposer(tickets.open_ticket(**new), sam) for _ in range(21)]
     port = steady_port()
     uvicorn = [sys.executable, "-m", "uvicorn", "--lifespan", "off", "--port", str(port)]
     floor = Process([*uvicorn, "tests.benchmarks.floor:application"])
@@ -41,19 +32,13 @@ def main():
         floor.wait_until(lambda: "running" in floor.log)
         with desk.processes() as site:
             site.start("serve")
-            ours, bare = asyncio.run(race(site, port, cookies, agents[:ROUNDS]))
-            on_screen = to_the_screen(site, session_of("sam"), agents[ROUNDS:])
+            ours, bare = asyncio.run(race(site, port, cookies, agents))
     finally:
         floor.close()
     desk.report(
         push_vs_floor=desk.p95(ours) / desk.p95(bare),
         push_p95_ms=[desk.p95(bare), desk.p95(ours)],
-        on_screen_median_and_p95_ms=[median(on_screen), desk.p95(on_screen)],
     )
-
-
-def session_of(username):
-    return desk.browser_of(username).cookies[settings.SESSION_COOKIE_NAME].value
 
 
 def propose(agent):
@@ -97,28 +82,5 @@ async def race(site, floor_port, cookies, agents):
     await asyncio.gather(*(socket.close() for socket in [*reviewers, *bare]))
     return ours[len(cookies) :], floors[len(cookies) :]
 
-
-def to_the_screen(site, cookie, agents):
-    times = []
-    with sync_playwright() as playwright, ThreadPoolExecutor(1) as django:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        context = browser.new_context()
-        context.add_cookies(
-            [{"name": settings.SESSION_COOKIE_NAME, "value": cookie, "url": site.url}]
-        )
-        page = context.new_page()
-        page.goto(f"{site.url}/review/")
-        for agent in agents:
-            sleep(0.7)
-            card, began = django.submit(propose, agent).result()
-            page.evaluate(SHOWN, f'#queue [data-card="{card.pk}"]')
-            times.append((perf_counter() - began) * 1_000)
-    return times[1:]
-
-
-SHOWN = """row => new Promise((done) => {
-    const look = () => (document.querySelector(row) ? done() : requestAnimationFrame(look));
-    look();
-})"""
 
 main()

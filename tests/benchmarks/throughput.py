@@ -37,7 +37,8 @@ def main():
             memory = desk.memory_of(worker.pid, "VmHWM")
     assert Run.objects.filter(status="done").count() == RUNS
     took = Run.objects.aggregate(last=Max("finished_at"))["last"] - began
-    desk.report(runs_per_second=RUNS / took.total_seconds(), busy_worker_mib=memory)
+    each = took.total_seconds() / RUNS
+    desk.report(runs_per_second=1 / each, seconds_a_run=each, busy_worker_mib=memory)
 
 
 main()
