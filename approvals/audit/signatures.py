@@ -3,6 +3,7 @@
 import hmac
 import json
 from datetime import UTC
+from operator import attrgetter
 
 from django.conf import settings
 
@@ -12,15 +13,18 @@ SIGNED = (
     *("action", "actor_id", "account_id", "mandate_id", "proposal_id", "decision_id"),
     *("incident_id", "verdict", "cause", "rule", "policy_version", "detail", "digest"),
 )
+_signed_columns = attrgetter(*SIGNED)
 
 
 def of_event(event: AuditEvent) -> str:
     at = event.at.astimezone(UTC).isoformat(timespec="microseconds")
-    return json.dumps(["event", event.nonce.hex, at, *(getattr(event, name) for name in SIGNED)])
+    return json.dumps(["event", event.nonce.hex, at, *_signed_columns(event)])
 
 
-def of_seal(number: int, previous: str, event: AuditEvent) -> str:
-    return json.dumps(["seal", number, previous, event.pk, of_event(event), event.signature])
+def of_seal(number: int, previous: str, event: AuditEvent, signed: str = "") -> str:
+    """`signed` is `of_event(event)`, for a caller that has it already."""
+    signed = signed or of_event(event)
+    return json.dumps(["seal", number, previous, event.pk, signed, event.signature])
 
 
 def sign(message: str, key: str = "") -> str:

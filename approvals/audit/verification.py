@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from django.db.models import (
     Count,
@@ -9,22 +10,40 @@ from django.db.models import (
     Max,
     Min,
     OuterRef,
-    Prefetch,
     Q,
-    prefetch_related_objects,
+    QuerySet,
 )
 
 from approvals import audit
 from approvals.audit import anchor, erasure, seals, signatures, writer
 from approvals.audit.actions import AuditAction
 from approvals.audit.anchor import Anchor
-from approvals.models import AuditEvent, Decision, PolicyVersion, Proposal, Seal, User
+from approvals.models import (
+    AuditEvent,
+    Decision,
+    Incident,
+    Mandate,
+    PolicyVersion,
+    Proposal,
+    Seal,
+    User,
+)
 from approvals.models.active_policy import FIRST_DEFAULT
 from approvals.plumbing.chunks import Progress, chunks
 
 MOST_NAMED = 100
 SLIPPED_IN = "slipped in, or changed before it was sealed"
 OUTCOMES = (AuditAction.AUDIT_VERIFIED, AuditAction.AUDIT_FAILED)
+WORDS: dict[str, QuerySet[Any]] = {
+    "mandate": Mandate.objects.only("salt", "request"),
+    "proposal": Proposal.objects.select_related("batch").only(
+        *("tool", "proposed_arguments", "batch__claim", "arguments", "shown", "result"),
+        *("status", "status_reason", "verdict_reason"),
+    ),
+    "decision": Decision.objects.only("shown", "arguments", "reason"),
+    "incident": Incident.objects.only("description"),
+}
+"""What `writer.words_of` reads."""
 
 
 @dataclass
@@ -102,9 +121,10 @@ def _link(seal: Seal, previous: Anchor, event: AuditEvent | None) -> Iterator[st
     if event is None:
         yield f"{place} was removed."
         return
-    message = signatures.of_seal(seal.number, previous.value, event)
+    signed = signatures.of_event(event)
+    message = signatures.of_seal(seal.number, previous.value, event, signed)
     holds = not follows or signatures.is_signed(message, seal.value)
-    if signatures.is_genuine(event):
+    if signatures.is_signed(signed, event.signature):
         if not holds:
             yield f"{place} was moved, or its seal or the one before was changed."
         yield from _words(event, place)
@@ -146,9 +166,13 @@ def _unrecorded() -> Iterator[str]:
 
 
 def _fetch_words(events: list[AuditEvent]) -> None:
-    calls = Prefetch("proposal", Proposal.objects.select_related("batch"))
+    """As `prefetch_related` would, without its work for each row."""
     vouching = [event for event in events if event.digest]
-    prefetch_related_objects(vouching, "mandate", calls, "decision", "incident")
+    for name, rows in WORDS.items():
+        ids = [getattr(event, f"{name}_id") for event in vouching]
+        found, keep = rows.in_bulk(set(ids)), getattr(AuditEvent, name).field.set_cached_value
+        for event, pk in zip(vouching, ids, strict=True):
+            keep(event, found.get(pk))
 
 
 def _words(event: AuditEvent, place: str) -> Iterator[str]:
