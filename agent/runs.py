@@ -18,6 +18,7 @@ from approvals.audit.erasure import ERASED, erase_words
 from approvals.gate import mandates, stop_switch
 from approvals.gate.execution import remember
 from approvals.gate.locks import RUNNING_RECORD, locked
+from approvals.gate.signals import mandate_erased
 from approvals.gate.sweep import AT_ONCE
 from approvals.models import Mandate, Stage, User
 from approvals.models.active_policy import current_policy
@@ -191,6 +192,7 @@ def erase(mandate_id: int, *, by: User | None, why: str) -> None:
         Run.objects.filter(pk=mandate_id).update(answer=ERASED, problem=ERASED)
         Turn.objects.filter(run=mandate_id).update(content=[])
         Opinion.objects.filter(run=mandate_id).delete()
+        mandate_erased.send(Mandate, mandate=mandate)
 
 
 def at_a_limit() -> QuerySet[Run]:

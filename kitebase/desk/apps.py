@@ -4,6 +4,8 @@ from importlib import import_module
 
 from django.apps import AppConfig
 
+from approvals.gate.signals import mandate_erased
+
 
 class DeskConfig(AppConfig):
     name = "kitebase.desk"
@@ -11,3 +13,4 @@ class DeskConfig(AppConfig):
     def ready(self) -> None:
         import_module("kitebase.desk.panel")
         import_module("kitebase.desk.help.keywords")
+        mandate_erased.connect(import_module("kitebase.desk.rehearsals.progress").forget)

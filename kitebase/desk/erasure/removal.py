@@ -24,7 +24,6 @@ from kitebase.desk.erasure.holdings import Holdings, holdings
 from kitebase.desk.imports import uploads
 from kitebase.desk.imports.models import Upload
 from kitebase.desk.models import Company, Customer, Mail, Message, Order, Refund, Ticket, TicketText
-from kitebase.desk.rehearsals import progress as rehearsals
 from kitebase.desk.scopes import names_of
 from kitebase.desk.translation import store as translations
 
@@ -46,7 +45,6 @@ def erase(email: str, *, by: User | None) -> None:
     # A colleague's run may have read the rows just before they went.
     for late in Mandate.objects.filter(pk__in=held.mandates(), erased_at=None).order_by("pk"):
         runs.erase(late.pk, by=by, why="with a customer")
-        rehearsals.forget([late.pk])
     _scrub_files()
 
 
@@ -59,7 +57,6 @@ def _erase(held: Holdings, by: User | None) -> None:
     files = held.saved_mail(mandates)
     for pk in sorted(mandates):
         runs.erase(pk, by=by, why="with a customer")
-    rehearsals.forget(mandates)
     Stop.objects.filter(pk__in=held.stops()).update(reason=ERASED)
 
     changed = _erase_from_tickets(held)

@@ -1,6 +1,6 @@
 """Moves rehearsals on: starts a few runs at a time, takes their results, and ends them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from decimal import Decimal
@@ -14,7 +14,7 @@ from approvals.audit import AuditAction
 from approvals.gate import stop_switch
 from approvals.gate.locks import lock_rows
 from approvals.gate.sweep import AT_ONCE
-from approvals.models import Stage, User
+from approvals.models import Mandate, Stage, User
 from approvals.models.active_policy import current_policy, read_once
 from approvals.plumbing import pushes
 from approvals.plumbing.errors import Conflict
@@ -43,7 +43,6 @@ def sweep() -> None:
     orphans = Take.objects.filter(answer=None, mandate__isnull=False, mandate__erased_at=None)
     for pk in orphans.values_list("mandate", flat=True)[:AT_ONCE]:
         runs.erase(pk, by=None, why="with its ticket")
-        forget([pk])
 
 
 def advance(rehearsal: Rehearsal, *, may_start: bool = True) -> None:
@@ -88,11 +87,11 @@ def go_on(rehearsal: Rehearsal, *, cap: Decimal, by: User) -> None:
         plans.record(AuditAction.REHEARSAL_RESUMED, rehearsal, by, f"up to ${cap:.2f}")
 
 
-def forget(erased: Collection[int]) -> None:
-    """What rehearsals hold of the words of these mandates: a digest, or a lesson's draft."""
-    Take.objects.filter(mandate__in=erased).update(digest="")
-    Run.objects.filter(pk__in=erased, mandate__stage__isnull=False).update(system="")
-    trying = Rehearsal.objects.filter(lesson__mandate__in=erased)
+def forget(mandate: Mandate, **_: object) -> None:
+    """What rehearsals hold of the words of an erased mandate: a digest, or a lesson's draft."""
+    Take.objects.filter(mandate=mandate).update(digest="")
+    Run.objects.filter(pk=mandate.pk, mandate__stage__isnull=False).update(system="")
+    trying = Rehearsal.objects.filter(lesson__mandate=mandate)
     trying.exclude(ending=Ending.FINISHED).update(ending=Ending.CANCELLED)
     trying.update(playbook="", article=None)
 

@@ -334,6 +334,16 @@ def test_erasure_takes_the_words_and_leaves_the_figures(
         assert admins_client.get(f"/rehearsals/{each.pk}/download/").status_code == 200
 
 
+def test_a_lessons_draft_is_kept_no_longer_than_its_run(lesson_from, rehearse, later, settings):
+    card = lesson_from(answered("ottoline"), to="playbook", new="- Mind the aunts.")
+    rehearse(plan_for(answered("jo")).with_lesson(card))
+    settings.RETENTION_DAYS = 30
+    later(timedelta(days=40))
+    later(timedelta(days=40))
+    stored = str([list(m.objects.values_list()) for m in (Rehearsal, Take, Proposal, Run, Turn)])
+    assert "Mind the aunts" not in stored
+
+
 def test_one_whose_lesson_is_erased_cannot_go_on_without_it(lesson_from, rehearse):
     card = lesson_from(answered("ottoline"), to="playbook", new="- Mind the aunts.")
     tried = begin(plan_for(answered("jo")).with_lesson(card))
