@@ -181,7 +181,10 @@ function sign(form, button) {
   keepAgain(form);
   const field = form.querySelector("[name=form_key]") ?? form.appendChild(document.createElement("input"));
   Object.assign(field, { type: "hidden", name: "form_key", value: keyFor(form, button) });
-  // Signing in again, in another tab, has replaced the token that this page was drawn with.
+}
+
+// Another tab, as by signing in again, may have replaced the token that this page was drawn with.
+function renewToken(form) {
   const token = form.elements.csrfmiddlewaretoken;
   if (token) token.value = cookie("csrftoken") ?? token.value;
 }
@@ -208,6 +211,7 @@ addEventListener(
       return event.stopPropagation();
     }
     if (isTheirs()) sign(form, submitter);
+    if (isTheirs() || !user) renewToken(form);
     if (pathOf(form).endsWith("/logout/")) forgetUser();
   },
   { capture: true },

@@ -82,8 +82,10 @@ async function catchUp(url) {
   const isWhole = url !== frameUrl();
   if (isWhole || pushed.has(EVERYTHING)) postponed = false;
   pushed.clear();
-  const response = await fetch(url, { headers: { "X-Live": document.hidden ? "hidden" : "1" }, cache: "no-store" });
-  if (response.redirected) return show("Signed out");
+  // The sign-in page is not fetched, since it could replace the token of one that is open.
+  const headers = { "X-Live": document.hidden ? "hidden" : "1" };
+  const response = await fetch(url, { headers, cache: "no-store", redirect: "manual" });
+  if (response.type === "opaqueredirect") return show("Signed out");
   if (!response.ok) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
   // Another ticket has been opened meanwhile, and must get nothing of this one's.
