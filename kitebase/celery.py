@@ -5,6 +5,8 @@ import os
 from celery import Celery
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "kitebase.settings")
+# The command has run Django's checks, and the worker of each queue would run them again.
+os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
 
 
 def create_app() -> Celery:
