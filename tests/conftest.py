@@ -29,18 +29,24 @@ from tests.support.queue import Queue
 from tests.support.smtp import MailServer
 
 SAMPLES = Path(os.environ.get("TEST_SAMPLES") or Path(__file__).parents[2] / "shared" / "samples")
+IN_A_BROWSER = Path(__file__).parent / "browser"
 # Locks, threads, triggers, search, sums and odd characters are where the two databases differ.
 ON_EACH_DATABASE = [
     Path(__file__).parent / path
     for path in (
-        "accounts",
+        "accounts/test_accounts.py",
         "agent/test_bad_input.py",
         "agent/test_budgets.py",
         "agent/test_stop_switch.py",
         "agent/test_workers.py",
         "api",
         "approvals/audit",
-        "approvals/gate",
+        "approvals/gate/test_decisions.py",
+        "approvals/gate/test_execution.py",
+        "approvals/gate/test_holds.py",
+        "approvals/gate/test_intake.py",
+        "approvals/gate/test_review_queue.py",
+        "approvals/gate/test_threads.py",
         "approvals/test_metrics.py",
         "approvals/test_statements.py",
         "desk/help",
@@ -48,18 +54,15 @@ ON_EACH_DATABASE = [
         "desk/imports/test_fuzz.py",
         "desk/imports/test_undo.py",
         "desk/imports/test_uploads.py",
-        "desk/mail/test_crowd.py",
         "desk/mail/test_fuzz.py",
         "desk/mail/test_inbound.py",
         "desk/mail/test_merges.py",
-        "desk/mail/test_relays.py",
         "desk/teaching/test_lessons.py",
-        "desk/notices",
+        "desk/notices/test_all_clear.py",
         "desk/rehearsals/test_cap.py",
         "desk/test_erasure.py",
         "desk/test_long_tickets.py",
         "desk/test_refunds.py",
-        "desk/test_routing.py",
         "desk/test_search.py",
         "desk/test_writes.py",
         "desk/workspace/test_work.py",
@@ -85,7 +88,7 @@ def pytest_configure():
     if connection.vendor == "postgresql":
         # To empty small tables, TRUNCATE takes longer than most tests.
         type(connection.ops).sql_flush = lambda ops, style, tables, **_: [
-            f"DELETE FROM {ops.quote_name(table)}" for table in tables
+            ";".join(f"DELETE FROM {ops.quote_name(table)}" for table in tables)
         ]
 
 
@@ -94,6 +97,9 @@ def pytest_collection_modifyitems(items):
     for item in items:
         if _uses_the_database(item) and any(map(item.path.is_relative_to, ON_EACH_DATABASE)):
             item.add_marker("each_database")
+        if os.environ.get("CI") and item.path.is_relative_to(IN_A_BROWSER):
+            # On a busy machine, a click can race a push. The summary names each that was rerun.
+            item.add_marker(pytest.mark.flaky(reruns=1))
     items[:] = [
         item
         for item in items

@@ -23,12 +23,32 @@ def desk(tmp_path, smtp):
         yield desk
 
 
+def server_url():
+    return os.environ.get("TEST_DATABASE_URL") or missing("a server in TEST_DATABASE_URL")
+
+
 @pytest.fixture
-def database_url():
+def empty_database_url():
     """Mark the test `postgresql`."""
-    url = os.environ.get("TEST_DATABASE_URL") or missing("a PostgreSQL server in TEST_DATABASE_URL")
-    with fresh_database(url) as fresh:
-        yield fresh
+    with fresh_database(server_url()) as url:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def migrated_database_url(tmp_path_factory):
+    with (
+        fresh_database(server_url()) as url,
+        Desk(tmp_path_factory.mktemp("home"), DATABASE_URL=url) as desk,
+    ):
+        desk.run("migrate")
+        yield url
+
+
+@pytest.fixture
+def database_url(migrated_database_url):
+    """One with its tables, and no rows. Mark the test `postgresql`."""
+    with fresh_database(server_url(), like=migrated_database_url) as url:
+        yield url
 
 
 @pytest.fixture

@@ -78,7 +78,8 @@ def test_a_decision_made_while_redis_is_down_is_carried_out_once_it_is_back(desk
 
 
 @pytest.mark.parametrize("command", ["serve", "worker"])
-def test_production_leaves_migrating_to_the_operator(desk, command):
+def test_production_leaves_migrating_to_the_operator(desk, empty_database_url, command):
+    desk.env["DATABASE_URL"] = empty_database_url
     refusal = desk.run(command, check=False)
     assert refusal.returncode == 1
     assert refusal.stderr == (

@@ -1,6 +1,6 @@
 """Runs the `kitebase` command in a fork of a process that has imported its libraries already.
 
-They take two thirds of a start. Kitebase's own modules and settings still load anew each time.
+They take two thirds of a start. The settings, and all that needs them, still load anew each time.
 """
 
 import gc
@@ -17,19 +17,10 @@ LIBRARIES = [
     *("anthropic", "bs4", "celery.app.base", "celery.worker", "django.contrib.admin"),
     *("django.core.management", "django.db.migrations", "filelock", "markdown_it"),
     *("phonenumbers", "psycopg", "pytest", "redis.asyncio", "rule_engine", "uvicorn"),
-    *(
-        "authlib.integrations.requests_client",
-        "authlib.oidc.core",
-        "babel.numbers",
-        "celery.apps.worker",
-    ),
-    *("celery.worker.consumer", "cryptography.fernet", "django.test", "imap_tools", "joserfc.jwt"),
-    *(
-        "kombu.transport.memory",
-        "prometheus_client",
-        "snowballstemmer",
-        "websockets.asyncio.server",
-    ),
+    *("authlib.integrations.requests_client", "authlib.oidc.core", "babel.numbers", "imap_tools"),
+    *("celery.apps.worker", "celery.worker.consumer", "cryptography.fernet", "django.test"),
+    *("joserfc.jwt", "kombu.transport.memory", "prometheus_client", "snowballstemmer"),
+    *("websockets.asyncio.server", "tests.support.policy_loaded"),
 ]
 
 _context = multiprocessing.get_context("forkserver")

@@ -1,5 +1,7 @@
 """Makes a database's first rows once, and copies them into it for each later test."""
 
+from itertools import chain
+
 from django.apps import apps
 from django.core.management.color import no_style
 from django.db import connection, transaction
@@ -35,7 +37,7 @@ def _insert(tables):
     with connection.cursor() as cursor:
         for model, rows in tables.items():
             table, columns = _table_and_columns(model)
-            places = ", ".join(["%s"] * len(rows[0]))
-            cursor.executemany(f"INSERT INTO {table} ({columns}) VALUES ({places})", rows)
+            places = ", ".join([f"({', '.join(['%s'] * len(rows[0]))})"] * len(rows))
+            cursor.execute(f"INSERT INTO {table} ({columns}) VALUES {places}", [*chain(*rows)])
         for statement in connection.ops.sequence_reset_sql(no_style(), list(tables)):
             cursor.execute(statement)

@@ -1,5 +1,5 @@
 """Borrows the empty PostgreSQL database of the tests of real processes."""
 
-from tests.processes.conftest import database_url
+from tests.processes.conftest import empty_database_url
 
-__all__ = ["database_url"]
+__all__ = ["empty_database_url"]

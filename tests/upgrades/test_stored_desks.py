@@ -30,7 +30,7 @@ def desk(request, tmp_path, smtp, billing):
     """An empty one on each database, whose prefix is not the one that the stored keys have."""
     env = {"KITEBASE_TICKET_PREFIX": "ACME"}
     if request.param == "postgresql":
-        env["DATABASE_URL"] = request.getfixturevalue("database_url")
+        env["DATABASE_URL"] = request.getfixturevalue("empty_database_url")
     with releases.connected_desk(tmp_path, smtp, billing, **env) as desk:
         yield desk
 
