@@ -334,10 +334,12 @@ def test_erasure_takes_the_words_and_leaves_the_figures(
         assert admins_client.get(f"/rehearsals/{each.pk}/download/").status_code == 200
 
 
-def test_a_lessons_draft_is_kept_no_longer_than_its_run(lesson_from, rehearse, later, settings):
+def test_a_lessons_draft_is_kept_no_longer_than_its_run(
+    lesson_from, rehearse, claude, later, settings
+):
     card = lesson_from(answered("ottoline"), to="playbook", new="- Mind the aunts.")
     rehearse(plan_for(answered("jo")).with_lesson(card))
-    settings.RETENTION_DAYS = 30
+    claude.otherwise, settings.RETENTION_DAYS = says("It expired."), 30
     later(timedelta(days=40))
     later(timedelta(days=40))
     stored = str([list(m.objects.values_list()) for m in (Rehearsal, Take, Proposal, Run, Turn)])
