@@ -28,6 +28,8 @@ TOKEN = re.compile(
 SIGNS = r'\s"(),:;<>@\[\\\]'
 ADDRESS = re.compile(rf"(?<![^{SIGNS}])[^{SIGNS}]++@[^{SIGNS}?]++(?!@)")
 NAME_AFTER = re.compile(r"\(([^()@]*+)\)\s*+\Z")
+ENCODED_IN_A_WORD = re.compile(r'[^\s,;:("]=\?[^?\s]++\?[bq]\?', re.IGNORECASE)
+"""The library doesn't see that this is a name, and would take an address out of it."""
 ESCAPED = re.compile(r"\\(.)")
 
 
@@ -66,7 +68,7 @@ def is_valid(address: str) -> bool:
 def _well_formed(line: str) -> list[Person]:
     # The library takes quadratic time, and raises all manner of errors on a malformed address.
     with suppress(Exception):
-        if len(line) <= mime.MAX_HEADER:
+        if len(line) <= mime.MAX_HEADER and not ENCODED_IN_A_WORD.search(line):
             header = mime.POLICY.header_factory("To", line)
             if not header.defects:
                 return [_person(each.addr_spec, each.display_name) for each in header.addresses]

@@ -32,6 +32,7 @@ FINN = "finn@roe.example"
         ("Finn (finn@roe.example)", "Finn"),
         ("'finn@roe.example'", ""),
         ("Sales: Finn <FINN@roe.example>;", "Finn"),
+        ("a=?utf-8?q?eve@x.example,?= <finn@roe.example>", "a eve@x.example,"),
     ],
 )
 def test_an_address_is_read_however_it_is_written(line, name):
