@@ -1,4 +1,4 @@
-# `make demo` and `make test` set up all that they need, given Python 3.11 or newer.
+# `make demo` and `make test` set up all that they need, given Python 3.11.5 or newer.
 
 PYTHON ?= python3
 # Tests of real processes often wait, so even two cores have room for three.
@@ -30,7 +30,7 @@ lint: .venv/.dev
 	$(BIN)/lint-imports
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Kitebase needs Python 3.11 or newer. Name one: make PYTHON=python3.12 $(MAKECMDGOALS)")'
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11, 5) and "Kitebase needs Python 3.11.5 or newer. Name one: make PYTHON=python3.12 $(MAKECMDGOALS)")'
 	$(PYTHON) -m venv .venv
 
 .venv/.run: pyproject.toml constraints.txt | $(BIN)/pip
