@@ -14,6 +14,7 @@ const pushed = new Set();
 const served = new WeakMap();
 let socket, fetching, postponed, heard;
 let failures = 0;
+let moves = 0;
 
 function show(state) {
   if (badge.textContent === state) return;
@@ -107,18 +108,30 @@ async function catchUp(url) {
 
 // One fetch at a time, and one more if anything was pushed meanwhile. On a desk that is never
 // quiet the pauses grow, since every open page is fetching too.
-export async function refresh(topics = []) {
-  const named = topics.length ? topics : [EVERYTHING];
-  for (const topic of named) pushed.add(topic);
-  announce("pushed", named);
+async function followPushes() {
   if (fetching) return;
   fetching = true;
-  for (let pause = PAUSE_MS, url; (url = staleUrl()); pause = Math.min(pause * 1.25, LONGEST_PAUSE_MS)) {
+  for (let pause = PAUSE_MS, url; !moves && (url = staleUrl()); pause = Math.min(pause * 1.25, LONGEST_PAUSE_MS)) {
     await catchUp(url).catch(() => {}); // The next heartbeat tries again.
     await new Promise((resume) => setTimeout(resume, pause));
   }
-  pushed.clear();
+  if (!moves) pushed.clear();
   fetching = false;
+}
+
+export function refresh(topics = []) {
+  for (const topic of topics.length ? topics : [EVERYTHING]) pushed.add(topic);
+  return followPushes();
+}
+
+// Someone waits for this fetch, so no other competes with it. Pushes are kept for the page that it brings.
+export function ahead(fetched) {
+  moves++;
+  const onceDrawn = () => {
+    moves--;
+    followPushes();
+  };
+  return fetched.finally(() => setTimeout(onceDrawn));
 }
 
 function connect() {

@@ -4,7 +4,7 @@ import { restoreDraft } from "../approvals/editor.js";
 import { readMs, watchCard } from "../approvals/reading.js";
 import { restore, settle } from "../kitebase/forms.js";
 import { shortcut } from "../kitebase/keys.js";
-import { liveUrl, refresh, remember, tickAgain } from "../kitebase/live.js";
+import { ahead, liveUrl, refresh, remember, tickAgain } from "../kitebase/live.js";
 import { adoptMergedDrafts, holdsText, openComposer } from "./composer.js";
 import { saveNow } from "./fields.js";
 import { showViewers, stopTyping } from "./presence.js";
@@ -54,20 +54,8 @@ function ticketOpened() {
   }
 }
 
-// What is pushed while a page is on its way may be newer than it.
-async function load(url, options) {
-  const missed = [];
-  const note = ({ detail }) => missed.push(...detail);
-  document.addEventListener("live:pushed", note);
-  try {
-    return { missed, ...(await fetchPage(url, options)) };
-  } finally {
-    document.removeEventListener("live:pushed", note);
-  }
-}
-
 // Gives nothing if the server has nothing to show.
-async function fetchPage(url, options) {
+async function load(url, options = {}) {
   saveNow();
   const response = await fetch(url, options);
   settle();
@@ -79,7 +67,7 @@ async function fetchPage(url, options) {
   throw new Error(`No workspace at ${response.url}`);
 }
 
-function draw({ page, missed }, { keepTicks = false } = {}) {
+function draw(page, { keepTicks = false } = {}) {
   const isSameList = byId("list").dataset.query === page.getElementById("list").dataset.query;
   const scrolled = isSameList ? document.querySelector(".rows").scrollTop : 0;
   const ticked = keepTicks && isSameList ? document.querySelectorAll("#queue :checked") : [];
@@ -95,14 +83,13 @@ function draw({ page, missed }, { keepTicks = false } = {}) {
   document.querySelector(".rows").scrollTop = scrolled;
   document.querySelector("#queue [aria-current]")?.scrollIntoView({ block: "nearest" });
   ticketOpened();
-  if (missed.length) refresh(missed);
 }
 
 async function open(url, remembered = "pushState") {
   const mine = ++latest;
   const focused = document.activeElement;
   opening = true;
-  const loaded = await load(url).catch(() => null);
+  const loaded = await ahead(load(url)).catch(() => null);
   // They have begun to write meanwhile, and on another ticket their letters would be shortcuts.
   const isWriting = document.activeElement !== focused && document.activeElement.matches(".stage textarea");
   if (mine !== latest) return;
@@ -111,7 +98,7 @@ async function open(url, remembered = "pushState") {
   if (!loaded) return complain("That can't be opened just now.");
   if (!loaded.page) return;
   if (remembered) history[remembered](null, "", loaded.response.url);
-  draw(loaded, { keepTicks: true });
+  draw(loaded.page, { keepTicks: true });
 }
 
 async function post(form, button) {
@@ -122,7 +109,7 @@ async function post(form, button) {
   opening = false;
   latest++;
   form.ariaBusy = "true";
-  const loaded = await load(url, { method: "POST", body }).catch(() => null);
+  const loaded = await ahead(load(url, { method: "POST", body })).catch(() => null);
   posting = false;
   form.ariaBusy = null;
   if (!loaded?.page) {
@@ -131,7 +118,7 @@ async function post(form, button) {
   if (loaded.response.redirected && loaded.response.url !== location.href) {
     history.pushState(null, "", loaded.response.url);
   }
-  draw(loaded);
+  draw(loaded.page);
 }
 
 function complain(textContent) {
