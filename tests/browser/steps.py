@@ -47,7 +47,10 @@ def open_card(page, name):
     """`name` is in its row."""
     link = page.locator("#queue").get_by_role("link", name=name)
     number = link.get_attribute("data-card")
+    # A push may have shown the card already. Until the click's own page is drawn, no answer counts.
+    before = page.query_selector("#list")
     link.click()
+    before.wait_for_element_state("hidden")
     expect(page.locator("#card")).to_have_attribute("data-card", number)
     expect(title(page)).to_be_focused()
 
