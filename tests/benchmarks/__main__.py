@@ -19,7 +19,7 @@ from tests.environment import OURS
 from tests.support.services import Redis, fresh_database
 
 USUAL = ["cycles", "pushes", "pages", "paused", "throughput", "burst", "growth", "search"]
-OTHERS = ["reviewer", "audit", "reports"]
+OTHERS = ["reviewer", "audit", "reports", "peak"]
 SHARED = ["reviewer", "throughput", "pages", "audit"]
 """Those that the last release can take too."""
 TARGETS = {
@@ -34,6 +34,8 @@ TARGETS = {
     "next_card_ms_vs_release": 1 / 3,
     "on_screen_ms_vs_release": 1 / 3,
     "seconds_a_run_vs_release": 1 / 3,
+    "dashboard_ms_vs_release": 1 / 4,
+    "verify_audit_s_vs_release": 1 / 4,
     "growth_10x": 12,
     "small_mail_vs_plain": 2,
     "search_100x_sqlite_keywords": 3,
@@ -81,10 +83,22 @@ def released(part, stack):
     return folder
 
 
+def headlines(figures):
+    """With those at a million rows, which the release gives only within its tables."""
+    within = {
+        "dashboard_ms": ("pages_ms", "dashboard"),
+        "verify_audit_s": ("audit", "verify_audit s"),
+    }
+    found = {
+        key: figures[table][row][-1] for key, (table, row) in within.items() if table in figures
+    }
+    return figures | found
+
+
 def beside(ours, theirs):
     ratios = {
-        f"{key}_vs_release": ours[key] / figure
-        for key, figure in theirs.items()
+        f"{key}_vs_release": headlines(ours)[key] / figure
+        for key, figure in headlines(theirs).items()
         if f"{key}_vs_release" in TARGETS
     }
     return ratios | {f"release {key}": figure for key, figure in theirs.items()}
