@@ -1,16 +1,16 @@
 """The fixed views of the tickets, which the pages, the API and the reports share."""
 
-from django.db.models import Case, Count, F, Q, QuerySet, TextChoices, When
+from django.db.models import Count, F, Q, QuerySet, TextChoices
 
 from approvals.models import User
 from approvals.plumbing.statements import compiled, count_of, totals
 from kitebase.desk import mentions, search
 from kitebase.desk.models import Ticket
+from kitebase.desk.models.tickets import URGENT_FIRST
 
 REAL = Q(spam=False)
 OWED = Q(waiting_since__isnull=False)
 UNFINISHED = Q(status__in=[Ticket.Status.OPEN, Ticket.Status.PENDING]) | OWED
-URGENT_FIRST = Case(When(priority=Ticket.Priority.URGENT, then=0), default=1)
 
 
 class Folder(TextChoices):

@@ -968,6 +968,25 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="ticket",
             index=models.Index(
+                models.Case(models.When(priority="urgent", then=0), default=1),
+                models.F("waiting_since"),
+                models.F("updated_at"),
+                models.F("id"),
+                condition=models.Q(("waiting_since__isnull", False)),
+                name="owed_in_turn",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="ticket",
+            index=models.Index(
+                condition=models.Q(("priority", "urgent"), ("waiting_since__isnull", False)),
+                fields=["waiting_since"],
+                name="owed_urgently",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="ticket",
+            index=models.Index(
                 condition=models.Q(("wait_until__isnull", False)),
                 fields=["wait_until"],
                 name="waits_by_end",

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Case, Q, When
 from django.urls import reverse
 from django.utils import timezone
 
@@ -29,6 +29,11 @@ MAX_OLD_ID = 64
 MAX_SUBJECT = 300
 MAX_TOPIC = proposals.MAX_TOPIC
 MAX_MESSAGE = 100_000
+URGENT_FIRST = Case(When(priority="urgent", then=0), default=1)
+
+
+def key_of(prefix: str, number: int) -> str:
+    return f"{prefix}-{number}"
 
 
 def current_prefix() -> str:
@@ -192,6 +197,16 @@ class Ticket(models.Model):
             models.Index(fields=["status", "-updated_at", "-id"], name="tickets_by_status"),
             models.Index(fields=["waiting_since"], name="tickets_by_wait"),
             models.Index(
+                *(URGENT_FIRST, "waiting_since", "updated_at", "id"),
+                condition=Q(waiting_since__isnull=False),
+                name="owed_in_turn",
+            ),
+            models.Index(
+                fields=["waiting_since"],
+                condition=Q(waiting_since__isnull=False, priority="urgent"),
+                name="owed_urgently",
+            ),
+            models.Index(
                 fields=["wait_until"], condition=Q(wait_until__isnull=False), name="waits_by_end"
             ),
             models.Index(fields=["-updated_at"], condition=Q(spam=True), name="spam_by_activity"),
@@ -205,7 +220,7 @@ class Ticket(models.Model):
 
     @property
     def key(self) -> str:
-        return f"{self.prefix}-{self.pk}"
+        return key_of(self.prefix, self.pk)
 
     def has_taken_in(self, key: str) -> bool:
         """Of a key that leads here: whether it was another ticket's."""
