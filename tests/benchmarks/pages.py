@@ -1,8 +1,11 @@
 """Pages with 100,000 proposals and 10,000 tickets, and with ten times as many.
 
 The small desk is kept as a copy, so that the two can be timed in turn: a machine's speed drifts.
+Every ticket is new and waits for an answer. Then the large desk's extra ones become old and solved.
 """
 
+from collections import defaultdict
+from datetime import timedelta
 from functools import partial
 from math import ceil
 from statistics import median
@@ -11,6 +14,7 @@ from tests.benchmarks import desk  # isort: skip
 
 from django.core.management.color import no_style
 from django.db import connection
+from django.db.models import F
 
 from approvals.models import Batch, Mandate, Proposal
 from kitebase.demo import history
@@ -18,7 +22,7 @@ from kitebase.desk.folders import Folder
 from kitebase.desk.models import Customer, Message, Ticket, TicketText
 from tests.support.gate import Proposer
 
-PROPOSALS, TICKETS, WAITING, ROUNDS = 1_000_000, 100_000, 50, 5
+PROPOSALS, TICKETS, WAITING, ROUNDS, TRIES = 1_000_000, 100_000, 50, 5, 3
 ADMIN = "/admin/desk/ticket/2001/change/"
 
 
@@ -33,24 +37,40 @@ def main():
     desk.use_database(large)
     grow(range(copies // 10, copies), seeds, copies, range(1_000 + TICKETS // 10, 1_000 + TICKETS))
 
-    actions, times = {}, {}
+    actions = {}
     for name in (small, large):
         desk.use_database(name)
         actions[name] = prepare(sam)
-    for _ in range(ROUNDS):
-        for name in (small, large):
-            desk.use_database(name)
-            for page, action in actions[name].items():
-                times.setdefault((page, name), []).append(desk.milliseconds(action, rounds=5))
+    took = in_turn(actions)
+    solve_long_ago(1_000 + TICKETS // 10)
+    settled = in_turn(actions)
     desk.sql(f"DROP DATABASE {small}")
-    took = {page: [median(times[page, name]) for name in (small, large)] for page in actions[large]}
-    growth = {page: more / less for page, (less, more) in took.items()}
     desk.report(
-        dashboard_10x=growth["dashboard"],
-        pages_10x=max(growth.values()),
+        dashboard_10x=took["dashboard"][1] / took["dashboard"][0],
+        pages_10x=max(more / less for less, more in took.values()),
+        pages_10x_solved=max(more / less for less, more in settled.values()),
         card_vs_admin=took["card"][0] / took["admin"][0],
         pages_ms=took,
+        pages_solved_ms=settled,
     )
+
+
+def in_turn(actions):
+    """Each page's milliseconds on each desk."""
+    times = defaultdict(lambda: defaultdict(list))
+    for _ in range(ROUNDS):
+        for name, pages in actions.items():
+            desk.use_database(name)
+            for page, action in pages.items():
+                times[page][name].append(desk.milliseconds(action, rounds=TRIES))
+    return {page: [*map(median, desks.values())] for page, desks in times.items()}
+
+
+def solve_long_ago(first):
+    then = F("updated_at") - timedelta(days=90)
+    dates = dict.fromkeys(("created_at", "updated_at", "solved_at"), then)
+    Ticket.objects.filter(pk__gte=first).update(status="solved", waiting_since=None, **dates)
+    desk.sql("VACUUM ANALYZE")
 
 
 def grow(part, seeds, copies, numbers):
@@ -70,7 +90,8 @@ def grow(part, seeds, copies, numbers):
 def prepare(sam):
     for statement in connection.ops.sequence_reset_sql(no_style(), [Mandate, Batch, Proposal]):
         desk.sql(statement)
-    tickets = Ticket.objects.filter(pk__gte=2_000).order_by("pk")[: WAITING + 6 * ROUNDS]
+    decisions = 2 * ROUNDS * (TRIES + 1)
+    tickets = Ticket.objects.filter(pk__gte=2_000).order_by("pk")[: WAITING + decisions]
     cards = [Proposer(ticket, sam).assign() for ticket in tickets]
     client, admin, to_decide = (
         desk.browser_of("sam"),
