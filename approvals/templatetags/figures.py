@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import asdict, replace
+from dataclasses import replace
 from decimal import Decimal
 from typing import Any
 
@@ -44,7 +44,7 @@ def dollars(amount: float | None) -> str:
 @register.simple_tag(takes_context=True)
 def calls_url(context: template.RequestContext, figure: str, **narrowed: object) -> str:
     """The list of the calls that a figure counts, within the page's own selection."""
-    query = {**asdict(context["selection"]), **narrowed, "figure": figure}
+    query = {**vars(context["selection"]), **narrowed, "figure": figure}
     return reverse("metric_calls", query={key: str(value) for key, value in query.items() if value})
 
 

@@ -22,7 +22,7 @@ from approvals.metrics.figures import measure
 from approvals.metrics.selection import COUNTED, EARLIEST, LATEST, MOST_DAYS, Selection
 from approvals.metrics.sheet import as_csv
 from approvals.models import Proposal, Tally, User
-from approvals.models.active_policy import current_policy
+from approvals.models.active_policy import current_policy, read_once
 from approvals.models.proposals import OBJECTIONS
 from approvals.plumbing.text import clean
 from approvals.tools import registered
@@ -73,6 +73,7 @@ class ListForm(forms.Form):
 
 @require_safe
 @for_managers
+@read_once()
 def dashboard(request: SignedInRequest) -> HttpResponse:
     selection, policy = selection_in(SelectionForm(request.GET)), current_policy()
     metrics, evidence = measure(selection), gather(policy)

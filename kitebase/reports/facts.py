@@ -16,6 +16,7 @@ from approvals.models import Mandate
 from approvals.models.proposals import Status
 from kitebase.desk import targets
 from kitebase.desk.models import Change, FormerKey, Message, Practice, Ticket
+from kitebase.desk.models.tickets import key_of
 
 WRITTEN = Q(kind=Message.Kind.CUSTOMER, automatic=False)
 SENT = Q(kind=Message.Kind.REPLY, bounced=False, unconfirmed=False) & (
@@ -83,7 +84,7 @@ class Facts:
 
     def _costs(self, tickets: Iterable[Any]) -> Counter[int]:
         runs = Mandate.objects.filter(created_at__gte=self.start, cost_micros__gt=0)
-        numbers = {Ticket(each.pk, prefix=each.prefix).key: each.pk for each in tickets}
+        numbers = {key_of(each.prefix, each.pk): each.pk for each in tickets}
         numbers |= {str(each): each.ticket_id for each in FormerKey.objects.all()}
         costs: Counter[int] = Counter()
         for subject, micros in runs.values_list("subject").annotate(Sum("cost_micros")):
