@@ -56,14 +56,14 @@ def main():
             review = partial(people.submit, approve, site, site.api("sam"), cookie)
             before = [desk.processor_seconds(pid) for pid in pids]
             writing = people.submit(write, site)
-            reviews = hand_out(review)
-            eventually(lambda: len(outside.received) == len(SENDERS))
+            seen = {sender: each.result() for sender, each in hand_out(review).items()}
+            eventually(lambda: len(outside.received) == len(SENDERS), SECONDS)
             spent = [
                 desk.processor_seconds(pid) - was for pid, was in zip(pids, before, strict=True)
             ]
             memory = [desk.memory_of(pid, "VmHWM") for pid in pids]
     assert sorted(outside.recipients) == sorted([sender] for sender in SENDERS)
-    written, seen = writing.result(), {sender: each.result() for sender, each in reviews.items()}
+    written = writing.result()
     to_card = [seen[sender][0] - written[sender] - 2 * TURN for sender in SENDERS]
     waits = {
         "mail to card, less the model": to_card,
@@ -97,12 +97,11 @@ def hand_out(review):
     taken = set(waiting.values_list("pk", flat=True))
     while len(reviews) < len(SENDERS):
         assert perf_counter() < deadline, f"Only {len(reviews)} cards came"
-        for card in waiting.all():
-            if card.pk not in taken:
-                taken.add(card.pk)
-                reviews[Ticket.objects.with_key(card.mandate.subject).get().customer.email] = (
-                    review(card)
-                )
+        new = set(waiting.values_list("pk", flat=True)) - taken
+        taken |= new
+        for card in waiting.filter(pk__in=new).order_by("pk"):
+            sender = Ticket.objects.with_key(card.mandate.subject).get().customer.email
+            reviews[sender] = review(card)
         sleep(0.1)
     return reviews
 
