@@ -4,6 +4,7 @@ import email
 import email.policy
 import logging
 import ssl
+from types import SimpleNamespace
 
 from aiosmtpd.controller import Controller
 from aiosmtpd.smtp import AuthResult
@@ -30,8 +31,10 @@ class MailServer:
         self._options = {}
 
     def __enter__(self):
+        # The library reads every attribute of its handler at each connection, even `texts`.
+        hooks = {name: getattr(self, name) for name in dir(self) if name.startswith("handle_")}
         self._controller = Controller(
-            self,
+            SimpleNamespace(**hooks),
             hostname="127.0.0.1",
             port=self.port,
             server_hostname="mail.test",
