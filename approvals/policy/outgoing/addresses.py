@@ -31,8 +31,9 @@ LOCAL_BACKWARDS = re.compile(
     rf"{LOCAL}++(?:(?:[.']| (?:tod|tknup|otnup|tniop|\.) | ?[\])]tod[\[(] ?){LOCAL}++)*+"
     rf"|[{UNSPACED}]{{1,4}}"
 )
-PLAIN_DOMAIN = re.compile(rf"(?:[\w-]{{1,63}}+\.){{1,8}}(?=[^\W\d_]{{2}}){NAME}{{2,24}}+")
-LATIN_DOMAIN = re.compile(rf"(?:{NAME}{{1,63}}+\.){{1,8}}(?=[^\W\d_]{{2}}){NAME}{{2,24}}+")
+# All the labels that DNS allows, since a name that is cut short may end in one of ours.
+PLAIN_DOMAIN = re.compile(rf"(?:[\w-]{{1,63}}+\.){{1,127}}(?=[^\W\d_]{{2}}){NAME}{{2,24}}+")
+LATIN_DOMAIN = re.compile(rf"(?:{NAME}{{1,63}}+\.){{1,127}}(?=[^\W\d_]{{2}}){NAME}{{2,24}}+")
 SPELLED_DOMAIN = re.compile(
     rf"(?:{NAME}{{1,63}}+{DOT}){{1,8}}(?:{'|'.join(sorted(TOP_LEVEL))})(?!{NAME})"
 )

@@ -7,15 +7,19 @@ from dataclasses import dataclass
 from approvals.policy.outgoing.addresses import DOT, NAME, SPELLED_DOT, TOP_LEVEL, dotted
 from approvals.policy.outgoing.text import Span, Text
 
-# What stands before an @ is a user name, however much it looks like a host.
+# What stands before an @ is a user name, however much it looks like a host. It ends where another
+# link would start, so that no stretch of text is read twice.
+USER = r"(?:[^\s/\\?#:]|(?<!http)(?<!https):)*@"
+# A host may have all the labels that DNS allows, since one that is cut short may end in ours.
 URL = re.compile(
-    r"(?::[/\\]{2}|(?<=http):/?|(?<=https):/?)(?:[^\s/\\?#]{0,200}@)?"
-    rf"(?P<host>(?:[\w%-]{{1,63}}+(?:\.|\[\.\]|。(?=[a-z]))){{0,12}}(?:{NAME}++|\w++)"
-    r"|\[[\da-f:]{2,45}\])"
+    rf"(?::[/\\]{{2}}|(?<=http):/?|(?<=https):/?)(?:{USER})?"
+    rf"(?P<host>(?:[\w%-]{{1,63}}+(?:\.|\[\.\]|。(?=[a-z]))){{0,127}}"
+    rf"(?:(?:{NAME}|%[\da-f]{{2}})++|\w++)|\[[\da-f:]{{2,45}}\])"
 )
 SCHEME = re.compile(r"[a-z]{2,10}$")
 BARE = re.compile(
-    rf"(?<!{NAME})(?<![.@\\])(?:{NAME}{{1,63}}+{DOT}){{1,12}}(?P<top>[a-z]{{2,24}}+)(?!{NAME}|@)"
+    rf"(?<!{NAME})(?<![.@\\])(?:{NAME}{{1,63}}+\.){{0,115}}"
+    rf"(?:{NAME}{{1,63}}+{DOT}){{1,12}}(?P<top>[a-z]{{2,24}}+)(?!{NAME}|@)"
 )
 SPELLED = re.compile(SPELLED_DOT)
 PATH = re.compile(r"(?::\d{1,5})?(?:[/?#][!#-&*-;=?-Z_a-z~]{0,300}[\w/=])?", re.ASCII)
