@@ -1,6 +1,7 @@
 """Template filters for the gate's pages."""
 
 import json
+from collections.abc import ItemsView, Mapping
 from datetime import datetime
 
 from django import template
@@ -55,6 +56,12 @@ def percent(share: float | None) -> str:
 @register.filter
 def pretty(value: object) -> str:
     return json.dumps(value, indent=2, ensure_ascii=False)
+
+
+@register.filter
+def pairs(mapping: Mapping[object, object]) -> ItemsView[object, object]:
+    """For keys that others choose. To a template, `mapping.items` is first the key "items"."""
+    return mapping.items()
 
 
 @register.filter

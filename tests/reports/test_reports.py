@@ -206,3 +206,9 @@ def test_the_api_the_page_and_the_sheet_give_the_same_figures(clock, priya, clie
         assert rows[name]["first_reply_seconds.median"] == "5400.0"
     event = AuditEvent.objects.get(action="export.reports")
     assert (event.actor, event.detail) == (priya, "2026-03-25 to 2026-03-27")
+
+
+def test_a_topic_may_be_named_items(clock, priya, client):
+    ask("items")
+    client.force_login(priya)
+    assert "By topic" in client.get("/reports/?days=3").text

@@ -6,6 +6,7 @@ from agent.mcp.cards import card_for
 from approvals.gate.assessment import call_for
 from approvals.views.forms import EditorForm
 from tests.support.gate import fresh
+from tests.support.mcp import TOOLS
 
 AWKWARD = {"title": " <b>SSO</b> ", "body": "a\r\nb", "link": None, "seats": 2, "labels": ["é"]}
 
@@ -60,3 +61,11 @@ def test_a_servers_error_is_shown_as_text(tracker, ask, submit, client):
     submit(card := ask("file_issue", title="SSO"))
     assert (fresh(card).status, fresh(card).in_queue) == ("unknown", True)
     assert "<pre>&lt;b&gt;No such project" in client.get(card.get_absolute_url()).text
+
+
+def test_an_argument_may_be_named_items(monkeypatch, request, admins_client):
+    properties = TOOLS["file_issue"]["inputSchema"]["properties"]
+    monkeypatch.setitem(properties, "items", properties["labels"])
+    card = request.getfixturevalue("ask")("file_issue", title="SSO", items=["cable"])
+    assert "<dt>items</dt>" in admins_client.get(card.get_absolute_url()).text
+    assert ">items</code>" in admins_client.get("/policy/edit/").text
