@@ -27,6 +27,8 @@ class Record:
     struck: set = field(default_factory=set)
     playbook: str = ""
     first_told: dict = field(default_factory=dict)
+    unanswered: list = field(default_factory=list)
+    """The tickets whose customers got no mail."""
 
     def told(self, *stories):
         return [(case, notes) for case, notes in self.notes.items() if case.story in stories]
@@ -51,10 +53,12 @@ def gather(plan, site, outside, watch, client, clicks, stories):
     for subject, run in watch.runs():
         record.runs[subject].append(run)
     live = [pk for name, pks in record.runs.items() if "Rehearsal" not in name for pk in pks]
+    unanswered = [f"tickets/{case.ticket}" for case in plan.cases if not record.mails_of(case)]
     with ThreadPoolExecutor(4) as pool:
         verified = pool.submit(site.run, "verify_audit", check=False)
         exported = pool.submit(site.run, "export_audit")
         runs = list(pool.map(client.get, [f"runs/{pk}" for pk in live]))
+        record.unanswered = list(pool.map(client.get, unanswered))
     if (audit := verified.result()).returncode:
         record.audit_faults.append(audit.stdout + audit.stderr)
     if plan.has_stories:

@@ -31,6 +31,13 @@ def no_merge_lost_or_doubled_a_message(record):
             yield f"{case.ticket}: it leads to {notes.ticket['key']}, with {len(said)} messages"
 
 
+def every_unanswered_customer_still_needs_a_reply(record):
+    for ticket in record.unanswered:
+        if not ticket["needs_reply"]:
+            fates = [each["delivery"] for each in ticket["messages"] if each["kind"] == "reply"]
+            yield f"{ticket['key']} is {ticket['status']} and owed nothing, with replies {fates}"
+
+
 def every_hold_and_undo_was_honoured(record):
     for seen in record.evidence:
         for click in seen.clicks:
@@ -106,6 +113,7 @@ CHECKS = (
     every_story_came_to_its_end,
     no_card_was_sent_after_a_merge_or_a_change_of_cc,
     no_merge_lost_or_doubled_a_message,
+    every_unanswered_customer_still_needs_a_reply,
     every_hold_and_undo_was_honoured,
     every_lapsed_wait_got_one_chaser,
     every_ticked_ticket_got_one_all_clear,
@@ -130,6 +138,7 @@ def happenings(record):
         "mails with people in copy": sum(bool(mail.cc) for mail in mails),
         "cards overtaken by a change of Cc": stopped[Story.CC_CHANGED],
         "cards overtaken by a merge": stopped[Story.MERGE],
+        "customers left unanswered": len(record.unanswered),
         "approvals held": sum(click.acknowledged and click.hold > 0 for click in clicks),
         "approvals undone": sum(click.undone for click in clicks),
         "chasers received": sum(mail.text.startswith(CHASER) for mail in mails),

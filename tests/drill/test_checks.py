@@ -62,6 +62,11 @@ def merged(key="KITE-2", bodies="ab"):
     return story_judge.no_merge_lost_or_doubled_a_message(seen)
 
 
+def unanswered(needs_reply=True):
+    ticket = {"key": CASE.ticket, "status": "open", "needs_reply": needs_reply, "messages": []}
+    return story_judge.every_unanswered_customer_still_needs_a_reply(record(unanswered=[ticket]))
+
+
 def undone(again=({"at": 8},), logged=("undone",)):
     clicks = [click(hold=4, undone=True), *(click("noor", **each) for each in again)]
     seen = record(evidence=[evidence([letter()], clicks, logged=logged)])
@@ -114,6 +119,7 @@ WRONG = {
     approved: [{"undone": True}, {"at": 11}],
     overtaken: [{"mails": [letter()]}, {"story": Story.CC_CHANGED, "mails": [letter()]}],
     merged: [{"key": CASE.ticket}, {"bodies": "a"}, {"bodies": "abb"}],
+    unanswered: [{"needs_reply": False}],
     undone: [{"again": []}, {"again": [{"at": 11}]}, {"again": [{"hold": 11}]}, {"logged": ()}],
     chased: [{"runs": 2}, {"mails": 2}, {"runs": 0, "mails": 0}, {"lapsed": False}],
     cleared: [{"mails": 0}, {"mails": 2}, {"fates": ["sent"] * 2}, {"cc": []}, {"ticked": False}],
