@@ -1,4 +1,4 @@
-"""Each route is asked by GET and by POST, in each role and in none. A new one needs a line here."""
+"""Each route is asked in each role, with each token and with none. A new one needs a line here."""
 
 import re
 from dataclasses import dataclass
@@ -32,7 +32,8 @@ from tests.support.gate import approve
 from tests.support.rehearsals import begin, plan_for
 
 STRANGER = "stranger"
-AGENT = "an admin's outside agent"
+AGENTS = {f"the {role}'s outside agent": role for role in (Role.REVIEWER, Role.ADMIN)}
+WEBHOOK = "the mail's webhook"
 NO_ONE: set[str] = set()
 ADMINS = {Role.ADMIN}
 MANAGERS = {Role.MANAGER, *ADMINS}
@@ -40,7 +41,7 @@ TEAM = {Role.REVIEWER, *MANAGERS}
 STAFF = {Role.AUDITOR, *ADMINS}
 OVERSEERS = {Role.AUDITOR, *MANAGERS}
 SIGNED_IN = {*Role}
-ANYONE = {STRANGER, AGENT, *SIGNED_IN}
+ANYONE = {STRANGER, WEBHOOK, *AGENTS, *SIGNED_IN}
 ALL_BUT_AUDITORS = ANYONE - {Role.AUDITOR}
 
 
@@ -51,6 +52,7 @@ class Route:
     get: set[str] = frozenset()
     post: set[str] = frozenset()
     body: dict | None = None
+    patch: set[str] = frozenset()
 
 
 # The card, the run and the incident are those of a refund, which the reviewer asked for.
@@ -200,14 +202,14 @@ PAGES = {
 }
 API = {
     "/prometheus": Route(OVERSEERS),
-    "/api/mcp": Route(post={AGENT}),
-    "/api/v1/mandates": Route(post={AGENT}),
-    "/api/v1/mandates/{run}/calls": Route(post={AGENT}),
+    "/api/mcp": Route(post={*AGENTS}),
+    "/api/v1/mandates": Route(post={*AGENTS}),
+    "/api/v1/mandates/{run}/calls": Route(post={*AGENTS}),
     "/api/v1/": Route(),
-    "/api/v1/openapi.json": Route(ANYONE, ANYONE),
-    "/api/v1/mail": Route(),
+    "/api/v1/openapi.json": Route(ANYONE, ANYONE, patch=ANYONE),
+    "/api/v1/mail": Route(post={WEBHOOK}),
     "/api/v1/tickets": Route(SIGNED_IN, TEAM),
-    "/api/v1/tickets/KITE-142": Route(SIGNED_IN),
+    "/api/v1/tickets/KITE-142": Route(SIGNED_IN, patch=TEAM),
     "/api/v1/tickets/KITE-142/messages": Route(post=TEAM),
     "/api/v1/tickets/KITE-142/merge": Route(post=TEAM),
     "/api/v1/notices": Route(SIGNED_IN, MANAGERS, {"text": "It is down.", "hours": "1"}),
@@ -215,6 +217,8 @@ API = {
     "/api/v1/runs": Route(post=TEAM),
     "/api/v1/runs/{run}": Route(SIGNED_IN),
     "/api/v1/runs/{run}/follow-up": Route(post=TEAM),
+    "/api/v1/runs/{run}/retry": Route(post=TEAM),
+    "/api/v1/runs/{run}/cancel": Route(post=TEAM),
     "/api/v1/runs/{run}/extend": Route(post=MANAGERS),
     "/api/v1/proposals": Route(SIGNED_IN),
     "/api/v1/proposals/{card}": Route(SIGNED_IN),
@@ -363,33 +367,39 @@ def test_each_route_lets_in_just_those_whom_the_table_names(routes, rows, people
     walked = {resolve(path.partition("?")[0]).route for path in routes}
     assert sorted({*routes_of(get_resolver().url_patterns)} - walked) == []
 
-    settings.MAIL_TOKEN = "no teammate's token is this"
+    settings.MAIL_TOKEN = "no-teammate-has-this-token"
     wrong = []
     tokens = {role: Token.issue(user) for role, user in people.items() if user}
-    tokens[AGENT] = Token.issue(people[Role.ADMIN], agent="scout")
-    for role, user in (people | {AGENT: None}).items():
-        session = signed_in(user).cookies
+    tokens |= {name: Token.issue(people[role], agent="scout") for name, role in AGENTS.items()}
+    tokens[WEBHOOK] = settings.MAIL_TOKEN
+    for role in sorted(ANYONE):
+        session = signed_in(people.get(role)).cookies
         bearer = {"Authorization": f"Bearer {tokens[role]}"} if role in tokens else {}
         client = Client(headers=bearer)
         for path, route in routes.items():
-            if role == AGENT and not path.startswith(("/api/", "/prometheus", "/review/")):
-                continue
             body = {
                 k: v.format(**rows) if v is not True else v for k, v in (route.body or {}).items()
             }
-            for method, allowed in ("get", route.get), ("post", route.post):
+            options = {"content_type": "application/json"} if path.startswith("/api/") else {}
+            for method in ("get", "post", "patch") if options else ("get", "post"):
                 client.cookies.clear()
-                options = {"content_type": "application/json"} if path.startswith("/api/") else {}
                 if not options:
                     client.cookies.load({name: each.value for name, each in session.items()})
                 with transaction.atomic():
-                    answer = (
-                        client.post(path, body, **options) if method == "post" else client.get(path)
-                    )
-                    if is_let_in(answer) != (role in allowed):
+                    send = getattr(client, method)
+                    answer = send(path) if method == "get" else send(path, body, **options)
+                    if is_let_in(answer) != (role in getattr(route, method)):
                         wrong.append(f"{role}: {method} {path} gave {answer.status_code}")
                     transaction.set_rollback(True)
     assert not wrong, "\n".join(wrong)
+
+
+def test_a_persons_token_opens_no_page(routes, admin):
+    client = Client(headers={"Authorization": f"Bearer {Token.issue(admin)}"})
+    for path, route in routes.items():
+        if not path.startswith(("/api/", "/prometheus")):
+            assert is_let_in(client.get(path)) == (STRANGER in route.get), path
+            assert is_let_in(client.post(path)) == (STRANGER in route.post), path
 
 
 def test_a_session_opens_no_api_route_and_no_form_is_taken_without_its_token(routes, admin):
