@@ -10,6 +10,8 @@ from time import perf_counter
 
 import django
 
+if not os.environ.get("KITEBASE_HOME"):
+    raise SystemExit("This overwrites a desk. Name an empty folder in KITEBASE_HOME.")
 os.environ["DJANGO_SETTINGS_MODULE"] = "kitebase.settings"
 django.setup()
 
