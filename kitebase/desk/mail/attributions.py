@@ -28,7 +28,7 @@ YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)|\d\d?[./-]\d\d?[./-]\d\d")
 WORD = regex.compile(rf"[{UNSPACED}]{{2,4}}|[^\W\d_{UNSPACED}](?:[^\W\d_{UNSPACED}]|-)+")
 END_OF_A_SENTENCE = regex.compile(r"[!?。]|\p{Ll}(?:\. ?)?\p{Lu}")
 FIELD = re.compile(r"[*|\s]*[^\W\d][^\d:|@]{0,24}[:|](.*)")
-TITLED_RULE = re.compile(r"(?<!-)-{4,}+ ?(?:[^\s\d-]++ ?){1,4}+-{4,}+")
+TITLED_RULE = re.compile(r"(?<!-)-{4,}+ ?(?:[^\s\d-]++(?: |-(?!-))?){1,4}+-{4,}+")
 PREFIXES = re.compile(r"(?:\w{1,12}(?:\[\d+\])? ?: *|\[[^\]]{1,30}\] *)*")
 
 

@@ -73,7 +73,10 @@ def inline(
 
     if has_rule or OTHER_RULE.fullmatch(above):
         comment = _trimmed(comment[:-1])
-    words, below = _unquoted(lines[block.end :]) if is_quoted else (lines[block.end :], [])
+    rest = lines[block.end :]
+    # Proton Mail quotes the text, and not the headers above it.
+    has_marks = is_quoted or all(line.startswith(">") for line in rest if line.strip())
+    words, below = _unquoted(rest) if has_marks else (rest, [])
     text = dedent("\n".join([*block.others, *words])).strip()
     subject = " ".join(block.values.get("subject", "").split())[:MAX_SUBJECT] or title
     recipients = addresses_of(reachable_in(block.values.get("to", "")))

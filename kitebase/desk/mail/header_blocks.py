@@ -23,9 +23,11 @@ LABELS = {
     "date": "date|sent|datum|gesendet|envoyé|fecha|enviado|enviado el|enviada|enviada em|data"
     "|inviato|verzonden|dato|sendt|skickat|päiväys|päivämäärä|lähetetty|wysłano|wysłane|odesláno"
     "|dátum|elküldve|dată|trimis|tarih|gönderildi|дата|отправлено|надіслано|ημερομηνία|στάλθηκε"
-    "|תאריך|נשלח|التاريخ|日時|日付|送信日時|日期|时间|发送时间|寄件日期|날짜|보낸날짜",
+    "|תאריך|נשלח|التاريخ|日時|日付|送信日時|日期|时间|发送时间|寄件日期|날짜|보낸날짜"
+    "|enviadas|poslano|odoslané|saadetud|kuupäev|dikirim|tanggal|đã gửi|ngày|ส่ง|วันที่|تم الإرسال",
     "subject": "subject|betreff|objet|sujet|asunto|assunto|oggetto|onderwerp|emne|ämne|aihe|temat"
-    "|předmět|predmet|naslov|tárgy|subiect|subiectul|konu|тема|θέμα|נושא|الموضوع|件名|主题|主旨|제목",
+    "|předmět|predmet|naslov|tárgy|subiect|subiectul|konu|тема|θέμα|נושא|الموضوع|件名|主题|主旨|제목"
+    "|zadeva|teema|efni|subjek|perihal|chủ đề|tiêu đề|เรื่อง|หัวเรื่อง",
     "reply": "reply-to|reply to|antwort an|répondre à|réponse à|responder a|responder para"
     "|rispondi a|antwoord aan|antwoord naar|svar til|svara till|vastaus|vastausosoite"
     "|odpowiedź do|odpowiedź-do|odpověď na|válaszcím|ответ|ответ-кому|返信先|回复|答复|回覆",

@@ -224,6 +224,80 @@ On Mon, Dec 7, 2026 at 10:40 AM {HER} wrote:
 > *Subject:* Re: Export stops
 >
 {marked(WRAPPED)}"""),
+    "Gmail, Swedish": ("Tack, nu fungerar det.", "plain", f"""{{}}
+
+Den mån 7 dec. 2026 kl 11:15 skrev {US}:
+
+{marked(REPLIED)}"""),
+    "Gmail, Thai": ("ยังส่งออกไม่ได้ค่ะ", "plain", f"""{{}}
+
+ในวันที่ จ. 7 ธ.ค. 2026 เวลา 11:15 {US}
+เขียนว่า:
+
+{marked(WRAPPED)}"""),
+    "Gmail, Hindi": ("धन्यवाद, अब ठीक है।", "plain", f"""{{}}
+
+सोम, 7 दिस॰ 2026, 11:15 am को {US} ने लिखा:
+
+{marked(REPLIED)}"""),
+    "Gmail, Indonesian": ("Masih belum bisa.", "plain", f"""{{}}
+
+Pada tanggal Sen, 7 Des 2026 11.15, {US} menulis:
+
+{marked(REPLIED)}"""),
+    "Apple Mail, Finnish": ("Kiitos avusta!", "plain", f"""{{}}
+
+> {US} kirjoitti 7.12.2026 kello 11.15:
+>
+> \ufeff{marked(REPLIED)[2:]}"""),
+    "Outlook, Czech": ("Pořád to nejde.", "plain", f"""{{}}
+
+-----Původní zpráva-----
+Od: Support [mailto:{DESK}]
+Odesláno: pondělí 7. prosince 2026 11:15
+Komu: Ann Oak
+Předmět: Re: Export stops
+
+{REPLIED}"""),
+    "Outlook, Traditional Chinese": ("還是不行，請再看看。", "plain", f"""{{}}
+
+________________________________
+寄件者: {US}
+寄件日期: 2026年12月7日 下午 06:15
+收件者: {HER}
+主旨: Re: Export stops
+
+{CHINESE}"""),
+    "Roundcube, Romanian": ("Mulțumesc, merge acum.", "plain", f"""{{}}
+
+La 2026-12-07 12:15, Support a scris:
+{marked(REPLIED)}"""),
+    "Seznam": ("Děkuji, už je to v pořádku.", "plain", f"""{{}}
+
+---------- Původní e-mail ----------
+Od: {US}
+Komu: {HER}
+Datum: 7. 12. 2026 11:15:00
+Předmět: Re: Export stops
+"{REPLIED}"
+"""),
+    "K-9 Mail, Catalan": ("Encara no funciona.", "plain", f"""{{}}
+
+El 7 de desembre de 2026 11:15:00 CET, {US} ha escrit:
+{marked(REPLIED, ">")}"""),
+    "Evolution, answered below": ("It stops at 90% now.", "plain", f"""\
+On Mon, 2026-12-07 at 10:15 +0000, Support wrote:
+{marked(REPLIED)}
+
+{{}}"""),
+    "Fastmail, HTML": ("That did it, thanks.", "html", f"""<div>{{}}</div><div><br></div>
+<div>On Mon, 7 Dec 2026, at 10:15, Support wrote:<br></div>
+<blockquote type="cite" id="qt"><div>{br(REPLIED)}</div></blockquote><div><br></div>"""),
+    "Ukr.net": ("Дякую, все працює.", "plain", f"""{{}}
+
+7 грудня 2026, 12:15:00, від "Support" <{DESK}>:
+
+{REPLIED}"""),
 }  # fmt: skip
 
 

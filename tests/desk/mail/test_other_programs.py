@@ -184,6 +184,180 @@ FORWARDS = {
         "Til jer",
         "Beløbet er forkert.",
     ),
+    "Outlook in Norwegian": (
+        "VS: Faktura",
+        "Kan du ta denne?\n"
+        "\n"
+        "Fra: Kari Dahl <kari@dahl.example>\n"
+        "Sendt: mandag 7. desember 2026 08:02\n"
+        "Til: Sam Rivera <sam@kitebase.example>\n"
+        "Emne: Faktura\n"
+        "\n"
+        "Beløpet er feil.",
+        Person("kari@dahl.example", "Kari Dahl"),
+        "Faktura",
+        ["sam@kitebase.example"],
+        "Kan du ta denne?",
+        "Beløpet er feil.",
+    ),
+    "Outlook in Turkish": (
+        "İLT: Sipariş",
+        "Bakar mısın?\n"
+        "\n"
+        "________________________________\n"
+        "Gönderen: Ece Kaya <ece@kaya.example>\n"
+        "Gönderildi: 7 Aralık 2026 Pazartesi 08:02\n"
+        "Kime: Sam Rivera <sam@kitebase.example>\n"
+        "Konu: Sipariş\n"
+        "\n"
+        "Kargom gelmedi.",
+        Person("ece@kaya.example", "Ece Kaya"),
+        "Sipariş",
+        ["sam@kitebase.example"],
+        "Bakar mısın?",
+        "Kargom gelmedi.",
+    ),
+    "Outlook in Croatian": (
+        "FW: Račun",
+        "Molim pogledaj.\n"
+        "\n"
+        "Šalje: Ivo Marić <ivo@maric.example>\n"
+        "Poslano: 7. prosinca 2026. 8:02\n"
+        "Prima: Sam Rivera <sam@kitebase.example>\n"
+        "Predmet: Račun\n"
+        "\n"
+        "Nisam dobio račun.",
+        Person("ivo@maric.example", "Ivo Marić"),
+        "Račun",
+        ["sam@kitebase.example"],
+        "Molim pogledaj.",
+        "Nisam dobio račun.",
+    ),
+    "Outlook in Vietnamese": (
+        "Chuyển tiếp: Hóa đơn",
+        "Xem giúp nhé.\n"
+        "\n"
+        "________________________________\n"
+        "Từ: Lan Tran <lan@tran.example>\n"
+        "Đã gửi: 07 Tháng Mười Hai 2026 8:02 SA\n"
+        "Đến: Sam Rivera <sam@kitebase.example>\n"
+        "Chủ đề: Hóa đơn\n"
+        "\n"
+        "Tôi chưa nhận được.",
+        Person("lan@tran.example", "Lan Tran"),
+        "Hóa đơn",
+        ["sam@kitebase.example"],
+        "Xem giúp nhé.",
+        "Tôi chưa nhận được.",
+    ),
+    "Gmail in Greek": (
+        "Fwd: Κωδικός",
+        "Για σένα.\n"
+        "\n"
+        "---------- Forwarded message ---------\n"
+        "Από: Eleni Pappa <eleni@pappa.example>\n"
+        "Date: Δευ 7 Δεκ 2026 στις 8:02 π.μ.\n"
+        "Subject: Κωδικός\n"
+        "To: <sam@kitebase.example>\n"
+        "\n"
+        "\n"
+        "Ξέχασα τον κωδικό.",
+        Person("eleni@pappa.example", "Eleni Pappa"),
+        "Κωδικός",
+        ["sam@kitebase.example"],
+        "Για σένα.",
+        "Ξέχασα τον κωδικό.",
+    ),
+    "Thunderbird in Polish": (
+        "Fwd: Zwrot",
+        "Do ciebie.\n"
+        "\n"
+        "--- Treść przekazanej wiadomości ---\n"
+        "Temat: \tZwrot\n"
+        "Data: \tMon, 7 Dec 2026 08:02:11 +0100\n"
+        "Nadawca: \tOla Nowak <ola@nowak.example>\n"
+        "Adresat: \tsam@kitebase.example\n"
+        "\n"
+        "\n"
+        "\n"
+        "Proszę o zwrot.",
+        Person("ola@nowak.example", "Ola Nowak"),
+        "Zwrot",
+        ["sam@kitebase.example"],
+        "Do ciebie.",
+        "Proszę o zwrot.",
+    ),
+    "Apple Mail in Swedish": (
+        "Fwd: Leverans",
+        "Se nedan\n"
+        "\n"
+        "> Vidarebefordrat mejl:\n"
+        "> \n"
+        "> Från: Nils Ek <nils@ek.example>\n"
+        "> Ämne: Leverans\n"
+        "> Datum: 7 december 2026 08:02:11 CET\n"
+        "> Till: sam@kitebase.example\n"
+        "> \n"
+        "> Paketet är borta.\n",
+        Person("nils@ek.example", "Nils Ek"),
+        "Leverans",
+        ["sam@kitebase.example"],
+        "Se nedan",
+        "Paketet är borta.",
+    ),
+    "Proton Mail": (
+        "Fw: Seats",
+        "One for you.\n"
+        "\n"
+        "------- Forwarded Message -------\n"
+        "From: Ida Bell <ida@bell.example>\n"
+        "Date: On Monday, December 7th, 2026 at 08:02\n"
+        "Subject: Seats\n"
+        "To: sam@kitebase.example <sam@kitebase.example>\n"
+        "\n"
+        "> We need five more.",
+        Person("ida@bell.example", "Ida Bell"),
+        "Seats",
+        ["sam@kitebase.example"],
+        "One for you.",
+        "We need five more.",
+    ),
+    "Zimbra in Portuguese": (
+        "Fwd: Boleto",
+        "Segue.\n"
+        "\n"
+        "----- Mensagem encaminhada -----\n"
+        'De: "Rui Lima" <rui@lima.example>\n'
+        'Para: "sam" <sam@kitebase.example>\n'
+        "Enviadas: Segunda-feira, 7 de dezembro de 2026 8:02:11\n"
+        "Assunto: Boleto\n"
+        "\n"
+        "O boleto venceu.",
+        Person("rui@lima.example", "Rui Lima"),
+        "Boleto",
+        ["sam@kitebase.example"],
+        "Segue.",
+        "O boleto venceu.",
+    ),
+    "Claws Mail": (
+        "Fw: Export",
+        "Yours.\n"
+        "\n"
+        "Begin forwarded message:\n"
+        "\n"
+        "Date: Mon, 7 Dec 2026 08:02:11 +0000\n"
+        "From: Ida Bell <ida@bell.example>\n"
+        "To: sam@kitebase.example\n"
+        "Subject: Export\n"
+        "\n"
+        "\n"
+        "It stops.",
+        Person("ida@bell.example", "Ida Bell"),
+        "Export",
+        ["sam@kitebase.example"],
+        "Yours.",
+        "It stops.",
+    ),
 }
 
 
@@ -192,6 +366,13 @@ def test_a_forward_is_taken_apart(program):
     subject, text, *parts = FORWARDS[program]
     found = letter_of(f"{SAM}Subject: {subject}", text).forward
     assert [found.sender, found.subject, found.recipients, found.comment, found.text] == parts
+
+
+def test_a_forwarded_answer_keeps_the_marks_of_what_it_quotes():
+    words = "> Which plan?\n\nThe large one."
+    text = f"----- Forwarded message -----\nFrom: ida@bell.example\nSubject: Seats\n\n{words}"
+    found = letter_of(f"{SAM}Subject: Fw: Seats", text).forward
+    assert (found.comment, found.text) == ("", words)
 
 
 def test_a_forward_from_outlook_with_only_html():
@@ -312,6 +493,24 @@ NATURES = {
         "List-ID: 5f3amc list <5f3a.81.list-id.mailer.example>\nList-Unsubscribe: <https://m.example>",
         "Half price.",
         "bulk",
+    ),
+    "Exchange in Hungarian": ("Subject: Automatikus válasz: Számla", "Szabadságon vagyok.", "auto_reply"),
+    "Exchange in Portuguese": ("Subject: Resposta automática: Boleto", "Estou de férias.", "auto_reply"),
+    "Zimbra's holiday reply": (
+        "Subject: Re: Facture\nAuto-Submitted: auto-replied (zimbra; vacation)\nPrecedence: bulk",
+        "Je suis absente.",
+        "auto_reply",
+    ),
+    "cPanel's responder": (
+        'Subject: Re: Order\nX-Autorespond: Order\nPrecedence: auto_reply',
+        "We are closed until Monday.",
+        "auto_reply",
+    ),
+    "a question in Spanish": (
+        "Subject: ¿Cómo activo la respuesta automática?", "No la encuentro.", "personal"
+    ),
+    "a person who asks for a receipt": (
+        "Subject: Kvittering\nDisposition-Notification-To: ann@fern.example", "Hvor er den?", "personal"
     ),
 }  # fmt: skip
 
