@@ -23,7 +23,9 @@ def ask(page, request):
     page.goto("/tickets/KITE-138/")
     compose(page, "ask").fill(request)
     press(page, "Ask")
-    page.locator(".event", has_text=request).get_by_role("link", name="see each step").click()
+    # The run's line gives way to its card, which may come at any moment. Both lead to the run.
+    told = page.locator(".event, #card", has_text=request)
+    page.goto(told.locator("a[href^='/runs/']").first.get_attribute("href"))
 
 
 def test_story_3_a_denial_a_cap_and_two_managers(sign_in, mailbox, payments):
