@@ -12,6 +12,7 @@ from kitebase.desk.models.customers import Company, Customer, in_ascii, spelling
 from kitebase.desk.models.exercises import Exercise
 from kitebase.desk.models.files import MAX_FILE_NAME, Attachment, DraftFile
 from kitebase.desk.models.mail import Connection, Mail, Mailbox
+from kitebase.desk.models.messages import MAX_MESSAGE, Message
 from kitebase.desk.models.notices import AllClear, Notice, NoticeLink
 from kitebase.desk.models.orders import Order, Refund
 from kitebase.desk.models.rehearsals import Pin, Rehearsal, Take
@@ -20,13 +21,11 @@ from kitebase.desk.models.teamwork import WEEKDAYS, Change, Mention, Practice, S
 from kitebase.desk.models.tickets import (
     FIRST_PREFIX,
     KEY,
-    MAX_MESSAGE,
     MAX_OLD_ID,
     MAX_SUBJECT,
     MAX_TOPIC,
     Authentication,
     FormerKey,
-    Message,
     Standing,
     Ticket,
     TicketQuerySet,

@@ -7,7 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from approvals.models import Proposal
-from kitebase.desk.models.tickets import Message
+from kitebase.desk.models.messages import Message
 
 
 class Exercise(models.Model):

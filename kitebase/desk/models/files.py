@@ -7,7 +7,8 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from kitebase.desk.models.tickets import Message, Ticket
+from kitebase.desk.models.messages import Message
+from kitebase.desk.models.tickets import Ticket
 
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 MAX_FILE_NAME = 255

@@ -7,7 +7,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from approvals.plumbing.leases import Leased
-from kitebase.desk.models.tickets import MAX_SUBJECT, Authentication, Message
+from kitebase.desk.models.messages import Message
+from kitebase.desk.models.tickets import MAX_SUBJECT, Authentication
 from kitebase.encryption import CiphertextField
 
 

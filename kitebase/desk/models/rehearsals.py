@@ -9,7 +9,8 @@ from django.utils import timezone
 from approvals.models import Mandate, Proposal, Stage
 from approvals.models.fields import ExactJSONField
 from kitebase.desk.models.articles import Article
-from kitebase.desk.models.tickets import MAX_TOPIC, Message
+from kitebase.desk.models.messages import Message
+from kitebase.desk.models.tickets import MAX_TOPIC
 
 
 class Rehearsal(models.Model):

@@ -7,7 +7,8 @@ from django.utils import timezone
 
 from approvals.models import Mandate, Proposal
 from kitebase.desk.models.articles import Article
-from kitebase.desk.models.tickets import Message, Ticket
+from kitebase.desk.models.messages import Message
+from kitebase.desk.models.tickets import Ticket
 
 
 class PlaybookVersion(models.Model):

@@ -9,7 +9,8 @@ from django.utils import timezone
 from approvals.models import Proposal
 from approvals.models.fields import ExactJSONField
 from approvals.plumbing.statements import compiled, first
-from kitebase.desk.models.tickets import Message, Ticket
+from kitebase.desk.models.messages import Message
+from kitebase.desk.models.tickets import Ticket
 from kitebase.desk.practice.hours import Shift, Week
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
