@@ -191,7 +191,7 @@ if REDIS_URL:
         }
     }
 else:
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.02}
+    CELERY_BROKER_TRANSPORT = "kitebase.process.broker:Transport"
     CHANNEL_LAYERS = {"default": {"BACKEND": "kitebase.process.channel_layer.ThreadSafeLayer"}}
 
 # Who may come in.
