@@ -57,7 +57,7 @@ def traces(home, mark=MARK):
 def home(settings):
     settings.EMAIL_BACKEND = "kitebase.desk.mail.outbound.FolderBackend"
     yield settings.HOME
-    shutil.rmtree(settings.MAIL_FOLDER, ignore_errors=True)
+    shutil.rmtree(settings.HOME / "mail", ignore_errors=True)
 
 
 @pytest.fixture

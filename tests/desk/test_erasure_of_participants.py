@@ -34,7 +34,7 @@ def arrive(desk, queue, settings):
         return filed.message
 
     yield arrive
-    shutil.rmtree(settings.MAIL_FOLDER, ignore_errors=True)
+    shutil.rmtree(settings.HOME / "mail", ignore_errors=True)
 
 
 @pytest.fixture

@@ -158,7 +158,8 @@ def _scrub_files() -> None:
     try:
         with connection.cursor() as cursor:
             for index in ("desk_tickettext_fts", "desk_tickettext_terms"):
-                cursor.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
+                # 'optimize' is quicker, but in a newer SQLite it may leave deleted words in place.
+                cursor.execute(f"INSERT INTO {index} ({index}) VALUES ('rebuild')")
             cursor.execute("VACUUM")
             if not cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
                 return
