@@ -8,6 +8,7 @@ from django import template
 from django.utils import dateformat, timezone
 
 from approvals.gate import policy_summary
+from approvals.tools import declared
 from approvals.views import highlights
 
 register = template.Library()
@@ -20,6 +21,12 @@ register.filter("marked", highlights.marked)
 @register.filter
 def risk_label(risk: str) -> str:
     return policy_summary.RISK_LABELS.get(risk, "")
+
+
+@register.filter
+def is_a_letter(tool: str) -> bool:
+    """Its card can't say: any tool may have an argument named To."""
+    return tool in declared() and declared()[tool].is_a_letter
 
 
 @register.filter

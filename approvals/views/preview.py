@@ -19,6 +19,7 @@ def outlook(weighed: Assessment, user: User) -> dict[str, Any]:
         "card": weighed.card,
         "findings": weighed.case.findings,
         "outgoing": outgoing,
+        "is_a_letter": weighed.call is not None and weighed.call.is_a_letter,
         "problem": "" if told_by_findings else verdict.reason,
         "can_override": outgoing and verdict.cause is Cause.CHECK,
         "needs": whom(verdict.approvers, verdict.approvals) if needs_others else "",

@@ -135,4 +135,4 @@ def _preview(request: SignedInRequest, scene: Scene | None) -> HttpResponse:
     edited = replace(card, text=text, citations=sourced.citations)
     diff = highlights.edits(card, edited)
     context = {"card": edited, "outgoing": True, "findings": sourced.findings, "diff": diff}
-    return render(request, "approvals/preview.html", context)
+    return render(request, "approvals/preview.html", context | {"is_a_letter": True})

@@ -5,7 +5,7 @@ import pytest
 from agent.mcp.cards import card_for
 from approvals.gate.assessment import call_for
 from approvals.views.forms import EditorForm
-from tests.support.gate import fresh
+from tests.support.gate import approve, fresh
 from tests.support.mcp import CLASSIFIED, TOOLS
 
 AWKWARD = {"title": " <b>SSO</b> ", "body": "a\r\nb", "link": None, "seats": 2, "labels": ["é"]}
@@ -71,11 +71,15 @@ def test_an_argument_may_be_named_items(monkeypatch, request, admins_client):
     assert ">items</code>" in admins_client.get("/policy/edit/").text
 
 
-def test_an_argument_named_to_does_not_hide_the_risk(monkeypatch, request, policy, admins_client):
+def test_an_argument_named_to_does_not_make_it_a_mail(monkeypatch, request, policy, admin, client):
     properties = TOOLS["file_issue"]["inputSchema"]["properties"]
     monkeypatch.setitem(properties, "To", properties["title"])
     ask = request.getfixturevalue("ask")
     policy(CLASSIFIED.replace('"write"', '"irreversible"'))
     card = ask("file_issue", title="SSO", To="Platform")
     assert card.card.lines["To"]
-    assert '<span class="tag irreversible">' in admins_client.get(card.get_absolute_url()).text
+    client.force_login(admin)
+    assert '<span class="tag irreversible">' in client.get(card.get_absolute_url()).text
+    approve(card, admin, hold_seconds=60)
+    held = client.get(f"/tickets/{card.mandate.subject}/").text
+    assert ("not done yet" in held, "goes ahead in" in held) == (True, True)
