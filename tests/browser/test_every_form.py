@@ -67,6 +67,12 @@ class Step:
     """For the boxes that won't take any words."""
     acts: bool = True
 
+    @property
+    def is_ready_at(self):
+        """On some pages, the buttons may be drawn again as the socket opens."""
+        is_redrawn = self.path.startswith(("/review/{", "/tickets/K", "/rehearsals/{"))
+        return "networkidle" if is_redrawn else "load"
+
 
 def named(name):
     return f"role=button[name={json.dumps(name)}s]"
@@ -241,7 +247,7 @@ class Walk:
             self.posts.append(request)
 
     def sql(self, statement):
-        with closing(sqlite3.connect(self.demo.home / "kitebase.sqlite3", 30)) as db, db:
+        with closing(sqlite3.connect(self.demo.home / "kitebase.sqlite3", timeout=30)) as db, db:
             return db.execute(statement).fetchone()
 
     def through(self, steps, *, is_signed_in):
@@ -254,16 +260,14 @@ class Walk:
 
     def take(self, step, *, is_signed_in):
         page, button = self.page, self.page.locator(step.button)
-        # A card's buttons may be drawn again as its socket opens.
-        is_a_card = step.path.startswith(("/review/{", "/tickets/K"))
-        page.goto(step.path.format(**self.ids), wait_until="networkidle" if is_a_card else "load")
+        page.goto(step.path.format(**self.ids), wait_until=step.is_ready_at)
         self.reach(step)
         for form in page.locator("form[method=post]").all():
             self.seen.add(identity(form.evaluate(ADDRESS)))
         self.walked.add(identity(button.evaluate(f"button => ({ADDRESS})(button.form)")))
         typed = self.type(step, button)
         if typed and is_signed_in:
-            self.end_the_session(button)
+            self.end_the_session(step, button)
             self.expect_kept(step, typed)
         answer = self.double_click(button)
         if is_signed_in and step.acts:
@@ -305,12 +309,12 @@ class Walk:
         for name in (name for name, words in typed.items() if words == PASSWORD):
             self.page.locator(f"[name={name}]").fill(PASSWORD)
 
-    def end_the_session(self, button):
+    def end_the_session(self, step, button):
         here = self.page.url
         self.sql("DELETE FROM django_session")
         button.click()
         self.page.locator("[name=account][value=admin]").click()
-        self.page.wait_for_url(here)
+        self.page.wait_for_url(here, wait_until=step.is_ready_at)
 
     def double_click(self, button):
         page, self.posts = self.page, []

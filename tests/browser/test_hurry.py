@@ -56,7 +56,7 @@ def test_mail_that_was_not_seen_is_not_answered_dismissed_or_solved(sign_in, dem
     compose(page, "reply").fill("")
     page.keyboard.press("Escape")
     customer_writes(api, page, key, "Found it, thanks.")
-    page.locator("#conversation .message").last.scroll_into_view_if_needed()
+    page.locator("#conversation .message").last.evaluate("message => message.scrollIntoView()")
     hit(page, "y")
     expect(page.locator("#messages")).to_contain_text("needs no reply")
 

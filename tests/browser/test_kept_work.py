@@ -120,7 +120,7 @@ def test_a_form_that_met_a_failing_database_is_kept_and_sent_once(sign_in, demo,
     network_errors.append("status of 503")
     page = sign_in("sam", TICKET)
     write(page, "note", "In spite of it")
-    with closing(sqlite3.connect(demo.home / "kitebase.sqlite3", 30)) as database:
+    with closing(sqlite3.connect(demo.home / "kitebase.sqlite3", timeout=30)) as database:
         database.execute("BEGIN IMMEDIATE")
         page.get_by_role("button", name="Add note").click(timeout=60_000)
         expect(page.locator("#messages")).to_contain_text("Your text is kept", timeout=60_000)

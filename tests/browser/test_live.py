@@ -62,7 +62,7 @@ def test_only_the_pages_that_show_a_change_fetch_themselves(sign_in, demo):
 
 
 def test_failed_runs_follow_a_colleagues_work_and_keep_their_ticks(sign_in, demo):
-    with closing(sqlite3.connect(demo.home / "kitebase.sqlite3", 30)) as database, database:
+    with closing(sqlite3.connect(demo.home / "kitebase.sqlite3", timeout=30)) as database, database:
         database.execute(
             "UPDATE agent_run SET status = 'failed', failing_since = datetime() "
             "WHERE status = 'waiting'"

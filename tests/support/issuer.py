@@ -173,7 +173,7 @@ class Issuer:
             return self._admin.post("auth/", json=login).is_success
 
     def _sql(self, statement):
-        with closing(sqlite3.connect(self._folder / "issuer.sqlite3", 30)) as db, db:
+        with closing(sqlite3.connect(self._folder / "issuer.sqlite3", timeout=30)) as db, db:
             return db.execute(statement).fetchone()
 
     def _configure(self):
