@@ -3,26 +3,28 @@
 PYTHON ?= python3
 # Tests of real processes often wait, so even two cores have room for three.
 WORKERS ?= 3
-BIN := .venv/bin
+VENV := .venv
+BIN := $(VENV)/bin
+INSTALL := $(BIN)/pip install
 
 .PHONY: bench demo drill test test-packaging lint
 
-demo: .venv/.run
+demo: $(VENV)/.run
 	$(BIN)/kitebase demo $(ARGS)
 
-test: .venv/.dev
+test: $(VENV)/.dev
 	$(BIN)/pytest -n $(WORKERS) --dist worksteal $(ARGS)
 
-test-packaging: .venv/.dev
+test-packaging: $(VENV)/.dev
 	$(BIN)/pytest -m packaging tests/processes $(ARGS)
 
-bench: .venv/.dev
+bench: $(VENV)/.dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
 
-drill: .venv/.dev
+drill: $(VENV)/.dev
 	$(BIN)/python -m tests.drill $(ARGS)
 
-lint: .venv/.dev
+lint: $(VENV)/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	! LC_ALL=C.UTF-8 grep -rnE '^.{121}' templates
@@ -31,12 +33,12 @@ lint: .venv/.dev
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11, 5) and "Kitebase needs Python 3.11.5 or newer. Name one: make PYTHON=python3.12 $(MAKECMDGOALS)")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.run: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+$(VENV)/.run: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --quiet --constraint constraints.txt --editable .
 	@touch $@
 
-.venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev,search]'
-	@touch $@ .venv/.run
+$(VENV)/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) --quiet --constraint constraints.txt --editable '.[dev,search]'
+	@touch $@ $(VENV)/.run

@@ -9,6 +9,8 @@ from pathlib import Path
 
 import httpcore2
 import pytest
+from django.contrib.contenttypes.management import create_contenttypes
+from django.contrib.contenttypes.models import ContentType
 from django.db import connection
 from django.db.models.signals import post_migrate
 from django.utils import timezone
@@ -23,18 +25,19 @@ from tests.support import migrated, snapshots
 from tests.support.billing import BillingServer
 from tests.support.claude import MODEL, FakeClaude
 from tests.support.desk import share_prepared_desks
-from tests.support.gate import Proposer
+from tests.support.gate import Proposer, at_once
 from tests.support.hooks import HookServer
 from tests.support.queue import Queue
 from tests.support.smtp import MailServer
 
 SAMPLES = Path(os.environ.get("TEST_SAMPLES") or Path(__file__).parents[2] / "shared" / "samples")
 IN_A_BROWSER = Path(__file__).parent / "browser"
-# Locks, threads, triggers, search, sums and odd characters are where the two databases differ.
+LONGEST = Path(__file__).parent / "test_guarantees.py"
+# Locks, triggers, search, sums and odd characters are where the two databases differ. So are races:
+# a test that calls `at_once` runs on each, wherever it is.
 ON_EACH_DATABASE = [
     Path(__file__).parent / path
     for path in (
-        "accounts/test_accounts.py",
         "agent/test_bad_input.py",
         "agent/test_budgets.py",
         "agent/test_stop_switch.py",
@@ -56,16 +59,11 @@ ON_EACH_DATABASE = [
         "desk/imports/test_uploads.py",
         "desk/mail/test_fuzz.py",
         "desk/mail/test_inbound.py",
-        "desk/mail/test_merges.py",
-        "desk/teaching/test_lessons.py",
-        "desk/notices/test_all_clear.py",
         "desk/rehearsals/test_cap.py",
         "desk/test_erasure.py",
         "desk/test_long_tickets.py",
-        "desk/test_refunds.py",
         "desk/test_search.py",
         "desk/test_writes.py",
-        "desk/workspace/test_work.py",
         "reports",
         "test_cycle.py",
         "test_guarantees.py",
@@ -85,6 +83,9 @@ def pytest_configure():
     httpcore2.default_ssl_context = cache(httpcore2.default_ssl_context)
     # Roles give all rights here, and making Django's permissions again would slow every test.
     post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    # So would its content types, which it makes anyway as each is first asked for.
+    post_migrate.disconnect(create_contenttypes)
+    post_migrate.connect(lambda **_: ContentType.objects.clear_cache(), weak=False)
     if connection.vendor == "postgresql":
         # To empty small tables, TRUNCATE takes longer than most tests.
         type(connection.ops).sql_flush = lambda ops, style, tables, **_: [
@@ -95,7 +96,8 @@ def pytest_configure():
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if _uses_the_database(item) and any(map(item.path.is_relative_to, ON_EACH_DATABASE)):
+        is_listed = any(map(item.path.is_relative_to, ON_EACH_DATABASE))
+        if _uses_the_database(item) and (is_listed or _is_a_race(item)):
             item.add_marker("each_database")
         if os.environ.get("CI") and item.path.is_relative_to(IN_A_BROWSER):
             # On a busy machine, a click can race a push. The summary names each that was rerun.
@@ -105,10 +107,16 @@ def pytest_collection_modifyitems(items):
         for item in items
         if all(mark.args == (connection.vendor,) for mark in item.iter_markers("only_on"))
     ]
+    # Begun last, a long test would leave the machine idle while it ends.
+    items.sort(key=lambda item: not (item.get_closest_marker("postgresql") or item.path == LONGEST))
 
 
 def _uses_the_database(item):
     return {"db", "transactional_db"} & {*item.fixturenames} or item.get_closest_marker("django_db")
+
+
+def _is_a_race(item):
+    return at_once.__name__ in item.function.__code__.co_names
 
 
 def missing(what):
@@ -120,10 +128,13 @@ def missing(what):
 
 @pytest.fixture(scope="session")
 def django_db_keepdb(django_db_modify_db_settings):
-    """On SQLite, the tests' database begins as a copy of one that is migrated."""
-    if is_copied := connection.vendor == "sqlite":
-        shutil.copy(migrated.database(), connection.settings_dict["TEST"]["NAME"])
-    return is_copied
+    """The tests' database begins as a copy of one that is migrated."""
+    test = connection.settings_dict["TEST"]
+    if is_a_file := connection.vendor == "sqlite":
+        shutil.copy(migrated.database(), test["NAME"])
+    else:
+        test["TEMPLATE"] = migrated.template(os.environ["TEST_DATABASE_URL"])
+    return is_a_file
 
 
 @pytest.fixture(scope="session")

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from tests.conftest import missing
+from tests.support import migrated
 from tests.support.desk import Desk
 from tests.support.services import Redis, fresh_database
 from tests.support.smtp import MailServer
@@ -34,20 +35,10 @@ def empty_database_url():
         yield url
 
 
-@pytest.fixture(scope="session")
-def migrated_database_url(tmp_path_factory):
-    with (
-        fresh_database(server_url()) as url,
-        Desk(tmp_path_factory.mktemp("home"), DATABASE_URL=url) as desk,
-    ):
-        desk.run("migrate")
-        yield url
-
-
 @pytest.fixture
-def database_url(migrated_database_url):
+def database_url():
     """One with its tables, and no rows. Mark the test `postgresql`."""
-    with fresh_database(server_url(), like=migrated_database_url) as url:
+    with fresh_database(server_url(), like=migrated.template(server_url())) as url:
         yield url
 
 

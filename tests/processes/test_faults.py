@@ -32,8 +32,10 @@ class SlowMailServer(MailServer):
 def test_eight_approvals_at_once_send_one_mail(request, desk, smtp, database):
     if database == "postgresql":
         desk.env["DATABASE_URL"] = request.getfixturevalue("database_url")
-    desk.prepare(the_demo).start("demo", "--no-browser")
+    load_sample(desk)
+    desk.start("serve")
     people = {name: desk.api(name) for name in ("sam", "priya")}
+    start_story_1(people["sam"])
     card = reach_the_reply(people["sam"])
     together = threading.Barrier(8, timeout=PATIENCE)
 

@@ -1,5 +1,6 @@
 """Kitebase installed outside the checkout, as `docs/first-day.md` says to install it."""
 
+import os
 import re
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from tests.support.desk import Desk
 pytestmark = pytest.mark.packaging
 
 CHECKOUT = Path(__file__).parents[2]
+PINS = CHECKOUT / "constraints.txt"
 LINKED = re.compile(r'(?:href|src)="(/static/[^"#]+)')
 IMPORTED = re.compile(r"""(?:from |import |url\()["']?((?:\./|\.\./|/static/)[^"')#]+)""")
 
@@ -24,7 +26,7 @@ def run(*command):
 
 def wheel(folder):
     """Built by way of the source distribution, so a file missing from either shows."""
-    run(sys.executable, "-m", "build", "--outdir", folder / "dist", CHECKOUT)
+    run(sys.executable, "-m", "build", "--installer=uv", "--outdir", folder / "dist", CHECKOUT)
     [built] = folder.glob("dist/*.whl")
     return built
 
@@ -49,17 +51,18 @@ def fetch_assets(desk, page):
 
 @pytest.fixture(scope="module")
 def scripts(tmp_path_factory):
-    """One environment for both sources, since fetching the dependencies takes most of the time."""
+    """An environment with just the declared dependencies, which uv fetches far faster than pip."""
     folder = tmp_path_factory.mktemp("venv")
-    run(sys.executable, "-m", "venv", folder)
+    run(os.environ.get("TEST_INSTALL_ON", sys.executable), "-m", "venv", folder)
+    declared = ["--requirements", CHECKOUT / "pyproject.toml", "--constraints", PINS]
+    run(sys.executable, "-m", "uv", "pip", "install", "--quiet", "--python", folder, *declared)
     return folder / "bin"
 
 
 @pytest.mark.parametrize("source", [wheel, git_url])
 def test_the_installed_demo_serves_its_cards_styles_and_scripts(tmp_path, scripts, source):
-    pins = CHECKOUT / "constraints.txt"
     run(scripts / "pip", "uninstall", "--quiet", "--yes", "kitebase")
-    run(scripts / "pip", "install", "--quiet", "--no-compile", "-c", pins, source(tmp_path))
+    run(scripts / "pip", "install", "--quiet", "--no-compile", "-c", PINS, source(tmp_path))
 
     with Desk(tmp_path / "home", command=scripts / "kitebase") as desk:
         # It runs in this folder, where a module of the user's own must not shadow ours.

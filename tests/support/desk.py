@@ -52,11 +52,12 @@ QUICK = {"KITEBASE_SEARCH_MODEL": "off", "KITEBASE_UNDO_SECONDS": "0"}
 
 
 def eventually(condition, timeout=PATIENCE):
-    """The condition's first true value."""
-    deadline = time.monotonic() + timeout
+    """The condition's first true value. It asks ever less often, since asking takes work too."""
+    began = time.monotonic()
     while not (value := condition()):
-        assert time.monotonic() < deadline, f"Still not true after {timeout} seconds"
-        time.sleep(0.05)
+        waited = time.monotonic() - began
+        assert waited < timeout, f"Still not true after {timeout} seconds"
+        time.sleep(min(0.05 + waited / 20, 1))
     return value
 
 

@@ -39,11 +39,11 @@ class Redis:
 
 
 @contextmanager
-def fresh_database(server_url, like="/template1"):
+def fresh_database(server_url, like="template1"):
     """The URL of a new database on that PostgreSQL server, dropped afterwards."""
     name, url = f"kitebase_{uuid4().hex}", urlsplit(server_url)
     with psycopg.connect(url._replace(path="/postgres").geturl(), autocommit=True) as server:
-        server.execute(f"CREATE DATABASE {name} TEMPLATE {urlsplit(like).path[1:]}")
+        server.execute(f"CREATE DATABASE {name} TEMPLATE {like}")
         try:
             yield url._replace(path=f"/{name}").geturl()
         finally:
