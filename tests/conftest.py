@@ -34,7 +34,7 @@ SAMPLES = Path(os.environ.get("TEST_SAMPLES") or Path(__file__).parents[2] / "sh
 IN_A_BROWSER = Path(__file__).parent / "browser"
 LONGEST = Path(__file__).parent / "test_guarantees.py"
 # Locks, triggers, search, sums and odd characters are where the two databases differ. So are races:
-# a test that calls `at_once` runs on each, wherever it is.
+# a test whose own body calls `at_once` runs on each, wherever it is.
 ON_EACH_DATABASE = [
     Path(__file__).parent / path
     for path in (
@@ -62,6 +62,7 @@ ON_EACH_DATABASE = [
         "desk/rehearsals/test_cap.py",
         "desk/test_erasure.py",
         "desk/test_long_tickets.py",
+        "desk/test_refunds.py",
         "desk/test_search.py",
         "desk/test_writes.py",
         "reports",
@@ -93,7 +94,7 @@ def pytest_configure():
         ]
 
 
-@pytest.hookimpl(tryfirst=True)
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(items):
     for item in items:
         is_listed = any(map(item.path.is_relative_to, ON_EACH_DATABASE))
@@ -107,6 +108,7 @@ def pytest_collection_modifyitems(items):
         for item in items
         if all(mark.args == (connection.vendor,) for mark in item.iter_markers("only_on"))
     ]
+    yield
     # Begun last, a long test would leave the machine idle while it ends.
     items.sort(key=lambda item: not (item.get_closest_marker("postgresql") or item.path == LONGEST))
 

@@ -12,4 +12,5 @@ class Channel(memory.Channel):
 
 class Transport(memory.Transport):
     Channel = Channel
+    # The channel does the waiting. That holds while workers have no prefetch limit.
     polling_interval = 0

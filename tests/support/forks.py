@@ -20,8 +20,7 @@ LIBRARIES = [
     *("authlib.integrations.requests_client", "authlib.oidc.core", "babel.numbers", "imap_tools"),
     *("celery.apps.worker", "celery.worker.consumer", "cryptography.fernet", "django.test"),
     *("joserfc.jwt", "kombu.transport.memory", "prometheus_client", "snowballstemmer"),
-    *("agent.responses", "h11", "kombu.matcher", "websockets.asyncio.server"),
-    "tests.support.policy_loaded",
+    *("h11", "websockets.asyncio.server", "tests.support.policy_loaded"),
 ]
 
 _context = multiprocessing.get_context("forkserver")

@@ -22,7 +22,6 @@ from tests.environment import OURS
 ROOT = Path(__file__).parents[2]
 KEPT_IN = ROOT / ".pytest_cache" / "migrated"
 NAME = "kitebase.sqlite3"
-TEMPLATE = "kitebase_tests_template"
 
 
 @cache
@@ -41,18 +40,23 @@ def database():
 
 @cache
 def template(server_url):
-    """The name of one on that PostgreSQL server. Its comment says what it was made from."""
-    url = urlsplit(server_url)
-    made_from = "SELECT shobj_description(oid, 'pg_database') FROM pg_database WHERE datname = %s"
-    with psycopg.connect(url._replace(path="/postgres").geturl(), autocommit=True) as server:
-        server.execute("SELECT pg_advisory_lock(hashtext(%s))", [TEMPLATE])
-        if server.execute(made_from, [TEMPLATE]).fetchone() != (_digest(),):
-            server.execute(f"DROP DATABASE IF EXISTS {TEMPLATE}")
-            server.execute(f"CREATE DATABASE {TEMPLATE}")
+    """The name of one on that PostgreSQL server."""
+    name, unfinished = f"kitebase_template_{_digest()}", "kitebase_template"
+    with psycopg.connect(url_of("postgres", server_url), autocommit=True) as server:
+        server.execute("SELECT pg_advisory_lock(hashtext(%s))", [unfinished])
+        if not server.execute("SELECT 1 FROM pg_database WHERE datname = %s", [name]).fetchone():
+            server.execute(f"DROP DATABASE IF EXISTS {unfinished}")
+            server.execute(f"CREATE DATABASE {unfinished}")
             with tempfile.TemporaryDirectory() as home:
-                _migrate(KITEBASE_HOME=home, DATABASE_URL=url._replace(path=TEMPLATE).geturl())
-            server.execute(f"COMMENT ON DATABASE {TEMPLATE} IS '{_digest()}'")
-    return TEMPLATE
+                _migrate(KITEBASE_HOME=home, DATABASE_URL=url_of(unfinished, server_url))
+            server.execute(f"ALTER DATABASE {unfinished} RENAME TO {name}")
+    return name
+
+
+def url_of(name, server_url):
+    """`geturl` would drop the slashes of a URL that has no host."""
+    url = urlsplit(server_url)
+    return f"{url.scheme}://{url.netloc}/{name}?{url.query}".removesuffix("?")
 
 
 def _digest():

@@ -3,12 +3,12 @@
 import socketserver
 import threading
 from contextlib import contextmanager
-from urllib.parse import urlsplit
 from uuid import uuid4
 
 import psycopg
 
 from tests.support.desk import Process, steady_port
+from tests.support.migrated import url_of
 
 
 class Redis:
@@ -41,11 +41,11 @@ class Redis:
 @contextmanager
 def fresh_database(server_url, like="template1"):
     """The URL of a new database on that PostgreSQL server, dropped afterwards."""
-    name, url = f"kitebase_{uuid4().hex}", urlsplit(server_url)
-    with psycopg.connect(url._replace(path="/postgres").geturl(), autocommit=True) as server:
+    name = f"kitebase_{uuid4().hex}"
+    with psycopg.connect(url_of("postgres", server_url), autocommit=True) as server:
         server.execute(f"CREATE DATABASE {name} TEMPLATE {like}")
         try:
-            yield url._replace(path=f"/{name}").geturl()
+            yield url_of(name, server_url)
         finally:
             server.execute(f"DROP DATABASE {name} WITH (FORCE)")
 

@@ -152,7 +152,9 @@ def test_one_page_can_undo_the_same_card_twice(proposer, client, sam, button):
 
 def test_a_page_that_was_drawn_during_the_hold_is_led_to_the_whole_card(held, client, sam):
     client.force_login(sam)
-    slot = BeautifulSoup(client.get(held.get_absolute_url()).text, "html.parser").find(id="slot")
+    page = client.get(held.get_absolute_url()).text
+    assert "leaves in" in page
+    slot = BeautifulSoup(page, "html.parser").find(id="slot")
     holds.undo(held, by=sam)
     live = BeautifulSoup(client.get(slot["data-live-url"]).text, "html.parser")
     assert ("has changed" in live.find(id="state").text, live.find(id="deny")) == (True, None)

@@ -76,6 +76,7 @@ def test_an_edit_that_came_second_is_kept_and_told_who_was_first(client, propose
 def test_the_preview_shows_the_diff_and_the_check_and_changes_nothing(client, proposer):
     card = proposer.reply("It was us.")
     preview = client.post(f"/review/{card.pk}/preview/", {"edit-message": LEAK}).text
+    assert "The mail as it will arrive" in preview
     assert "<del>us</del>" in preview
     assert "repeats internal note" in preview
     assert (fresh(card).digest, card.events.count()) == (card.digest, 1)
