@@ -79,9 +79,10 @@ def test_a_key_sends_no_card_that_is_out_of_sight_or_may_not_be_meant(sign_in, d
 
     compose(page, "note").fill("")
     page.keyboard.press("Escape")
-    held = []
-    page.route("**/tickets/KITE-*/?view=all", lambda route: held.append(route))
-    page.keyboard.press("j")
+    held, next_ticket = [], "**/tickets/KITE-*/?view=all"
+    page.route(next_ticket, lambda route: held.append(route))
+    with page.expect_request(next_ticket):
+        page.keyboard.press("j")
     hit(page, "Control+Enter")
     page.wait_for_timeout(SETTLE_MS)
     assert (len(held), api.get(f"proposals/{card['id']}")["status"]) == (1, "pending")
