@@ -38,7 +38,10 @@ def save(raw: bytes, road: Mail.Road, *, size: int = 0) -> tuple[Mail, bool]:
     """Once this returns, the mail can't be lost. `size` is for one that was too large to fetch."""
     digest = hashlib.sha256(raw.replace(b"\r\n", b"\n").strip()).hexdigest()
     columns = {"raw": raw, "size": size or len(raw), "road": road, "due_at": _deadline()}
-    return Mail.objects.get_or_create(digest=digest, defaults=columns)
+    with transaction.atomic():
+        # Or a twin's row could refuse this one, and be dropped as a copy before it is fetched.
+        _take_turn(digest)
+        return Mail.objects.get_or_create(digest=digest, defaults=columns)
 
 
 def file(pk: int, raw: bytes = b"", *, from_an_archive: bool = False) -> Mail | None:
@@ -108,6 +111,8 @@ def _read(mail: Mail, raw: bytes) -> Letter:
 
 @transaction.atomic
 def _file(saved: Mail, letter: Letter, from_an_archive: bool) -> Mail | None:
+    # One sender's mails are filed in turn, so that each sees the copies and threads before it.
+    # Their row won't do as the lock: it may not exist, and a refund takes it after the ticket's.
     _take_turn(in_ascii(letter.heading.sender))
     mail = Mail.objects.filter(pk=saved.pk).first()
     if mail is None or mail.state != Mail.State.SAVED:
@@ -126,14 +131,11 @@ def _file(saved: Mail, letter: Letter, from_an_archive: bool) -> Mail | None:
     return mail
 
 
-def _take_turn(sender: str) -> None:
-    """One sender's mails are filed in turn, so that each sees the copies and threads before it.
-
-    Their row won't do as the lock: it may not exist, and a refund takes it after the ticket's.
-    """
+def _take_turn(name: str) -> None:
+    """Until the transaction ends. On SQLite, every transaction takes its turn already."""
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
-            cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [sender])
+            cursor.execute("SELECT pg_advisory_xact_lock(hashtextextended(%s, 0))", [name])
 
 
 def _set_aside(pk: int, problem: str) -> None:

@@ -1,7 +1,9 @@
+from concurrent.futures import ThreadPoolExecutor, wait
 from datetime import timedelta
 from functools import partial
 
 import pytest
+from django.db import connection
 
 from kitebase.desk import tickets
 from kitebase.desk.mail import inbound
@@ -52,6 +54,32 @@ def test_copies_that_come_at_once_are_one_message():
     at_once(*(partial(inbound.receive, copy, Mail.Road.WEBHOOK) for copy in copies))
     assert [mail.state for mail in Mail.objects.all()] == ["filed"]
     assert Ticket.objects.filter(customer__email=ANN).count() == 1
+
+
+def test_a_copy_is_taken_while_its_twin_is_saved_and_then_dropped():
+    raw = bytes(compose())
+    first, _ = inbound.receive(raw, Mail.Road.WEBHOOK)
+    copy, begun = b"Received: by a relay\r\n" + raw, []
+
+    def let_the_twin(step):
+        begun.append(twin.submit(at_once, step))
+        # A lock may rightly keep it waiting.
+        wait(begun, timeout=0.3)
+
+    def between_lookups(execute, sql, *rest):
+        if '"digest" =' not in sql:
+            return execute(sql, *rest)
+        if begun:
+            let_the_twin(lambda: inbound.file(begun[0].result()[0][0].pk))
+        found = execute(sql, *rest)
+        if not begun:
+            let_the_twin(partial(inbound.save, copy, Mail.Road.WEBHOOK))
+        return found
+
+    with ThreadPoolExecutor(1) as twin, connection.execute_wrapper(between_lookups):
+        saved, _ = inbound.save(copy, Mail.Road.WEBHOOK)
+    assert [step.exception() for step in begun] == [None]
+    assert inbound.file(saved.pk) == first == Mail.objects.get()
 
 
 def test_another_mail_with_the_same_id_is_not_lost(arrive):
