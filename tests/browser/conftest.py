@@ -8,6 +8,9 @@ from tests.support.smtp import MailServer
 
 expect.set_options(timeout=30_000)
 
+# No page here lives long enough to repay the optimising compiler, or a process for drawing.
+THRIFTY = ["--js-flags=--max-optimized-bytecode-size=0", "--disable-gpu", "--in-process-gpu"]
+
 
 @pytest.fixture(scope="package")
 def chromium(program):
@@ -15,7 +18,7 @@ def chromium(program):
     # The shell draws the same pages with no browser window round them, for a third of the work.
     path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=THRIFTY)
 
 
 @pytest.fixture
