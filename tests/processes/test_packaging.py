@@ -59,18 +59,12 @@ def scripts(tmp_path_factory):
     return folder / "bin"
 
 
-@pytest.fixture(scope="module")
-def home(tmp_path_factory):
-    """The first install makes the demo here, and the second opens it."""
-    return tmp_path_factory.mktemp("home")
-
-
 @pytest.mark.parametrize("source", [wheel, git_url])
-def test_the_installed_demo_serves_its_cards_styles_and_scripts(tmp_path, home, scripts, source):
+def test_the_installed_demo_serves_its_cards_styles_and_scripts(tmp_path, scripts, source):
     run(scripts / "pip", "uninstall", "--quiet", "--yes", "kitebase")
     run(scripts / "pip", "install", "--quiet", "--no-compile", "-c", PINS, source(tmp_path))
 
-    with Desk(home, command=scripts / "kitebase") as desk:
+    with Desk(tmp_path / "home", command=scripts / "kitebase") as desk:
         # It runs in this folder, where a module of the user's own must not shadow ours.
         (desk.home / "agent.py").write_text("raise SystemExit('The wrong agent was imported')")
         desk.start("demo", "--no-browser")
