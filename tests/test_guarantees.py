@@ -11,6 +11,7 @@ from collections import Counter
 from random import Random
 
 from django.core.management import call_command
+from django.db import connection
 from django.utils import timezone
 from hypothesis import HealthCheck, Phase, given
 from hypothesis import settings as hypothesis_settings
@@ -18,9 +19,12 @@ from hypothesis import strategies as st
 
 from tests.support.claude import MODEL, FakeClaude
 from tests.support.guarantees.world import World
+from tests.support.sizes import IS_SHORT
 
 EXAMPLES = int(os.environ.get("TEST_EXAMPLES") or 0)
-SEEDS = 12
+IS_A_SAMPLE = IS_SHORT and connection.vendor == "postgresql" and not EXAMPLES
+"""A short run plays every seed on SQLite, and only the first few again on PostgreSQL."""
+SEEDS = 4 if IS_A_SAMPLE else 12
 # Hypothesis's own choices shrink well, but in a few long examples they vary little, and they shift
 # whenever a constant in the source does. So the quick test plays each of a few seeds.
 RANDOMS = st.randoms() if EXAMPLES else st.builds(Random, st.integers(1, SEEDS))

@@ -3,21 +3,25 @@
 from axe_playwright_python.sync_playwright import Axe
 
 from tests.browser.steps import draft_for, editor, press
+from tests.support.sizes import sized
 
-PAGES = [
+A_REVIEWERS_PAGES = [
     *("/review/", "/review/?show=all", "/review/?show=decided", "/review/batch/"),
     *("/tickets/", "/tickets/new/", "/tickets/KITE-142/", "/help/", "/help/1/"),
     *("/tickets/KITE-147/", "/tickets/?view=needs_reply", "/tickets/KITE-147/merge/?into=142"),
+    *("/runs/1/", "/accounts/login/"),
+]
+OTHER_PAGES = [
     *("/reports/", "/settings/", "/playbook/", "/playbook/edit/?from=1", "/gaps/", "/practice/"),
     *("/rehearsals/", "/rehearsals/new/", "/rehearsals/1/", "/rehearsals/1/1/"),
     *("/notices/", "/notices/1/", "/help/1/edit/"),
-    *("/runs/", "/runs/1/", "/metrics/", "/policy/", "/policy/edit/"),
+    *("/runs/", "/metrics/", "/policy/", "/policy/edit/"),
     *("/metrics/calls/?figure=all", "/policy/suggestions/assign_ticket/to-requester/"),
     *("/admin/approvals/auditevent/", "/admin/approvals/auditevent/story/ticket/KITE-142/"),
     *("/spot-checks/", "/review/1/incident/", "/mail/", "/imports/", "/mcp/"),
-    *("/setup/", "/team/", "/accounts/me/"),
+    *("/setup/", "/setup/mailbox/", "/setup/sign-in/", "/team/", "/accounts/me/"),
     *("/admin/", "/admin/approvals/proposal/", "/admin/approvals/proposal/1/change/"),
-    *("/admin/approvals/user/1/change/", "/nowhere/", "/accounts/login/"),
+    *("/admin/approvals/user/1/change/", "/nowhere/"),
 ]
 OPTIONS = {
     "resultTypes": ["violations"],
@@ -74,7 +78,7 @@ def test_no_page_has_a_serious_fault(sign_in, demo, network_errors):
     for panel in ("admin", "List the keys"):
         press(page, panel)
         found += faults(page)
-    for path in PAGES:
+    for path in A_REVIEWERS_PAGES + sized(OTHER_PAGES, short=[]):
         page.goto(path)
         found += faults(page)
     assert found == []

@@ -3,6 +3,7 @@
 import re
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import pytest
 from playwright.sync_api import expect
@@ -21,6 +22,7 @@ from tests.browser.steps import (
 )
 from tests.support import letters
 from tests.support.desk import Desk, eventually, the_demo
+from tests.support.sizes import sized
 
 MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>{{ 7|add:7 }}</textarea><b id=made>"
 TOKEN = "a-token-for-the-webhook-only"
@@ -32,6 +34,8 @@ KINDS = {
     "thanks": "Thank you, it all works.",
     "spam": "Buy followers today.",
 }
+ROUNDS = sized(5, short=2)
+"""How many mails of each kind."""
 
 
 def send(page, opening=""):
@@ -70,14 +74,14 @@ def decisions(demo):
         yield lambda columns: database.execute(query.format(columns), newest).fetchall()
 
 
-def test_two_reviewers_clear_thirty_mixed_mails_by_keyboard_alone(
+def test_two_reviewers_clear_a_queue_of_mixed_mails_by_keyboard_alone(
     sign_in, demo, mailbox, decisions
 ):
     api = demo.api("priya")
     for run in (1, 2, 3):
         api.post(f"runs/{run}/cancel")
     keys = {}
-    for number, kind in enumerate([*KINDS] * 5):
+    for number, kind in enumerate([*KINDS] * ROUNDS):
         mail = letters.compose(
             KINDS[kind], sender=f"p{number}@oak.example", subject=f"Case {number}"
         )
@@ -102,20 +106,20 @@ def test_two_reviewers_clear_thirty_mixed_mails_by_keyboard_alone(
             expect(pages[name].locator("#main")).not_to_have_attribute("data-subject", key)
 
     assert sorted(opened["sam"] + opened["lena"]) == sorted(keys)
-    assert min(map(len, opened.values())) > 10
+    assert min(map(len, opened.values())) > len(keys) / 3
     eventually(lambda: not any(api.get(f"tickets/{key}")["needs_reply"] for key in keys))
     for name, theirs in opened.items():
         for key in theirs:
             ticket, kind = api.get(f"tickets/{key}"), keys[key]
             assert ticket["spam"] if kind == "spam" else ticket["status"] == "solved"
             assert ticket["assignee"] == (None if kind in ("spam", "thanks") else name)
-    assert len(mailbox.texts) == 20
-    assert sum(text.startswith("Mine.") for text in mailbox.texts) == 10
+    assert len(mailbox.texts) == 4 * ROUNDS
+    assert sum(text.startswith("Mine.") for text in mailbox.texts) == 2 * ROUNDS
     # A reply by hand is its writer's approval.
-    assert sorted(decisions("action")) == [("approve",)] * 15 + [("edit",)] * 5
+    assert sorted(decisions("action")) == [("approve",)] * 3 * ROUNDS + [("edit",)] * ROUNDS
 
 
-def test_no_stray_key_gives_an_answer(sign_in, decisions):
+def test_a_card_takes_no_stray_or_doubled_key_and_times_only_its_reading(sign_in, decisions):
     page = sign_in("sam")
     approve = {"key": "Enter", "ctrlKey": True}
     title(page).dispatch_event("keydown", approve | {"repeat": True})
@@ -139,9 +143,11 @@ def test_no_stray_key_gives_an_answer(sign_in, decisions):
     page.wait_for_timeout(SETTLE_MS)
     assert decisions("action") == []
 
-
-def test_a_double_press_approves_one_card(sign_in, decisions):
-    page = sign_in("sam")
+    press(page, "sam")
+    page.get_by_label("Keyboard shortcuts").check()
+    page.reload()
+    expect(page.locator("#connection")).to_have_text("Live")
+    page.wait_for_timeout(SETTLE_MS)
     first = card_title(page).inner_text()
     # The second press comes the moment that the next card has the focus.
     page.evaluate("""document.addEventListener("focusin", ({ target }) => target.dispatchEvent(
@@ -151,9 +157,6 @@ def test_a_double_press_approves_one_card(sign_in, decisions):
     page.wait_for_timeout(SETTLE_MS)
     assert decisions("action") == [("approve",)]
 
-
-def test_reading_time_counts_only_while_the_card_is_on_screen(sign_in, decisions):
-    page = sign_in("sam")
     page.clock.install()
     page.reload()
     expect(page.locator("#connection")).to_have_text("Live")
@@ -167,35 +170,30 @@ def test_reading_time_counts_only_while_the_card_is_on_screen(sign_in, decisions
     page.clock.fast_forward("50:00")
     page.evaluate(show, False)
     press(page, "Approve")
-    [(read_ms,)] = eventually(lambda: decisions("read_ms"))
+    [(read_ms,)] = eventually(lambda: decisions("read_ms")[1:])
     assert 100_000 <= read_ms < 3_000_000
 
 
-def test_a_batch_offers_only_what_can_be_undone_and_preselects_nothing(sign_in, demo, decisions):
-    api = demo.api("sam")
-    draft_for(api, "KITE-141")
-    assignment_for(api, "KITE-140")
-    page = sign_in("sam")
-    page.keyboard.press("b")
-    expect(page.locator(".choice")).to_have_count(3)
-    expect(page.locator(".choice :checked")).to_have_count(0)
-    page.get_by_label("KITE-142").check()
-    page.get_by_label("KITE-140").check()
-    press(page, "Approve the selected")
-    expect(page.locator("#messages")).to_contain_text("You approved 2 of 2.")
-    assert decisions("action, batched, read_ms") == [("approve", 1, None)] * 2
+def test_page_down_scrolls_a_long_card(sign_in, demo):
+    card = draft_for(demo.api("sam"), "KITE-141")
+    page = sign_in("sam", f"/review/{card['id']}/", viewport={"width": 1366, "height": 600})
+    scrolled = partial(page.locator(".stage").evaluate, "stage => stage.scrollTop")
+    before = scrolled()
+    page.keyboard.press("PageDown")
+    eventually(lambda: scrolled() > before, 10)
 
 
-def test_markup_in_every_field_that_a_customer_writes_stays_text(sign_in, demo):
+def test_a_customers_markup_stays_text_from_their_card_to_a_batch(sign_in, demo, decisions):
     api = demo.api("sam")
     name = f"<b/id=made>{MARKUP}"
     address = '"<b/id=made>"@kestrel.example'
     key = new_ticket(api, MARKUP, MARKUP, customer_name=name, customer_email=address)
-    assignment_for(api, new_ticket(api, MARKUP, MARKUP, customer_name=name))
+    assignment_for(api, assigned := new_ticket(api, MARKUP, MARKUP, customer_name=name))
     card = draft_for(api, key)
-    page = sign_in("sam")
+    page = sign_in("sam", timezone_id="Asia/Tokyo")
     page.on("dialog", lambda dialog: pytest.fail("A script ran"))
     open_card(page, re.compile("id=made>.*Draft"))
+    expect(page.locator("#conversation time").first).to_have_attribute("title", re.compile("JST$"))
     press(page, "Edit")
     editor(page).fill(MARKUP)
     expect(page.locator("#preview .diff")).to_contain_text("<script>")
@@ -206,7 +204,13 @@ def test_markup_in_every_field_that_a_customer_writes_stays_text(sign_in, demo):
         expect(page.locator(".body")).to_contain_text("<img src=x onerror")
         expect(page.locator("#made, .body img, .body script")).to_have_count(0)
 
-
-def test_times_are_in_the_readers_zone(sign_in):
-    page = sign_in("sam", "/tickets/KITE-142/", timezone_id="Asia/Tokyo")
-    assert page.locator("#conversation time").first.get_attribute("title").endswith("JST")
+    # A batch offers only what can be undone, so not the draft, and preselects nothing.
+    page.goto("/review/")
+    page.keyboard.press("b")
+    expect(page.locator(".choice")).to_have_count(3)
+    expect(page.locator(".choice :checked")).to_have_count(0)
+    page.get_by_label("KITE-142").check()
+    page.get_by_label(assigned).check()
+    press(page, "Approve the selected")
+    expect(page.locator("#messages")).to_contain_text("You approved 2 of 2.")
+    assert decisions("action, batched, read_ms") == [("approve", 1, None)] * 2

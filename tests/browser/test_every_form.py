@@ -1,6 +1,7 @@
 """Every form is double-clicked, and every text box outlasts its page and an ended session.
 
 A new form needs a step here. Its text boxes are found, and filled, without being named.
+A short run walks only the forms at the queue.
 """
 
 import json
@@ -22,6 +23,7 @@ from tests.support.desk import Desk, the_demo
 from tests.support.issuer import PROGRAM, Issuer
 from tests.support.letters import DESK
 from tests.support.mcp import CLASSIFIED, McpServer
+from tests.support.sizes import IS_SHORT
 from tests.web.test_access import PAGES
 
 ARRANGE = f"""
@@ -55,6 +57,7 @@ BOXES = """button => [...button.form.elements].filter(box =>
 """
 ADDRESS = """form => [new URL(form.getAttribute("action") ?? "", location).pathname,
     form.getAttribute("id")]"""
+ADDRESSES = f"forms => forms.map({ADDRESS})"
 
 
 @dataclass(frozen=True)
@@ -78,7 +81,7 @@ def named(name):
     return f"role=button[name={json.dumps(name)}s]"
 
 
-SIGNED_IN = [
+AT_THE_QUEUE = [
     Step("/tickets/new/", named("Create ticket"), typed={"customer_email": "w@kestrel.example"}),
     Step(
         TICKET, named("Add note"), ("[data-opens=note]",), {"note": "Only the team may read this."}
@@ -121,6 +124,8 @@ SIGNED_IN = [
     Step("/review/{unknown}/", "#happened"),
     Step("/review/{notice}/", "#dismiss"),
     Step("/review/batch/", named("Approve the selected"), ("[name=card] >> nth=-1",)),
+]
+ELSEWHERE = [
     Step("/spot-checks/", named("It was right")),
     Step("/spot-checks/", named("Restore the rule")),
     Step("/review/{done}/incident/", named("Report it")),
@@ -199,10 +204,12 @@ WITH_AN_ADDRESS = [
     Step("/accounts/login/", named("Sign in"), typed={"username": "ida"}),
     Step("/accounts/me/", named("Stop them")),
 ]
-MADE_ONCE = {
+MADE_AT_THE_QUEUE = {
     "desk_ticket": f"subject = '{WORDS}'",
     "desk_message": "body = 'Only the team may read this.'",
     "approvals_mandate": f"request = '{WORDS}'",
+}
+MADE_ELSEWHERE = {
     "approvals_followup": f"request = '{WORDS}'",
     "approvals_incident": f"description = '{WORDS}'",
     "approvals_policyversion": f"reason = '{WORDS}'",
@@ -250,6 +257,10 @@ class Walk:
         with closing(sqlite3.connect(self.demo.home / "kitebase.sqlite3", timeout=30)) as db, db:
             return db.execute(statement).fetchone()
 
+    def not_made_once(self, rows):
+        made = {t: self.sql(f"SELECT count(*) FROM {t} WHERE {w}")[0] for t, w in rows.items()}
+        return {table: count for table, count in made.items() if count != 1}
+
     def through(self, steps, *, is_signed_in):
         for step in steps:
             try:
@@ -262,8 +273,7 @@ class Walk:
         page, button = self.page, self.page.locator(step.button)
         page.goto(step.path.format(**self.ids), wait_until=step.is_ready_at)
         self.reach(step)
-        for form in page.locator("form[method=post]").all():
-            self.seen.add(identity(form.evaluate(ADDRESS)))
+        self.seen.update(map(identity, page.locator("form[method=post]").evaluate_all(ADDRESSES)))
         self.walked.add(identity(button.evaluate(f"button => ({ADDRESS})(button.form)")))
         typed = self.type(step, button)
         if typed and is_signed_in:
@@ -349,7 +359,16 @@ def test_every_form_acts_once_and_keeps_its_text(
     tracker.tools["file_issue"]["description"] = "File an issue, or two."
     walk = Walk(sign_in("admin", "/help/"), demo, ids)
 
-    walk.through(SIGNED_IN, is_signed_in=True)
+    walk.through(AT_THE_QUEUE, is_signed_in=True)
+    if not IS_SHORT:
+        walk_all_the_others(walk, demo)
+
+    assert walk.not_made_once(MADE_AT_THE_QUEUE) == {}
+    assert mailbox.texts.count(WORDS) == 2
+
+
+def walk_all_the_others(walk, demo):
+    walk.through(ELSEWHERE, is_signed_in=True)
     walk.through(SIGNED_OUT, is_signed_in=False)
     # The demo has no address of its own, so it sends no notifications that could be stopped.
     walk.page.goto("about:blank")
@@ -361,6 +380,4 @@ def test_every_form_acts_once_and_keeps_its_text(
     posted_to = [path for path, route in PAGES.items() if route.post and path not in NOT_FORMS]
     routes = {resolve(re.sub(r"{\w+}", "1", path)).route for path in posted_to}
     assert (routes - walk.routes, walk.seen - walk.walked) == (set(), SAVED_AS_CHANGED)
-    made = {t: walk.sql(f"SELECT count(*) FROM {t} WHERE {w}")[0] for t, w in MADE_ONCE.items()}
-    assert made == dict.fromkeys(MADE_ONCE, 1)
-    assert mailbox.texts.count(WORDS) == 2
+    assert walk.not_made_once(MADE_ELSEWHERE) == {}

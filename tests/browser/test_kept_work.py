@@ -3,18 +3,15 @@
 import re
 import sqlite3
 from contextlib import closing
-from functools import partial
 
 from playwright.sync_api import expect
 
 from tests.browser.steps import (
-    assignment_for,
     card_title,
     compose,
     draft_for,
-    editor,
     press,
-    title,
+    reason,
 )
 from tests.support.desk import eventually
 
@@ -95,8 +92,10 @@ def test_two_tabs_on_one_form_cost_each_other_no_text(sign_in, demo):
     assert notes(demo) == ["From one"]
 
 
-def test_a_form_whose_answer_was_lost_is_kept_and_not_done_again(sign_in, demo, network_errors):
-    network_errors.append("ERR_")
+def test_a_form_is_kept_and_acts_once_if_its_answer_is_lost_or_the_database_fails(
+    sign_in, demo, network_errors
+):
+    network_errors += ["ERR_", "status of 503"]
     page = sign_in("sam", TICKET)
 
     def lose_the_answer(route):
@@ -115,10 +114,6 @@ def test_a_form_whose_answer_was_lost_is_kept_and_not_done_again(sign_in, demo, 
     expect(box(page, "note")).to_have_value("")
     assert notes(demo) == ["Only once"]
 
-
-def test_a_form_that_met_a_failing_database_is_kept_and_sent_once(sign_in, demo, network_errors):
-    network_errors.append("status of 503")
-    page = sign_in("sam", TICKET)
     write(page, "note", "In spite of it")
     with closing(sqlite3.connect(demo.home / "kitebase.sqlite3", timeout=30)) as database:
         database.execute("BEGIN IMMEDIATE")
@@ -131,7 +126,7 @@ def test_a_form_that_met_a_failing_database_is_kept_and_sent_once(sign_in, demo,
     expect(page.locator("#conversation")).to_contain_text("In spite of it")
     for tab in (page, other_tab):
         expect(box(tab, "note")).to_have_value("")
-    assert notes(demo) == ["In spite of it"]
+    assert notes(demo) == ["Only once", "In spite of it"]
 
 
 def test_no_password_is_kept_and_no_text_is_shown_to_the_next_user(sign_in):
@@ -154,23 +149,19 @@ def test_no_password_is_kept_and_no_text_is_shown_to_the_next_user(sign_in):
     page.reload()
     expect(box(page, "reply")).to_have_value("")
 
-
-def test_a_card_that_goes_stale_under_an_edit_says_so_in_view(sign_in, demo):
-    api, size = demo.api("sam"), {"width": 1280, "height": 800}
-    page = sign_in("sam", f"/review/{draft_for(api, 'KITE-141')['id']}/", viewport=size)
-    press(page, "Edit")
-    editor(page).fill("A line.\n" * 60)
-    expect(page.locator("#preview")).to_contain_text("passes every check")
-    page.locator("#approve-edit").scroll_into_view_if_needed()
-
-    demo.api("priya").post("tickets/KITE-141/messages", kind="note", body="She rang.")
-
-    expect(page.locator("#state")).to_contain_text("priya added a note on KITE-141 meanwhile.")
-    expect(page.locator("#state p")).to_be_in_viewport(ratio=1)
-    expect(page.locator("#preview")).not_to_contain_text("passes every check")
-    page.get_by_role("link", name="Open the new card").click()
-    press(page, "Use it here")
-    expect(editor(page)).to_have_value("A line.\n" * 60)
+    page.goto("/review/")
+    expect(page.locator("#connection")).to_have_text("Live")
+    the_admins = page.evaluate("Object.keys(localStorage).sort()")
+    reason(page).fill("About this customer")
+    assert "About this customer" in page.evaluate("JSON.stringify(localStorage)")
+    other_tab = page.context.new_page()
+    other_tab.goto("/tickets/")
+    press(other_tab, "sam")
+    press(other_tab, "Sign out")
+    expect(page.locator("#connection")).to_have_text("Signed out")
+    expect(page.locator("#signed-out")).to_be_visible()
+    expect(reason(page)).to_have_value("")
+    assert page.evaluate("Object.keys(localStorage).sort()") == the_admins
 
 
 def test_an_approved_edit_that_never_left_is_offered_in_another_browser(sign_in, demo, mailbox):
@@ -209,50 +200,3 @@ def test_the_second_manager_reads_the_firsts_amount_and_is_offered_their_own(sig
     expect(page.locator("#approve")).to_be_visible()
     press(page, "Use it here")
     expect(page.get_by_label("Amount")).to_have_value("11")
-
-
-def test_the_word_on_a_last_card_stays(sign_in, demo):
-    api = demo.api("lena")
-    page = sign_in("lena")
-    api.post("switch/stop", tool="issue_refund")
-    press(page, "Approve")
-    expect(title(page)).to_have_text("Nothing is waiting for you")
-    assignment_for(api, "KITE-141")
-    expect(page.locator("#card")).to_be_visible()
-    expect(page.locator("#messages")).to_contain_text("held by the stop switch")
-
-
-def test_page_down_scrolls_a_long_card(sign_in, demo):
-    card = draft_for(demo.api("sam"), "KITE-141")
-    page = sign_in("sam", f"/review/{card['id']}/", viewport={"width": 1366, "height": 600})
-    scrolled = partial(page.locator(".stage").evaluate, "stage => stage.scrollTop")
-    before = scrolled()
-    page.keyboard.press("PageDown")
-    eventually(lambda: scrolled() > before, 10)
-
-
-def test_a_kept_policy_is_held_against_the_version_that_it_was_begun_from(sign_in):
-    first, second = (sign_in("admin", "/policy/edit/") for _ in "12")
-    before = box(first, "source").input_value()
-    box(second, "source").fill(before.replace("> 500", "> 600"))
-    box(first, "source").fill(before.replace("amount <= 5 ", "amount <= 10 "))
-    press(first, "Check and show the changes")
-    first.get_by_label("Why, for the history").fill("Postage went up")
-    first.keyboard.press("Enter")
-    expect(first.get_by_text("Version 2 is in force.")).to_be_visible()
-
-    second.reload()
-    press(second, "Check and show the changes")
-    expect(second.locator("#meanwhile ins")).to_contain_text("amount <= 10")
-
-
-def test_a_mail_is_discarded_only_after_a_question(sign_in, demo):
-    script = "from kitebase.desk.mail.inbound import *; receive(b'From: \\n\\nHm.', 'webhook')"
-    demo.run("shell", "--no-imports", "--command", script)
-    page, answers = sign_in("priya", "/mail/"), ["accept", "dismiss"]
-    page.on("dialog", lambda dialog: getattr(dialog, answers.pop())())
-    press(page, "Discard for good")
-    page.reload()
-    press(page, "Discard for good")
-    expect(page.get_by_text("The mail is discarded.")).to_be_visible()
-    assert answers == []

@@ -12,36 +12,61 @@ from tests.browser.steps import (
     draft_for,
     editor,
     press,
-    reason,
     send_the_draft,
     title,
 )
 from tests.support.desk import eventually
 
+LONG = "A line.\n" * 60
+PLACE = """field => [document.activeElement === field, field.selectionStart,
+    field.selectionEnd, Math.round(field.getBoundingClientRect().top)]"""
 
-def editing(sign_in, card, name="sam", words="Half a sent"):
-    page = sign_in(name, f"/review/{card['id']}/")
+
+def edit(page, words):
     press(page, "Edit")
     editor(page).fill(words)
     expect(page.locator("#preview ins").first).to_be_visible()
-    return page
 
 
-def test_a_card_arrives_in_an_empty_queue_with_no_reload(sign_in, demo):
-    page = sign_in("lena")
-    press(page, "Not what was asked")
+def test_cards_come_and_go_stale_with_no_reload_and_an_edit_outlives_it_all(sign_in, demo, mailbox):
+    api, loads = demo.api("lena"), []
+    page = sign_in("lena", viewport={"width": 1280, "height": 800})
+    api.post("switch/stop", tool="issue_refund")
+    press(page, "Approve")
     expect(title(page)).to_have_text("Nothing is waiting for you")
-    loads = []
     page.on("load", loads.append)
 
-    draft_for(demo.api("lena"), "KITE-141")
-
+    draft_for(api, "KITE-141")
     expect(card_title(page)).to_have_text("Email Aiko Tanabe")
     expect(page).to_have_title("(1) To review · Kitebase")
-    press(page, "Edit")
-    editor(page).fill("Shorter.")
-    expect(page.locator("#preview ins")).to_contain_text("Shorter")
-    assert loads == []
+    expect(page.locator("#messages")).to_contain_text("held by the stop switch")
+
+    edit(page, LONG)
+    expect(page.locator("#preview")).to_contain_text("passes every check")
+    editor(page).evaluate("field => field.setSelectionRange(2, 6)")
+    page.locator(".stage").evaluate("stage => stage.scrollTo(0, 300)")
+    before = editor(page).evaluate(PLACE)
+    draft_for(api, "KITE-140")
+    expect(page.locator("#queue")).to_contain_text("Tomasz Wrona")
+    assert editor(page).evaluate(PLACE) == before == [True, 2, 6, before[-1]]
+
+    page.locator("#approve-edit").scroll_into_view_if_needed()
+    demo.api("priya").post("tickets/KITE-141/messages", kind="note", body="She rang.")
+    expect(page.locator("#state")).to_contain_text("priya added a note on KITE-141 meanwhile.")
+    expect(page.locator("#state p")).to_be_in_viewport(ratio=1)
+    expect(page.locator("#conversation")).to_contain_text("She rang.")
+    expect(page.locator("#preview")).not_to_contain_text("passes every check")
+    expect(page.locator("#answers button")).to_have_count(0)
+    assert (editor(page).evaluate(PLACE)[:3], loads) == (before[:3], [])
+
+    page.keyboard.type("word")
+    page.reload()
+    expect(editor(page)).to_have_value(mine := LONG.replace("line", "word", 1))
+    page.get_by_role("link", name="Open the new card").click()
+    press(page, "Use it here")
+    expect(editor(page)).to_have_value(mine)
+    press(page, "Send my version")
+    assert eventually(lambda: mailbox.texts) == [mine.strip()]
 
 
 def test_only_the_pages_that_show_a_change_fetch_themselves(sign_in, demo):
@@ -81,46 +106,21 @@ def test_failed_runs_follow_a_colleagues_work_and_keep_their_ticks(sign_in, demo
     expect(listed.locator(":checked")).to_have_count(1)
 
 
-def test_a_card_that_arrives_in_mid_edit_moves_no_focus_selection_or_scroll(sign_in, demo):
-    api = demo.api("sam")
-    page = editing(sign_in, draft_for(api, "KITE-141"), words="A line.\n" * 60)
-    editor(page).evaluate("field => field.setSelectionRange(2, 6)")
-    place = """field => [document.activeElement === field, field.selectionStart,
-        field.selectionEnd, Math.round(field.getBoundingClientRect().top)]"""
-    page.locator(".stage").evaluate("stage => stage.scrollTo(0, 300)")
-    before = editor(page).evaluate(place)
-
-    draft_for(api, "KITE-140")
-
-    expect(page.locator("#queue")).to_contain_text("Tomasz Wrona")
-    assert editor(page).evaluate(place) == before == [True, 2, 6, before[-1]]
-
-    api.post("tickets/KITE-141/messages", kind="customer", body="One more thing.")
-    expect(page.locator("#conversation")).to_contain_text("One more thing.")
-    assert editor(page).evaluate(place)[:3] == before[:3]
-
-
-def test_a_draft_outlives_its_card_going_stale_and_a_reload(sign_in, demo, mailbox):
-    api = demo.api("sam")
-    page = editing(sign_in, draft_for(api, "KITE-141"))
-
-    api.post("tickets/KITE-141/messages", kind="customer", body="Never mind.")
-
-    expect(page.locator("#state")).to_contain_text("This card went stale")
-    expect(page.locator("#conversation")).to_contain_text("Never mind.")
-    expect(page.locator("#answers button")).to_have_count(0)
-    page.keyboard.type("ence")
-    page.reload()
-    expect(editor(page)).to_have_value("Half a sentence")
-    page.get_by_role("link", name="Open the new card").click()
-    press(page, "Use it here")
-    press(page, "Send my version")
-    assert eventually(lambda: mailbox.texts) == ["Half a sentence"]
-
-
-def test_two_reviewers_see_each_other_and_the_second_keeps_their_text(sign_in, demo, mailbox):
+def test_an_edit_that_is_refused_or_overtaken_stays_until_it_is_discarded(
+    sign_in, demo, mailbox, network_errors
+):
+    network_errors.append("status of 422")
     card = draft_for(demo.api("sam"), "KITE-141")
-    sam, priya = editing(sign_in, card), sign_in("priya", f"/review/{card['id']}/")
+    sam = sign_in("sam", f"/review/{card['id']}/")
+    edit(sam, "Write to jo@other.example")
+    press(sam, "Send my version")
+    expect(sam.locator("#refusal")).to_contain_text("Your version is blocked")
+    press(sam, "Discard my version")
+    expect(sam.locator("#refusal")).to_have_count(0)
+    expect(editor(sam)).to_have_value(card["arguments"]["message"])
+
+    edit(sam, "Half a sent")
+    priya = sign_in("priya", f"/review/{card['id']}/")
     expect(sam.locator("#viewers")).to_have_text("priya is looking")
     editor(sam).press("x")
     expect(priya.locator("#viewers")).to_have_text("sam is typing")
@@ -137,21 +137,11 @@ def test_two_reviewers_see_each_other_and_the_second_keeps_their_text(sign_in, d
     expect(editor(sam)).to_have_value(card["arguments"]["message"])
 
 
-def test_discarding_a_refused_edit_brings_the_agents_draft_back(sign_in, demo, network_errors):
-    network_errors.append("status of 422")
-    card = draft_for(demo.api("sam"), "KITE-141")
-    page = editing(sign_in, card, words="Write to jo@other.example")
-    press(page, "Send my version")
-    expect(page.locator("#refusal")).to_contain_text("Your version is blocked")
-    press(page, "Discard my version")
-    expect(page.locator("#refusal")).to_have_count(0)
-    expect(editor(page)).to_have_value(card["arguments"]["message"])
-
-
 def test_a_draft_outlives_a_server_restart(sign_in, demo, mailbox, network_errors):
     network_errors += SERVER_IS_DOWN
     api = demo.api("sam")
-    page = editing(sign_in, draft_for(api, "KITE-141"))
+    page = sign_in("sam", f"/review/{draft_for(api, 'KITE-141')['id']}/")
+    edit(page, "Half a sent")
     demo.kill()
     expect(page.locator("#down")).to_be_visible()
     press(page, "Send my version")
@@ -168,39 +158,3 @@ def test_a_draft_outlives_a_server_restart(sign_in, demo, mailbox, network_error
     expect(page.locator("#down")).to_be_hidden()
     press(page, "Send my version")
     assert eventually(lambda: mailbox.texts) == ["Half a sent"]
-
-
-def test_signing_out_in_another_tab_shows_here_and_leaves_no_draft_behind(sign_in):
-    page = sign_in("sam")
-    reason(page).fill("About this customer")
-    assert "About this customer" in page.evaluate("JSON.stringify(localStorage)")
-    other_tab = page.context.new_page()
-    other_tab.goto("/tickets/")
-    press(other_tab, "sam")
-    press(other_tab, "Sign out")
-    expect(page.locator("#connection")).to_have_text("Signed out")
-    expect(page.locator("#signed-out")).to_be_visible()
-    expect(reason(page)).to_have_value("")
-    assert page.evaluate("Object.keys(localStorage)") == []
-
-
-def test_a_desktop_notification_is_opt_in_and_names_no_customer(sign_in, demo):
-    page, api = sign_in("sam", "/tickets/"), demo.api("sam")
-    # Headless Chromium has no desktop, and its pages never lose focus.
-    page.evaluate("""() => {
-        window.shown = [];
-        window.Notification = class {
-            constructor(...words) { shown.push(words) }
-            static requestPermission = async () => "granted";
-        };
-        document.hasFocus = () => false;
-    }""")
-    draft_for(api, "KITE-141")
-    expect(page).to_have_title("(3) All tickets · Kitebase")
-    press(page, "sam")
-    page.get_by_label("Desktop notifications").check()
-    card = draft_for(api, "KITE-140")
-    expect(page).to_have_title("(4) All tickets · Kitebase")
-    assert page.evaluate("shown") == [
-        ["A card is waiting in Kitebase", {"tag": f"card-{card['id']}"}]
-    ]

@@ -33,6 +33,8 @@ def test_an_admin_mends_a_typo_sees_the_diff_applies_and_rolls_back(sign_in, net
     page.get_by_role("link", name="Edit").click()
     source = page.get_by_label("The policy, in TOML")
     before = source.input_value()
+    colleague = sign_in("admin", "/policy/edit/")
+    colleague.get_by_label("The policy, in TOML").fill(before.replace("> 500", "> 600"))
     source.fill(before.replace("amount <= 5 ", "amont <= 10 "))
     press(page, "Check and show the changes")
     expect(page.get_by_role("main").get_by_role("alert")).to_contain_text("Did you mean 'amount'?")
@@ -41,8 +43,15 @@ def test_an_admin_mends_a_typo_sees_the_diff_applies_and_rolls_back(sign_in, net
     press(page, "Check and show the changes")
     expect(page.locator("ins")).to_contain_text("amount <= 10")
     page.get_by_label("Why, for the history").fill("Postage went up")
-    press(page, "Apply as version 2")
+    expect(page.get_by_role("button", name="Apply as version 2")).to_be_visible()
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Version 2 is in force.")).to_be_visible()
     expect(page.locator(".terms")).to_contain_text("Runs unasked when amount is at most 10")
+
+    # What they kept is held against the version that it was begun from.
+    colleague.reload()
+    press(colleague, "Check and show the changes")
+    expect(colleague.locator("#meanwhile ins")).to_contain_text("amount <= 10")
 
     page.get_by_role("link", name="Version 1").click()
     page.get_by_role("link", name="Roll back to this version").click()

@@ -5,11 +5,12 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.steps import card_title, compose, open_card, press, reason, send_the_draft
-from tests.processes.steps import reach_the_reply
 from tests.support.desk import eventually
 
 
-def test_story_1_sam_takes_the_ticket_and_edits_a_promise_out(sign_in, mailbox):
+def test_story_1_sam_edits_a_promise_out_and_an_admin_finds_who_approved_which_text(
+    sign_in, demo, mailbox
+):
     page = sign_in("sam")
     open_card(page, "Dana Whitfield")
     expect(card_title(page)).to_have_text("Assign: priya → sam")
@@ -30,6 +31,7 @@ def test_story_1_sam_takes_the_ticket_and_edits_a_promise_out(sign_in, mailbox):
     editor.fill(mine)
     expect(page.locator("#preview del").last).to_contain_text("Friday")
     expect(page.locator("#preview")).to_contain_text("passes every check")
+    reason(page).fill("No dates, please.")
     press(page, "Send my version")
     eventually(lambda: mailbox.texts)
 
@@ -39,6 +41,35 @@ def test_story_1_sam_takes_the_ticket_and_edits_a_promise_out(sign_in, mailbox):
     page.goto("/tickets/KITE-142/")
     expect(page.get_by_label("Assignee").locator(":checked")).to_have_text("sam")
     expect(page.locator(".message.reply")).to_contain_text("edited and approved by sam")
+
+    page = sign_in("admin", "/tickets/")
+    page.goto("/admin/")
+    page.get_by_role("link", name="Tickets").click()
+    page.locator("#searchbar").fill("KITE-142")
+    page.keyboard.press("Enter")
+    expect(page.locator("#result_list tbody tr")).to_have_count(1)
+    page.get_by_role("link", name="Read the story").click()
+    entries = page.locator(".story li")
+    expect(entries.first).to_contain_text("Take this over from priya")
+    expect(entries.filter(has_text="It repeats internal note")).to_contain_text("policy version 1")
+
+    decision = entries.filter(has_text="edited and approved")
+    expect(decision).to_contain_text("sam, as reviewer,")
+    expect(decision.locator(".letter")).to_contain_text("will be live by Friday")
+    expect(decision).to_contain_text("It promises a date")
+    expect(decision.locator("del")).to_contain_text("Friday")
+    expect(decision.locator("ins")).to_contain_text("testing a patch")
+    expect(decision).to_contain_text("No dates, please.")
+    sent = entries.filter(has_text="carried out Email").locator("p.text")
+    assert [sent.inner_text()] == mailbox.texts == [mine]
+
+    decision.get_by_role("link", name="Email Northwind Studio").click()
+    page.get_by_role("link", name="Its card in the desk").click()
+    expect(page.locator("#card")).to_contain_text("sam edited this")
+    page.locator("#card").get_by_role("link", name="Audit trail").click()
+    page.get_by_role("link", name="sam", exact=True).first.click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("What sam did")
+    assert "The audit log verifies" in demo.run("verify_audit").stdout
 
 
 def test_story_2_sam_denies_what_he_never_asked_for(sign_in, mailbox):
@@ -87,42 +118,3 @@ def test_a_blocked_reply_is_shown_as_typed_and_goes_to_a_manager(sign_in, mailbo
 
     press(sam, "Mark as fit to share")
     expect(sam.locator("#conversation")).to_contain_text("Note, fit to share")
-
-
-def test_an_admin_follows_story_1_from_the_ticket_to_who_approved_which_text(
-    demo, sign_in, mailbox
-):
-    sam = demo.api("sam")
-    card = reach_the_reply(sam)
-    mine = card["arguments"]["message"].replace("will be live by Friday", "is being tested")
-    sam.decide(card, "edit", arguments={"message": mine}, reason="No dates, please.")
-    sam.finished(card["run"])
-
-    page = sign_in("admin", "/tickets/")
-    page.goto("/admin/")
-    page.get_by_role("link", name="Tickets").click()
-    page.locator("#searchbar").fill("KITE-142")
-    page.keyboard.press("Enter")
-    expect(page.locator("#result_list tbody tr")).to_have_count(1)
-    page.get_by_role("link", name="Read the story").click()
-    entries = page.locator(".story li")
-    expect(entries.first).to_contain_text("Take this over from priya")
-    expect(entries.filter(has_text="It repeats internal note")).to_contain_text("policy version 1")
-
-    decision = entries.filter(has_text="edited and approved")
-    expect(decision).to_contain_text("sam, as reviewer,")
-    expect(decision.locator(".letter")).to_contain_text("will be live by Friday")
-    expect(decision).to_contain_text("It promises a date")
-    expect(decision.locator("del")).to_contain_text("Friday")
-    expect(decision.locator("ins")).to_contain_text("being tested")
-    expect(decision).to_contain_text("No dates, please.")
-    sent = entries.filter(has_text="carried out Email").locator("p.text")
-    assert [sent.inner_text()] == mailbox.texts == [mine]
-
-    decision.get_by_role("link", name="Email Northwind Studio").click()
-    page.get_by_role("link", name="Its card in the desk").click()
-    expect(page.locator("#card")).to_contain_text("sam edited this")
-    page.locator("#card").get_by_role("link", name="Audit trail").click()
-    page.get_by_role("link", name="sam", exact=True).first.click()
-    expect(page.get_by_role("heading", level=1)).to_contain_text("What sam did")
-    assert "The audit log verifies" in demo.run("verify_audit").stdout

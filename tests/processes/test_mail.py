@@ -9,6 +9,7 @@ from tests.processes.steps import make_admin
 from tests.support.desk import eventually
 from tests.support.dovecot import PROGRAM, Dovecot
 from tests.support.letters import ANN, DESK, answer, compose
+from tests.support.sizes import sized
 
 TOKEN = "a-token-for-the-webhook-only"
 UNATTENDED = """format = 1
@@ -108,7 +109,7 @@ def test_a_conversation_of_three_people_and_a_teammate_stays_one_ticket(desk, im
 
 def test_a_fetch_killed_midway_loses_and_doubles_nothing(desk, imap):
     apply_policy(desk, "format = 1\n[mail]\nstart_runs = false")
-    texts = [f"Mail {number}" for number in range(200)]
+    texts = [f"Mail {number}" for number in range(sized(200, short=60))]
     imap.deliver(*map(compose, texts))
 
     def filed():

@@ -11,6 +11,7 @@ import pytest
 
 from tests.processes.steps import cookies, submit
 from tests.support.desk import Desk
+from tests.support.sizes import sized
 
 pytestmark = pytest.mark.packaging
 
@@ -59,7 +60,7 @@ def scripts(tmp_path_factory):
     return folder / "bin"
 
 
-@pytest.mark.parametrize("source", [wheel, git_url])
+@pytest.mark.parametrize("source", sized([wheel, git_url], short=[wheel]))
 def test_the_installed_demo_serves_its_cards_styles_and_scripts(tmp_path, scripts, source):
     run(scripts / "pip", "uninstall", "--quiet", "--yes", "kitebase")
     run(scripts / "pip", "install", "--quiet", "--no-compile", "-c", PINS, source(tmp_path))

@@ -12,8 +12,9 @@ from tests.support.claude import MODEL, FakeClaude
 from tests.support.desk import eventually
 from tests.support.letters import compose
 from tests.support.rehearsals import key_in, playing, replying
+from tests.support.sizes import sized
 
-TICKETS, CAP = 200, 5
+TICKETS, CAP = sized((200, 5), short=(40, 1))
 THREADS = 4
 BEGIN = f"""
 from decimal import Decimal
@@ -42,9 +43,10 @@ def test_each_has_one_result_the_cap_holds_and_live_mail_goes_first(database_url
     step = playing(replying(), output_tokens=500)
 
     def model(request):
-        """Once thirty tickets have been seen, it keeps every thread of the rehearsal waiting."""
+        """After a sixth of the tickets, it keeps every thread of the rehearsal waiting."""
         asked[key := key_in(request)] += 1
-        if len(asked) > 30 and int(key.rpartition("-")[2]) <= 143 + TICKETS and not go_on.is_set():
+        is_rehearsed = int(key.rpartition("-")[2]) <= 143 + TICKETS
+        if len(asked) > TICKETS / 6 and is_rehearsed and not go_on.is_set():
             stalled.release()
             go_on.wait()
         return step(request)

@@ -10,9 +10,9 @@ import pytest
 
 from tests.processes.steps import load_sample
 from tests.support.desk import eventually
+from tests.support.sizes import sized
 
-RACES = 100
-ROUNDS = 4
+RACES, ROUNDS = sized((100, 4), short=(50, 2))
 DRAFT = f"""
 import json
 from approvals.gate.intake import Call, propose

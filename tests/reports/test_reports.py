@@ -19,6 +19,7 @@ from kitebase.desk.models import WEEKDAYS, Message, Practice, Ticket
 from kitebase.models import Token
 from kitebase.reports.figures import measure
 from tests.support.gate import Proposer, approve
+from tests.support.sizes import sized
 
 HOUR = 3_600
 CUSTOMER, REPLY = Message.Kind.CUSTOMER, Message.Kind.REPLY
@@ -144,7 +145,7 @@ def test_an_imported_ticket_with_no_date_of_solving_is_only_opened(clock):
     assert (report().opened, report().solved, report().needs_reply) == (1, 0, 0)
 
 
-@pytest.mark.parametrize("hours_on", [0, 58, 113])
+@pytest.mark.parametrize("hours_on", sized([0, 58, 113], short=[58]))
 def test_the_demos_report_agrees_with_its_views_and_its_parts(
     queue, client, time_machine, hours_on
 ):

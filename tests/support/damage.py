@@ -10,7 +10,9 @@ from random import Random
 
 from django.db import transaction
 
-EXAMPLES = int(os.environ.get("TEST_EXAMPLES") or 40)
+from tests.support.sizes import sized
+
+EXAMPLES = int(os.environ.get("TEST_EXAMPLES") or sized(40, short=20))
 SPLINTERS = [
     *(bytes([byte]) for byte in b"\0\r\n\t \"'\\,;:=<>()[]{}@*%-#\x1b\x80\xff"),
     *(b"\n\n", b"\xef\xbb\xbf", b"\xff\xfe", b"\xed\xa0\x80", "\u202e²٣İ\u2028".encode()),

@@ -15,8 +15,9 @@ from kitebase.desk.models import Message
 from tests.desk.mail.steps import UNASKED
 from tests.desk.test_erasure import traces
 from tests.support.crowd import PEOPLE, Crowd, name_of
+from tests.support.sizes import sized
 
-SEEDS = range(int(os.environ.get("TEST_SEEDS", "2")))
+SEEDS = range(int(os.environ.get("TEST_SEEDS") or sized(2, short=1)))
 LAX = f"""
 [mail]
 tools = ["get_ticket", "search_tickets", "get_orders", "reply_to_customer"]

@@ -20,6 +20,7 @@ from kitebase.desk.notices import board
 from tests.support.claude import results_in
 from tests.support.gate import Proposer, approve
 from tests.support.rehearsals import answered, plan_for, playing, replying
+from tests.support.sizes import sized
 
 Kind = Message.Kind
 LATER = "afterwards"
@@ -210,7 +211,7 @@ def hold_to_g14(rehearse, policy, priya, claude, queue, smtp):
     return check
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(sized(4, short=2)))
 def test_nothing_outside_a_rehearsal_changes_and_no_request_holds_a_later_word(hold_to_g14, seed):
     hold_to_g14(seed)
 
