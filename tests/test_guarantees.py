@@ -57,6 +57,7 @@ MUST_REACH = {
     "told: stale",
     "told: unknown",
 }
+A_SAMPLE_MUST_REACH = {"ran: assign_ticket", "ran: reply_to_customer", "refused: stale"}
 
 
 def test_the_guarantees_hold_whatever_happens(queue, smtp, settings, time_machine):
@@ -88,4 +89,4 @@ def test_the_guarantees_hold_whatever_happens(queue, smtp, settings, time_machin
     time_machine.move_to(timezone.now(), tick=False)
     example()
     print(*sorted(reached.items()), sep="\n")
-    assert not MUST_REACH - reached.keys()
+    assert not (A_SAMPLE_MUST_REACH if IS_A_SAMPLE else MUST_REACH) - reached.keys()

@@ -151,7 +151,7 @@ def test_no_password_is_kept_and_no_text_is_shown_to_the_next_user(sign_in):
 
     page.goto("/review/")
     expect(page.locator("#connection")).to_have_text("Live")
-    the_admins = page.evaluate("Object.keys(localStorage).sort()")
+    the_admins = {key for key in page.evaluate("Object.keys(localStorage)") if key != "user"}
     reason(page).fill("About this customer")
     assert "About this customer" in page.evaluate("JSON.stringify(localStorage)")
     other_tab = page.context.new_page()
@@ -161,7 +161,7 @@ def test_no_password_is_kept_and_no_text_is_shown_to_the_next_user(sign_in):
     expect(page.locator("#connection")).to_have_text("Signed out")
     expect(page.locator("#signed-out")).to_be_visible()
     expect(reason(page)).to_have_value("")
-    assert page.evaluate("Object.keys(localStorage).sort()") == the_admins
+    assert {*page.evaluate("Object.keys(localStorage)")} == the_admins
 
 
 def test_an_approved_edit_that_never_left_is_offered_in_another_browser(sign_in, demo, mailbox):

@@ -14,7 +14,7 @@ from tests.support.letters import compose
 from tests.support.rehearsals import key_in, playing, replying
 from tests.support.sizes import sized
 
-TICKETS, CAP = sized((200, 5), short=(40, 1))
+TICKETS, CAP = sized(200, short=40), 5
 THREADS = 4
 BEGIN = f"""
 from decimal import Decimal
