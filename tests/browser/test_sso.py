@@ -1,9 +1,14 @@
 """From setting single sign-on up to signing in with no password, through a real issuer's pages."""
 
+import re
+import sqlite3
+from contextlib import closing
+from operator import methodcaller
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.issuer import CLIENT, PASSWORD, PROGRAM, SECRET, Issuer
+from tests.support.issuer import CLIENT, OTHER_CLIENT, PASSWORD, PROGRAM, SECRET, Issuer
 
 
 @pytest.fixture
@@ -13,12 +18,29 @@ def issuer(program):
         yield issuer
 
 
-def test_an_admin_sets_it_up_turns_passwords_off_and_signs_in(sign_in, issuer, network_errors):
+def go_as(page, issuer, person, altered=str):
+    """There and back, without the issuer's own pages. `altered` changes the address on the way."""
+    # Or the page that is open would find itself signed out.
+    page.goto("about:blank")
+    page.context.clear_cookies()
+    there = page.request.get("/accounts/sso/", max_redirects=0).headers["location"]
+    page.goto(issuer.consent(altered(there), person))
+
+
+def expect_refusal(page, words):
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+    expect(page.locator(".banner.error")).to_contain_text(words)
+
+
+def test_an_admin_sets_it_up_and_then_only_their_own_trip_signs_them_in(
+    sign_in, demo, issuer, network_errors
+):
     # Its own page asks it who is signed in, and is told that no one is.
     network_errors.append(issuer.root)
     page = sign_in("admin", "/setup/sign-in/")
     page.on("dialog", lambda dialog: dialog.accept())
-    issuer.register(CLIENT, page.locator("code.secret").inner_text())
+    for client in (CLIENT, OTHER_CLIENT):
+        issuer.register(client, page.locator("code.secret").inner_text())
     details = {"name": "Corp", "issuer": issuer.url, "client_id": CLIENT, "client_secret": SECRET}
     for name, value in details.items():
         page.locator(f"main [name={name}]").fill(value)
@@ -46,3 +68,27 @@ def test_an_admin_sets_it_up_turns_passwords_off_and_signs_in(sign_in, issuer, n
     page.get_by_role("link", name="Sign in with Corp").click()
     page.get_by_role("button", name="Continue").click()
     expect(page.locator("#user-tools")).to_contain_text("admin", ignore_case=True)
+
+    # The issuer itself won't redeem another realm's or client's code. Tokens that it does issue
+    # to them are tried in tests/web/test_sso.py.
+    for old, new, words in (
+        (issuer.url, issuer.add_realm("other"), "Corp answered"),
+        (f"client_id={CLIENT}", f"client_id={OTHER_CLIENT}", "Corp answered"),
+        ("nonce=", "nonce=x", re.compile("can't be trusted.*nonce")),
+        ("state=", "state=x", "was not begun in this browser"),
+    ):
+        go_as(page, issuer, "ada", methodcaller("replace", old, new))
+        expect_refusal(page, words)
+
+    issuer.add_person("ada", "married@corp.example")
+    issuer.add_person("heir", "ada@corp.example")
+    go_as(page, issuer, "heir")
+    expect_refusal(page, "linked to no account")
+    go_as(page, issuer, "ada")
+    page.goto("/accounts/me/")
+    expect(page.get_by_text("You sign in with Corp, as married@corp.example.")).to_be_visible()
+
+    with closing(sqlite3.connect(demo.home / "kitebase.sqlite3", timeout=30)) as database, database:
+        database.execute("UPDATE approvals_user SET is_active = false WHERE username = 'admin'")
+    go_as(page, issuer, "ada")
+    expect_refusal(page, "Your account here has been deactivated.")
