@@ -7,7 +7,9 @@ what it finds, set TEST_EXAMPLES to their number.
 """
 
 import os
+import re
 from collections import Counter
+from pathlib import Path
 from random import Random
 
 from django.core.management import call_command
@@ -58,6 +60,14 @@ MUST_REACH = {
     "told: unknown",
 }
 A_SAMPLE_MUST_REACH = {"ran: assign_ticket", "ran: reply_to_customer", "refused: stale"}
+
+
+def test_each_test_that_the_architecture_names_exists():
+    tests = Path(__file__).parent
+    named = re.findall(r"`(test_\w+)`", (tests.parent / "docs/architecture.md").read_text("utf-8"))
+    source = "".join(path.read_text("utf-8") for path in tests.rglob("test_*.py"))
+    assert named
+    assert [name for name in named if f"def {name}(" not in source] == []
 
 
 def test_the_guarantees_hold_whatever_happens(queue, smtp, settings, time_machine):

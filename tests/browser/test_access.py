@@ -5,7 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from tests.browser.steps import draft_for, editor, press
 from tests.support.sizes import sized
 
-A_REVIEWERS_PAGES = [
+DAILY_PAGES = [
     *("/review/", "/review/?show=all", "/review/?show=decided", "/review/batch/"),
     *("/tickets/", "/tickets/new/", "/tickets/KITE-142/", "/help/", "/help/1/"),
     *("/tickets/KITE-147/", "/tickets/?view=needs_reply", "/tickets/KITE-147/merge/?into=142"),
@@ -78,7 +78,7 @@ def test_no_page_has_a_serious_fault(sign_in, demo, network_errors):
     for panel in ("admin", "List the keys"):
         press(page, panel)
         found += faults(page)
-    for path in A_REVIEWERS_PAGES + sized(OTHER_PAGES, short=[]):
+    for path in DAILY_PAGES + sized(OTHER_PAGES, short=[]):
         page.goto(path)
         found += faults(page)
     assert found == []

@@ -19,7 +19,7 @@ from playwright.sync_api import expect
 from kitebase.desk.models import WEEKDAYS
 from kitebase.web.once import SENT_BEFORE
 from tests.browser.every_form import FIRST_PLAYBOOK, TICKETS
-from tests.support.desk import Desk, the_demo
+from tests.support.desk import Desk, eventually, the_demo
 from tests.support.issuer import PROGRAM, Issuer
 from tests.support.letters import DESK
 from tests.support.mcp import CLASSIFIED, McpServer
@@ -364,6 +364,7 @@ def test_every_form_acts_once_and_keeps_its_text(
         walk_all_the_others(walk, demo)
 
     assert walk.not_made_once(MADE_AT_THE_QUEUE) == {}
+    eventually(lambda: mailbox.texts.count(WORDS) >= 2)
     assert mailbox.texts.count(WORDS) == 2
 
 

@@ -46,12 +46,13 @@ def test_cards_come_and_go_stale_with_no_reload_and_an_edit_outlives_it_all(sign
     editor(page).evaluate("field => field.setSelectionRange(2, 6)")
     page.locator(".stage").evaluate("stage => stage.scrollTo(0, 300)")
     before = editor(page).evaluate(PLACE)
-    draft_for(api, "KITE-140")
+    second = draft_for(api, "KITE-140")
     expect(page.locator("#queue")).to_contain_text("Tomasz Wrona")
     assert editor(page).evaluate(PLACE) == before == [True, 2, 6, before[-1]]
 
     page.locator("#approve-edit").scroll_into_view_if_needed()
     demo.api("priya").post("tickets/KITE-141/messages", kind="note", body="She rang.")
+    expect(page.locator("#state")).to_contain_text("This card went stale")
     expect(page.locator("#state")).to_contain_text("priya added a note on KITE-141 meanwhile.")
     expect(page.locator("#state p")).to_be_in_viewport(ratio=1)
     expect(page.locator("#conversation")).to_contain_text("She rang.")
@@ -67,6 +68,12 @@ def test_cards_come_and_go_stale_with_no_reload_and_an_edit_outlives_it_all(sign
     expect(editor(page)).to_have_value(mine)
     press(page, "Send my version")
     assert eventually(lambda: mailbox.texts) == [mine.strip()]
+
+    page.goto(f"/review/{second['id']}/")
+    press(page, "Not what was asked")
+    eventually(lambda: api.get(f"proposals/{second['id']}")["status"] == "denied")
+    page.goto(f"/review/{second['id']}/")
+    expect(page.locator("#card")).to_contain_text("Their reason: Not what was asked")
 
 
 def test_only_the_pages_that_show_a_change_fetch_themselves(sign_in, demo):

@@ -57,6 +57,8 @@ def test_the_sample_desk_is_loaded_once_until_it_is_reset(request, desk, smtp, d
     sam = desk.start(*DEMO).api("sam")
     sam.post("tickets", subject="Xylophone", body="A question", customer_email="a@b.example")
     assert sam.get("tickets?q=xylophone")["items"]
+    for card in sam.cards()[:1]:
+        sam.decide(card, "deny", reason="Not now.")
 
     desk.stop()
     desk.tokens.clear()

@@ -1,4 +1,4 @@
-"""Two hundred tickets are rehearsed through Celery, on PostgreSQL and Redis, as a worker dies."""
+"""Many tickets are rehearsed through Celery, on PostgreSQL and Redis, as a worker dies."""
 
 import json
 import threading
@@ -14,7 +14,7 @@ from tests.support.letters import compose
 from tests.support.rehearsals import key_in, playing, replying
 from tests.support.sizes import sized
 
-TICKETS, CAP = sized(200, short=40), 5
+TICKETS, CAP = sized((200, 5), short=(40, 2))
 THREADS = 4
 BEGIN = f"""
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""How much the long tests do. CI sets TEST_SHORT, under which they play fewer rounds."""
+"""How much the long tests do. CI sets TEST_SHORT, which cuts them short."""
 
 import os
 
