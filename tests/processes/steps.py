@@ -11,11 +11,9 @@ from tests.support.desk import PATIENCE, issue_tokens
 
 PASSWORD = "a kite needs wind"
 LOAD_SAMPLE = f"""
-from django.core.management import call_command
 from approvals.models import User
 from kitebase.demo import sample
 
-call_command("migrate", verbosity=0)
 sample.load()
 sam = User.objects.get(username="sam")
 sam.set_password({PASSWORD!r})
@@ -29,8 +27,7 @@ def load_sample(desk):
 
 
 def _the_sample(desk):
-    desk.run("shell", "--command", LOAD_SAMPLE)
-    issue_tokens(desk)
+    issue_tokens(desk, first=LOAD_SAMPLE)
 
 
 def make_admin(desk, username):

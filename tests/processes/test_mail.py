@@ -48,7 +48,6 @@ def test_a_mail_becomes_a_card_and_the_thread_stays_one_ticket(request, desk, im
     if mode == "production":
         desk.env["DATABASE_URL"] = request.getfixturevalue("database_url")
         desk.env["REDIS_URL"] = request.getfixturevalue("redis").url
-        desk.run("migrate")
         desk.worker()
         desk.worker()
     make_admin(desk, "ada")
