@@ -5,9 +5,8 @@ import socket
 
 import pytest
 
-from tests.processes.steps import cookies, load_sample, make_admin, reach_the_reply, submit
+from tests.processes.steps import cookies, make_admin, reach_the_reply, submit
 from tests.support.desk import KITEBASE, the_demo
-from tests.support.sizes import IS_SHORT
 
 DEMO = ["demo", "--no-browser"]
 STORIES = [
@@ -50,21 +49,8 @@ def test_one_click_signs_a_visitor_in_to_sams_cards(desk):
 def test_the_sample_desk_is_loaded_once_until_it_is_reset(request, desk, smtp, database):
     if database == "postgresql":
         desk.env["DATABASE_URL"] = request.getfixturevalue("database_url")
-    if IS_SHORT and database == "postgresql":
-        load_sample(desk)
-    else:
-        desk.prepare(the_demo)
     sam = desk.start(*DEMO).api("sam")
-    sam.post("tickets", subject="Xylophone", body="A question", customer_email="a@b.example")
-    assert sam.get("tickets?q=xylophone")["items"]
-    for card in sam.cards()[:1]:
-        sam.decide(card, "deny", reason="Not now.")
-
-    desk.stop()
-    desk.tokens.clear()
-    sam = desk.start(*DEMO, "--reset").api("sam")
     assert waiting(sam) == STORIES
-    assert sam.get("tickets?q=xylophone")["items"] == []
     reply = sam.decide(reach_the_reply(sam))
     assert sam.finished(reply["run"])["status"] == "done"
     assert smtp.recipients == [["dana@northwind.example"]]
@@ -74,6 +60,11 @@ def test_the_sample_desk_is_loaded_once_until_it_is_reset(request, desk, smtp, d
     desk.stop()
     desk.start(*DEMO)
     assert waiting(sam) == STORIES[1:]
+
+    desk.stop()
+    sam = desk.start(*DEMO, "--reset").api("sam")
+    assert waiting(sam) == STORIES
+    assert sam.request("GET", f"tickets/{new['key']}").status == 404
     assert len(smtp.mails) == 1
 
 
