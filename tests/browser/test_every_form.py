@@ -6,8 +6,6 @@ A short run walks only the forms at the queue.
 
 import json
 import re
-import sqlite3
-from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -253,12 +251,8 @@ class Walk:
         if request.method == "POST" and not request.url.endswith(("/preview/", "/reply/check/")):
             self.posts.append(request)
 
-    def sql(self, statement):
-        with closing(sqlite3.connect(self.demo.home / "kitebase.sqlite3", timeout=30)) as db, db:
-            return db.execute(statement).fetchone()
-
     def not_made_once(self, rows):
-        made = {t: self.sql(f"SELECT count(*) FROM {t} WHERE {w}")[0] for t, w in rows.items()}
+        made = {t: len(self.demo.sql(f"SELECT 1 FROM {t} WHERE {w}")) for t, w in rows.items()}
         return {table: count for table, count in made.items() if count != 1}
 
     def through(self, steps, *, is_signed_in):
@@ -321,7 +315,7 @@ class Walk:
 
     def end_the_session(self, step, button):
         here = self.page.url
-        self.sql("DELETE FROM django_session")
+        self.demo.sql("DELETE FROM django_session")
         button.click()
         self.page.locator("[name=account][value=admin]").click()
         self.page.wait_for_url(here, wait_until=step.is_ready_at)

@@ -1,8 +1,6 @@
 """A live page shows what a reload would, and never disturbs the person using it."""
 
 import re
-import sqlite3
-from contextlib import closing
 
 from playwright.sync_api import expect
 
@@ -94,11 +92,10 @@ def test_only_the_pages_that_show_a_change_fetch_themselves(sign_in, demo):
 
 
 def test_failed_runs_follow_a_colleagues_work_and_keep_their_ticks(sign_in, demo):
-    with closing(sqlite3.connect(demo.home / "kitebase.sqlite3", timeout=30)) as database, database:
-        database.execute(
-            "UPDATE agent_run SET status = 'failed', failing_since = datetime() "
-            "WHERE status = 'waiting'"
-        )
+    demo.sql(
+        "UPDATE agent_run SET status = 'failed', failing_since = datetime() "
+        "WHERE status = 'waiting'"
+    )
     runs, elsewhere = sign_in("sam", "/runs/"), sign_in("sam", "/help/")
     for page in (runs, elsewhere):
         page.add_init_script("window.setInterval = () => {}")

@@ -1,9 +1,6 @@
 """From setting single sign-on up to signing in with no password, through a real issuer's pages."""
 
 import re
-import sqlite3
-from contextlib import closing
-from operator import methodcaller
 
 import pytest
 from playwright.sync_api import expect
@@ -18,13 +15,13 @@ def issuer(program):
         yield issuer
 
 
-def go_as(page, issuer, person, altered=str):
-    """There and back, without the issuer's own pages. `altered` changes the address on the way."""
+def go_as(page, issuer, person, old="", new=""):
+    """There and back, without the issuer's own pages. On the way there, `old` becomes `new`."""
     # Or the page that is open would find itself signed out.
     page.goto("about:blank")
     page.context.clear_cookies()
     there = page.request.get("/accounts/sso/", max_redirects=0).headers["location"]
-    page.goto(issuer.consent(altered(there), person))
+    page.goto(issuer.consent(there.replace(old, new), person))
 
 
 def expect_refusal(page, words):
@@ -77,7 +74,7 @@ def test_an_admin_sets_it_up_and_then_only_their_own_trip_signs_them_in(
         ("nonce=", "nonce=x", re.compile("can't be trusted.*nonce")),
         ("state=", "state=x", "was not begun in this browser"),
     ):
-        go_as(page, issuer, "ada", methodcaller("replace", old, new))
+        go_as(page, issuer, "ada", old, new)
         expect_refusal(page, words)
 
     issuer.add_person("ada", "married@corp.example")
@@ -88,7 +85,6 @@ def test_an_admin_sets_it_up_and_then_only_their_own_trip_signs_them_in(
     page.goto("/accounts/me/")
     expect(page.get_by_text("You sign in with Corp, as married@corp.example.")).to_be_visible()
 
-    with closing(sqlite3.connect(demo.home / "kitebase.sqlite3", timeout=30)) as database, database:
-        database.execute("UPDATE approvals_user SET is_active = false WHERE username = 'admin'")
+    demo.sql("UPDATE approvals_user SET is_active = false WHERE username = 'admin'")
     go_as(page, issuer, "ada")
     expect_refusal(page, "Your account here has been deactivated.")

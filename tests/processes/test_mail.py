@@ -1,8 +1,5 @@
 """A desk of real processes between a real IMAP server and a real SMTP server."""
 
-import sqlite3
-from contextlib import closing
-
 import pytest
 
 from tests.processes.steps import make_admin
@@ -37,8 +34,7 @@ def apply_policy(desk, source):
 
 
 def stored(desk, query):
-    with closing(sqlite3.connect(desk.home / "kitebase.sqlite3", timeout=30)) as database:
-        return [value for (value,) in database.execute(query)]
+    return [value for (value,) in desk.sql(query)]
 
 
 @pytest.mark.parametrize(

@@ -7,11 +7,12 @@ import random
 import shutil
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from email.message import Message
 from functools import cache, partial
@@ -179,6 +180,11 @@ class Desk:
         result = subprocess.CompletedProcess(command, status, *said)
         assert not check or result.returncode == 0, result.stderr
         return result
+
+    def sql(self, statement):
+        """Run it on the desk's SQLite, commit, and give its rows."""
+        with closing(sqlite3.connect(self.home / migrated.NAME, timeout=30)) as database, database:
+            return database.execute(statement).fetchall()
 
     def api(self, username):
         token = self.tokens.get(username) or self.run("token", username).stdout.strip()
